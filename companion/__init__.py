@@ -1,0 +1,1 @@
+"""Table Companion: a box that reads real cards, keeps time and tells the story."""

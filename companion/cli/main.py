@@ -1,0 +1,39 @@
+"""The `companion` command."""
+
+import importlib
+from typing import Any
+
+import click
+
+from companion.errors import BadInput
+
+COMMANDS = ("serve", "read", "replay", "deck", "pack", "doctor", "hall")
+
+
+class Companion(click.Group):
+    """Imports a command only when it is run, so that `replay` does not wait for OpenCV or `read` for Flask."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(importlib.import_module(f"companion.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BadInput as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise  # click ends quietly when the output goes to `head`
+        except OSError as error:
+            raise click.ClickException(f"{error.filename or 'The system'}: {error.strerror}.") from error
+
+
+@click.group(cls=Companion)
+@click.version_option(package_name="table-companion")
+def main() -> None:
+    """Read real cards, keep time and tell the story at a game table."""

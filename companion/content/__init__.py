@@ -1,0 +1,1 @@
+"""Packs and decks: every word and picture that the table shows."""

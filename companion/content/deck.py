@@ -1,0 +1,37 @@
+"""A deck as the games see it: which cards there are, and what each one means."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Role = Literal["infected", "assassin"]
+
+
+class Card(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    id: str
+    name: str
+    suit: str | None = None
+    number: int | None = None
+    role: Role | None = None
+    spirit: str | None = None
+    """The id of the spirit that this card is or stands in for, which gives it a Bargain and an encounter."""
+
+
+class Deck(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    cards: tuple[Card, ...]
+
+    def card(self, card_id: str) -> Card | None:
+        return next((card for card in self.cards if card.id == card_id), None)
+
+    def name_of(self, card_id: str) -> str:
+        """A card from outside the deck goes by its id, since commands may name any card."""
+        card = self.card(card_id)
+        return card.name if card else card_id
+
+    def standing_for(self, role: str) -> Card | None:
+        return next((card for card in self.cards if card.role == role), None)

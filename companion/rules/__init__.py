@@ -1,0 +1,1 @@
+"""Pure game logic: state and a command in, a new state or a refusal out."""

@@ -1,0 +1,1 @@
+"""The running service: one writer, its journal, clocks, cues and views."""

@@ -1,0 +1,1 @@
+"""Picture in, cards out. Knows no game, camera or clock."""

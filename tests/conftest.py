@@ -1,0 +1,36 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+SOAK = bool(os.environ.get("SOAK"))
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The reference folder beside the checkout, which is not ours to publish."""
+    if not SHARED.is_dir():
+        pytest.skip("../shared is not here")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def how_many():
+    """`how_many(sample=20, whole=1000)`: the whole count under `make soak`, else the sample."""
+    return lambda sample, whole: whole if SOAK else sample
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """In CI a skip is a failure, but for the want of ../shared."""
+    report = yield
+    excused = "shared" in item.fixturenames and not SHARED.is_dir()
+    if report.skipped and os.environ.get("CI") and not excused:
+        report.outcome = "failed"
+        report.longrepr = f"Skipped in CI: {report.longrepr}"
+    return report
