@@ -1,0 +1,74 @@
+"""`companion read`: names the cards in photos."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+import cv2
+
+from companion.cli.decks import reader_for
+from companion.cli.options import data_option
+from companion.errors import BadInput
+from companion.vision.drawing import outlined
+from companion.vision.pictures import encode_jpeg, load_picture
+from companion.vision.sighting import FACE_DOWN, Picture, Sighting
+
+
+@click.command()
+@click.argument("photos", metavar="PHOTO...", nargs=-1, required=True)
+@click.option("--deck", default="standard", show_default=True, metavar="NAME", help="The deck to look for.")
+@data_option
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each photo.")
+@click.option(
+    "--outline",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write each photo here, with its cards outlined and named.",
+)
+def read(photos: tuple[str, ...], deck: str, data: Path, as_json: bool, outline: Path | None) -> None:
+    """Name the cards in each photo."""
+    # The pieces of work are small: more threads cost more CPU than they save time.
+    cv2.setNumThreads(1)
+    reader = reader_for(deck, data)
+    all_read = True
+    for photo in photos:
+        try:
+            picture = load_picture(Path(photo))
+        except BadInput as error:
+            click.ClickException(str(error)).show()
+            all_read = False
+            continue
+        sightings = reader.read(picture)
+        click.echo(_json_line(photo, sightings) if as_json else _plain_line(photo, sightings))
+        if outline:
+            _save(outlined(picture, sightings), outline, Path(photo).stem)
+    if not all_read:
+        raise SystemExit(1)
+
+
+def _json_line(photo: str, sightings: Sequence[Sighting]) -> str:
+    cards = [
+        {
+            "card": None if sighting.card == FACE_DOWN else sighting.card,
+            "confidence": round(float(sighting.confidence), 3),
+            "corners": [[round(x), round(y)] for x, y in sighting.corners],
+        }
+        for sighting in sightings
+    ]
+    return json.dumps({"file": photo, "cards": cards})
+
+
+def _plain_line(photo: str, sightings: Sequence[Sighting]) -> str:
+    names = ", ".join(sighting.card or "unknown" for sighting in sightings)
+    return f"{click.format_filename(photo)}: {names or 'no cards'}"
+
+
+def _save(picture: Picture, folder: Path, stem: str) -> None:
+    """Never over another file, which could be a photo, or the outline of one with the same name."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path, number = folder / f"{stem}-outlined.jpg", 1
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}-outlined-{number}.jpg"
+    path.write_bytes(encode_jpeg(picture))

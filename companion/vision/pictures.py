@@ -1,0 +1,64 @@
+"""Pictures from files and uploads, and back to JPEG."""
+
+import io
+from pathlib import Path
+from typing import cast
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from companion.errors import BadInput
+from companion.vision.sighting import Picture
+
+MAX_MEGABYTES = 100
+MAX_MEGAPIXELS = 210
+"""The largest phone cameras give 200."""
+
+FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP")
+JPEG_QUALITY = 90
+
+# Pillow's own limit is below a phone's largest photo; decode_picture checks ours.
+Image.MAX_IMAGE_PIXELS = None
+# OpenCV would print its own complaint about a damaged file beside our sentence.
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
+
+def load_picture(path: Path) -> Picture:
+    """The picture in a file, the right way up."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_MEGABYTES * 10**6 + 1)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be opened: {error.strerror}.") from error
+    return decode_picture(data, str(path))
+
+
+def decode_picture(data: bytes, name: str) -> Picture:
+    """The picture in `data`, turned as its EXIF tag says. `name` is what a refusal calls it."""
+    if not data:
+        raise BadInput(f"{name} is empty.")
+    if len(data) > MAX_MEGABYTES * 10**6:
+        raise BadInput(f"{name} is larger than {MAX_MEGABYTES} MB.")
+    width, height = _size_in_header(data, name)
+    if width * height > MAX_MEGAPIXELS * 10**6:
+        raise BadInput(f"{name} is {width} by {height} pixels, more than {MAX_MEGAPIXELS} megapixels.")
+    try:
+        picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
+    except cv2.error:
+        picture = None
+    if picture is None:
+        raise BadInput(f"{name} is damaged or cut short.")
+    return cast(Picture, picture)
+
+
+def encode_jpeg(picture: Picture) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+
+
+def _size_in_header(data: bytes, name: str) -> tuple[int, int]:
+    try:
+        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
+            return image.size
+    except (OSError, ValueError) as error:
+        raise BadInput(f"{name} is not a readable JPEG, PNG, WebP, TIFF or BMP picture.") from error
