@@ -1,6 +1,7 @@
 """Pictures from files and uploads, and back to JPEG."""
 
 import io
+import warnings
 from pathlib import Path
 from typing import cast
 
@@ -20,8 +21,6 @@ JPEG_QUALITY = 90
 
 # Pillow's own limit is below a phone's largest photo; decode_picture checks ours.
 Image.MAX_IMAGE_PIXELS = None
-# OpenCV would print its own complaint about a damaged file beside our sentence.
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 
 def load_picture(path: Path) -> Picture:
@@ -58,7 +57,9 @@ def encode_jpeg(picture: Picture) -> bytes:
 
 def _size_in_header(data: bytes, name: str) -> tuple[int, int]:
     try:
-        with Image.open(io.BytesIO(data), formats=FORMATS) as image:
+        # Pillow warns of odd EXIF tags, which many cameras write and which do no harm.
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
+            image.verify()
             return image.size
-    except (OSError, ValueError) as error:
+    except (OSError, SyntaxError, ValueError) as error:
         raise BadInput(f"{name} is not a readable JPEG, PNG, WebP, TIFF or BMP picture.") from error
