@@ -1,0 +1,77 @@
+"""A folder as a camera: the newest picture in it is what the camera sees now."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from companion.errors import BadInput
+from hardware.cameras import CameraError, Picture, StillCamera
+
+ENDINGS = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"}
+EMPTY_VIEW: Picture = np.full((480, 640, 3), 96, np.uint8)
+WRITING_SECONDS = 2.0
+"""How long an unreadable picture is taken to be half written, before it is called a fault."""
+
+
+class Version(NamedTuple):
+    modified: int
+    path: Path
+    size: int
+    inode: int
+
+
+class FolderCamera(StillCamera):
+    def __init__(
+        self, folder: Path, load: Callable[[Path], Picture], clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.label = f"Pictures in the folder {folder.name or folder}"
+        self._folder = folder
+        self._load = load
+        self._clock = clock
+        self._oldest_first: list[Version] = []
+        self._shown: Version | None = None
+        self._view = EMPTY_VIEW
+        self._refusal: str | None = None
+        self._refused_at = 0.0
+
+    def capture(self) -> Picture:
+        newest = self._newest()
+        if newest != self._shown:
+            self._show(newest)
+        if self._refusal and self._clock() - self._refused_at >= WRITING_SECONDS:
+            raise CameraError(f"{self._refusal.rstrip('.')}; remove it, or add a newer picture.")
+        return self._view
+
+    def _show(self, version: Version | None) -> None:
+        self._shown, self._refusal = version, None
+        try:
+            self._view = self._load(version.path) if version else EMPTY_VIEW
+        except (BadInput, OSError) as error:
+            self._refusal, self._refused_at = str(error), self._clock()
+
+    def _newest(self) -> Version | None:
+        """The last to arrive, since a picture that is moved or copied in may keep an old date."""
+        present = self._versions()
+        stayed = [version for version in self._oldest_first if version in present]
+        self._oldest_first = stayed + sorted(present.difference(stayed))
+        return self._oldest_first[-1] if self._oldest_first else None
+
+    def _versions(self) -> set[Version]:
+        try:
+            paths = list(self._folder.iterdir())
+        except OSError as error:
+            raise CameraError(
+                f"The camera's folder cannot be read ({error.strerror}): create it, or name another."
+            ) from error
+        versions = set()
+        for path in paths:
+            if path.suffix.lower() in ENDINGS and not path.name.startswith("."):
+                with suppress(OSError):  # removed since it was listed
+                    if path.is_file():
+                        stat = path.stat()
+                        versions.add(Version(stat.st_mtime_ns, path, stat.st_size, stat.st_ino))
+        return versions

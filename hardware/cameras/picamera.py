@@ -1,0 +1,173 @@
+"""A Raspberry Pi camera on the ribbon cable, through picamera2."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from hardware.cameras import CameraError, Picture
+
+FULL_FIELD_MODES = {
+    "ov5647": {"output_size": (1296, 972), "bit_depth": 10},
+    "imx219": {"output_size": (1640, 1232), "bit_depth": 10},
+    "imx708": {"output_size": (2304, 1296), "bit_depth": 10},
+    "imx477": {"output_size": (2028, 1520), "bit_depth": 12},
+}
+"""Left to choose, picamera2 takes a cropped mode; and asking a camera for its modes can exhaust memory."""
+
+BLUE_GREEN_RED = "RGB888"  # libcamera names a format in the reverse of its byte order
+WIDEST = 1920
+FRAMES_A_SECOND = 15
+CAPTURE_SECONDS = 2.0
+FOCUS_SECONDS = 5.0
+WAKING_FRAMES = 3
+SETTLING_FRAMES = 15
+
+MANUAL_FOCUS, CONTINUOUS_FOCUS = 0, 2
+AUTOMATIC = {"AfMode": CONTINUOUS_FOCUS, "AeEnable": True, "AwbEnable": True}
+RELEASED = {"ExposureTime": 0, "AnalogueGain": 0}
+HELD = ("ExposureTime", "AnalogueGain", "ColourGains", "LensPosition")
+
+ABSENT = (
+    "No Pi camera was found: switch off and reseat the ribbon cable at both ends, "
+    "and check that the user is in the video group."
+)
+
+
+class PiCamera:
+    def __init__(self) -> None:
+        self.label = "Pi camera"
+        self._camera: Any = None
+        self._controls: dict[str, Any] = AUTOMATIC
+        self._running = False
+
+    def open(self) -> None:
+        library = _picamera2()
+        with _explaining_faults():
+            found = _on_the_ribbon(library)
+            if found is None:
+                raise CameraError(ABSENT)
+            self.label = f"Pi camera ({found['Model']})"
+            self._camera = library(found["Num"])
+            self._controls = AUTOMATIC
+            self._configure(found["Model"])
+
+    def capture(self) -> Picture:
+        with _explaining_faults():
+            self._wake()
+            with self._camera.captured_request(wait=CAPTURE_SECONDS) as request:
+                frame: Picture = request.make_array("main")
+                return frame
+
+    def lock(self) -> None:
+        with _explaining_faults():
+            self._wake()
+            self._set(AUTOMATIC | RELEASED)
+            if "AfMode" in self._camera.camera_controls:
+                self._focus()
+            settled = self._skip(SETTLING_FRAMES)
+            self._controls = {"AfMode": MANUAL_FOCUS} | {key: settled[key] for key in HELD if key in settled}
+            self._set(self._controls)
+
+    def rest(self) -> None:
+        if self._running:
+            self._running = False
+            with _explaining_faults():
+                self._camera.stop()
+
+    def close(self) -> None:
+        camera, self._camera, self._running = self._camera, None, False
+        if camera is not None:
+            with _explaining_faults():
+                camera.cancel_all_and_flush()  # a capture that timed out is still queued, ahead of any stop
+                camera.close()
+
+    def _configure(self, model: str) -> None:
+        """Once for each opening: switching modes fragments the camera's memory until a reboot."""
+        whole_sensor = {"output_size": self._camera.sensor_resolution}
+        mode: dict[str, Any] = FULL_FIELD_MODES.get(model.partition("_")[0], whole_sensor)
+        configuration = self._camera.create_video_configuration(
+            main={"size": _scaled_down(*mode["output_size"]), "format": BLUE_GREEN_RED},
+            sensor=mode,
+            buffer_count=4,
+            controls={"FrameRate": FRAMES_A_SECOND},
+        )
+        self._camera.configure(configuration)
+        if (given := self._camera.camera_config["main"]["format"]) != BLUE_GREEN_RED:
+            raise CameraError(f"The Pi camera gives {given} pictures, which cannot be read: use another.")
+
+    def _wake(self) -> None:
+        if not self._running:
+            self._set(self._controls)
+            self._camera.start()
+            self._running = True
+            self._skip(WAKING_FRAMES)
+
+    def _focus(self) -> None:
+        try:
+            self._camera.autofocus_cycle(wait=FOCUS_SECONDS)
+        except TimeoutError:  # a bare tray may give the lens nothing to find
+            self._camera.cancel_all_and_flush()
+
+    def _skip(self, frames: int) -> dict[str, Any]:
+        """Lets frames go by, and gives the last one's metadata."""
+        for _ in range(frames):
+            metadata: dict[str, Any] = self._camera.capture_metadata(wait=CAPTURE_SECONDS)
+        return metadata
+
+    def _set(self, controls: dict[str, Any]) -> None:
+        """Setting a control that the camera lacks raises, and only some have a motorised lens."""
+        offered = self._camera.camera_controls
+        self._camera.set_controls({name: value for name, value in controls.items() if name in offered})
+
+
+def has_pi_camera() -> bool:
+    try:
+        with _explaining_faults():
+            return _on_the_ribbon(_picamera2()) is not None
+    except CameraError:
+        return False
+
+
+def _picamera2() -> Any:
+    try:
+        from picamera2 import Picamera2
+    except ImportError as error:
+        raise CameraError(
+            "The Pi camera needs picamera2: install it with `sudo apt install python3-picamera2`, "
+            "and use an environment that sees the system's packages."
+        ) from error
+    except ValueError as error:  # "numpy.dtype size changed"
+        raise CameraError(
+            "picamera2 does not fit the numpy that pip installed: run the installer, which keeps the system's."
+        ) from error
+    return Picamera2
+
+
+def _on_the_ribbon(library: Any) -> dict[str, Any] | None:
+    return next((found for found in library.global_camera_info() if "/usb" not in found["Id"]), None)
+
+
+def _scaled_down(width: int, height: int) -> tuple[int, int]:
+    """Even sides in the sensor's own shape, since any other shape is cropped."""
+    scale = min(1, WIDEST / width)
+    return round(width * scale / 2) * 2, round(height * scale / 2) * 2
+
+
+@contextmanager
+def _explaining_faults() -> Iterator[None]:
+    try:
+        yield
+    except TimeoutError as error:
+        raise CameraError(
+            "The Pi camera has stopped sending pictures: check its ribbon cable and the power supply.",
+            restart_helps=True,
+        ) from error
+    except IndexError as error:
+        raise CameraError(ABSENT) from error
+    except OSError as error:
+        raise CameraError(f"The Pi camera cannot start ({error.strerror}): restart the Pi.") from error
+    except RuntimeError as error:
+        raise CameraError(
+            "The Pi camera is busy or will not start: close any other program that is using it.",
+            restart_helps=True,
+        ) from error

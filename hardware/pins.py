@@ -1,0 +1,62 @@
+"""Where pins come from: the Pi's header through lgpio, or gpiozero's mock."""
+
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from gpiozero import Factory
+from gpiozero.pins.mock import MockFactory, MockPWMPin
+
+DEVICES = Path("/dev")
+HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
+
+
+class ForgetfulPin(MockPWMPin):  # type: ignore[misc]
+    """A mock pin keeps every change that it ever made; this one can blink all day."""
+
+    states: Any
+
+    def clear_states(self) -> None:
+        super().clear_states()
+        self.states = deque(self.states, maxlen=256)
+
+
+def mock_pins() -> Factory:
+    return MockFactory(pin_class=ForgetfulPin)
+
+
+def header_pins(chip: int | None) -> Factory:
+    """Names lgpio, because gpiozero left to choose falls back on libraries that a Pi 5 ignores."""
+    from gpiozero.pins.lgpio import LGPIOFactory
+
+    return LGPIOFactory(chip=_header_chip() if chip is None else chip)
+
+
+def _header_chip() -> int | None:
+    """The header's chip keeps its label, while its number changes from kernel to kernel."""
+    import lgpio
+
+    for device in sorted(DEVICES.glob("gpiochip*")):
+        number = int(device.name.removeprefix("gpiochip"))
+        with suppress(lgpio.error):
+            handle = lgpio.gpiochip_open(number)
+            *_, label = lgpio.gpio_get_chip_info(handle)
+            lgpio.gpiochip_close(handle)
+            if label in HEADER_CHIPS:
+                return number
+    return None
+
+
+def explain(error: Exception) -> str:
+    """Why the pins cannot be used, with the mend."""
+    if isinstance(error, ImportError):
+        return "The pins need the lgpio library: install it with `sudo apt install python3-lgpio`."
+    if isinstance(error, FileNotFoundError) and ".lgd-nfy" in str(error):
+        return "The lgpio library cannot write to the working folder: start from a folder of your own."
+    if "busy" in str(error).lower():
+        return "Another program holds one of the pins: stop it, or choose other pins in the settings."
+    return (
+        f"The pins cannot be used ({error}): check that this is a Raspberry Pi, "
+        "that the user is in the gpio group, and the pins in the settings."
+    )
