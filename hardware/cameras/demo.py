@@ -93,9 +93,9 @@ class DemoCamera(StillCamera):
 @cache
 def _felt() -> Picture:
     """Green baize under a lamp."""
-    down, across = np.ogrid[-1 : 1 : ROWS * SLOT * 1j, -1 : 1 : COLUMNS * SLOT * 1j]  # type: ignore[misc]
+    down, across = np.linspace(-1, 1, ROWS * SLOT)[:, None], np.linspace(-1, 1, COLUMNS * SLOT)
     light = (255 - 40 * (down**2 + across**2)).astype(np.uint8)
-    return cv2.merge([cv2.convertScaleAbs(light, alpha=level / 220) for level in FELT]).astype(np.uint8)
+    return cast(Picture, cv2.merge([cv2.convertScaleAbs(light, alpha=level / 220) for level in FELT]))
 
 
 def _sized(face: Picture) -> Picture:

@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+import cv2
 import numpy as np
 
 from companion.errors import BadInput
@@ -13,6 +14,7 @@ from hardware.cameras import CameraError, Picture, StillCamera
 
 ENDINGS = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"}
 EMPTY_VIEW: Picture = np.full((480, 640, 3), 96, np.uint8)
+LONGEST_SIDE = 2560
 WRITING_SECONDS = 2.0
 """How long an unreadable picture is taken to be half written, before it is called a fault."""
 
@@ -49,7 +51,7 @@ class FolderCamera(StillCamera):
     def _show(self, version: Version | None) -> None:
         self._shown, self._refusal = version, None
         try:
-            self._view = self._load(version.path) if version else EMPTY_VIEW
+            self._view = _as_a_frame(self._load(version.path)) if version else EMPTY_VIEW
         except (BadInput, OSError) as error:
             self._refusal, self._refused_at = str(error), self._clock()
 
@@ -75,3 +77,12 @@ class FolderCamera(StillCamera):
                         stat = path.stat()
                         versions.add(Version(stat.st_mtime_ns, path, stat.st_size, stat.st_ino))
         return versions
+
+
+def _as_a_frame(photo: Picture) -> Picture:
+    """A phone's photo would otherwise hold hundreds of megabytes for as long as it is in view."""
+    scale = LONGEST_SIDE / max(photo.shape[:2])
+    if scale >= 1:
+        return photo
+    height, width = (max(1, round(side * scale)) for side in photo.shape[:2])
+    return cast(Picture, cv2.resize(photo, (width, height), interpolation=cv2.INTER_AREA))

@@ -138,7 +138,7 @@ def _picamera2() -> Any:
         ) from error
     except ValueError as error:  # "numpy.dtype size changed"
         raise CameraError(
-            "picamera2 does not fit the numpy that pip installed: run the installer, which keeps the system's."
+            "picamera2 does not fit this numpy: run the installer, which keeps the system's own."
         ) from error
     return Picamera2
 

@@ -1,0 +1,41 @@
+"""From `--camera` to a camera."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+from companion.errors import BadInput
+from companion.vision.pictures import load_picture
+from hardware.board import on_a_pi
+from hardware.cameras import Camera, Picture
+from hardware.cameras.demo import DemoCamera
+from hardware.cameras.folder import FolderCamera
+from hardware.cameras.picamera import PiCamera, has_pi_camera
+from hardware.cameras.usb import UsbCamera, find_webcam
+
+
+def choose_camera(spec: str, paint: Callable[[str], Picture]) -> Camera | None:
+    """The camera is not opened here: one that is absent now may be plugged in later."""
+    match spec.partition(":"):
+        case ("auto", "", ""):
+            return _whichever_is_there(paint)
+        case ("picamera", "", ""):
+            return PiCamera()
+        case ("usb", ":", number) if re.fullmatch("[0-9]{1,2}", number):
+            return UsbCamera(int(number))
+        case ("folder", ":", folder) if folder:
+            return FolderCamera(Path(folder).expanduser().absolute(), load_picture)
+        case ("demo", "", ""):
+            return DemoCamera(paint, Random())
+        case ("none", "", ""):
+            return None
+    raise BadInput(f"There is no camera {spec!r}: choose auto, picamera, usb:N, demo, none or folder:DIR.")
+
+
+def _whichever_is_there(paint: Callable[[str], Picture]) -> Camera:
+    """A Pi with no camera says so, where a demo table would hide a loose cable."""
+    webcam = find_webcam()
+    if on_a_pi() and (webcam is None or has_pi_camera()):
+        return PiCamera()
+    return DemoCamera(paint, Random()) if webcam is None else UsbCamera(webcam)

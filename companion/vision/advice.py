@@ -1,0 +1,66 @@
+"""What is wrong with the camera's picture, for someone who is setting it up."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from companion.vision.sighting import Picture, Sighting
+
+Advice = Literal["too dark", "blurred", "glare", "too far"]
+
+WORKING_SIDE = 960
+DIMMEST_PAPER = 80
+SOFTEST_EDGE = 0.42
+"""The steepest edges' rise in one pixel, as a share of their whole height."""
+FAINTEST_EDGE = 30
+BURNT_OUT = 252
+SHORTEST_CARD = 110
+"""In pixels, along the card's long side."""
+
+
+def advise(picture: Picture, sightings: Sequence[Sighting]) -> list[Advice]:
+    """Best judged with a card or two in the tray: a bare black mat looks like darkness."""
+    scale = min(1, WORKING_SIDE / max(picture.shape[:2]))
+    small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    grey = np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), np.uint8)
+    dark = bool(np.percentile(grey, 99.5) < DIMMEST_PAPER)
+    found: dict[Advice, bool] = {
+        "too dark": dark,
+        "blurred": not dark and _is_blurred(grey),
+        "glare": _has_glare(grey, [np.multiply(seen.corners, scale) for seen in sightings]),
+        "too far": bool(sightings) and bool(np.median([_length(seen) for seen in sightings]) < SHORTEST_CARD),
+    }
+    return [advice for advice, applies in found.items() if applies]
+
+
+def _is_blurred(grey: Picture) -> bool:
+    """A bare tray has no edges, and so is not called blurred."""
+    rise, height = (
+        cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((span, span), np.uint8)) for span in (3, 15)
+    )
+    tallest = np.percentile(height, 99.5)
+    return bool(tallest > FAINTEST_EDGE and np.percentile(rise, 99.9) < SOFTEST_EDGE * tallest)
+
+
+def _has_glare(grey: Picture, outlines: Sequence[np.ndarray]) -> bool:
+    """Burnt-out table, or a burnt-out patch on a card whose paper is otherwise darker."""
+    burnt = grey >= BURNT_OUT
+    table = np.ones(grey.shape, np.bool_)
+    for outline in outlines:
+        card = cv2.fillConvexPoly(np.zeros_like(grey), np.rint(outline).astype(np.int32), (1,)) > 0
+        paper = card & ~burnt
+        if (
+            paper.any()
+            and burnt[card].mean() > 0.05
+            and np.median(grey[paper]) > 128 > 255 * burnt[card].mean()
+        ):
+            return True
+        table &= ~card
+    return bool((burnt & table).mean() > 0.01)
+
+
+def _length(sighting: Sighting) -> float:
+    first, second, third, _ = np.array(sighting.corners)
+    return float(max(np.linalg.norm(first - second), np.linalg.norm(second - third)))

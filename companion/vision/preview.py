@@ -1,0 +1,36 @@
+"""What the page shows of the tray."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import cast
+
+import cv2
+
+from companion.vision.crop import Crop
+from companion.vision.drawing import outlined
+from companion.vision.pictures import encode_jpeg
+from companion.vision.sighting import Picture, Sighting
+
+LONGEST_SIDE = 720
+
+
+@dataclass
+class Preview:
+    """Costs nothing until someone asks for it, and is then encoded once for all who do."""
+
+    frame: Picture
+    crop: Crop
+    sightings: Sequence[Sighting]
+
+    @cached_property
+    def jpeg(self) -> bytes:
+        tray = self.crop.cut(self.frame)
+        scale = min(1, LONGEST_SIDE / max(tray.shape[:2]))
+        small = cast(Picture, cv2.resize(tray, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+        return encode_jpeg(outlined(small, [_scaled(sighting, scale) for sighting in self.sightings]))
+
+
+def _scaled(sighting: Sighting, scale: float) -> Sighting:
+    first, second, third, fourth = ((x * scale, y * scale) for x, y in sighting.corners)
+    return replace(sighting, corners=(first, second, third, fourth))
