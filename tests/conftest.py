@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.playing import sitting
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 SOAK = bool(os.environ.get("SOAK"))
 
@@ -34,3 +36,10 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = f"Skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture
+def table():
+    """A, B, C and D, seated."""
+    with sitting() as seated:
+        yield seated

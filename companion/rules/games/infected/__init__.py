@@ -1,0 +1,3 @@
+from companion.rules.games.infected.game import Infected
+
+__all__ = ["Infected"]

@@ -1,0 +1,283 @@
+"""The Infected: name the plague's holder while the cards change hands."""
+
+from collections.abc import Collection
+from typing import Self
+
+from companion.rules.dealing import Deal, Dealing, require_sound
+from companion.rules.encounter import Encounter, Result
+from companion.rules.fields import CardId, Flag, Seat, Seconds
+from companion.rules.games.infected.record import Question, Record
+from companion.rules.games.infected.views import Asked, Ending, InfectedSecrets, InfectedView, Phase
+from companion.rules.moves import move
+from companion.rules.party import Boon, Party
+from companion.rules.refusal import Refusal, require
+from companion.rules.scene import Awaited, Countdown, Cue, Scene
+
+STUDY = Countdown("study", seconds=10, warning=3)
+
+
+class Infected(Encounter):
+    name: str = "infected"
+    phase: Phase = "lay"
+    limit: int | None = None
+    beginners: bool = False
+    identities: list[CardId] = []
+    dealing: Dealing | None = None
+    hands: Deal = {}
+    """Who holds what now. Empty unless the box referees."""
+    asker: Seat | None = None
+    questions: list[Question] = []
+    shown: Deal = {}
+    must_show: Seat | None = None
+    """Whose card will settle the last yes."""
+    winner: Seat | None = None
+    culprit: Seat | None = None
+    survivor: Seat | None = None
+    claimed: bool = False
+
+    @classmethod
+    def start(
+        cls,
+        scene: Scene,
+        role: CardId,
+        deal: Deal | None = None,
+        refereed: Flag = False,
+        limit: Seconds | None = None,
+        beginners: Flag = False,
+    ) -> Self:
+        require(not scene.party.fled, "party.fled")
+        game = cls(role=role, seats=scene.party.seats, limit=limit, beginners=beginners)
+        if deal is not None:
+            game._begin_play(scene, deal)
+        elif refereed:
+            game.dealing = Dealing(seats=scene.party.from_reader)
+        return game
+
+    @move("lay")
+    def lay(self, scene: Scene, cards: list[CardId]) -> None:
+        require(self.phase == "lay", "infected.not_laying")
+        require(len(cards) == len(self.seats), "infected.count", laid=len(cards), wanted=len(self.seats))
+        for card in cards:
+            require(cards.count(card) == 1, "infected.doubled", card=card)
+        require(self.role in cards, "infected.role_missing", card=self.role)
+        scene.party.require_in_deck(card for card in cards if card != self.role)
+        self.identities = list(cards)
+        self.phase = "study"
+
+    @move("expire")
+    def expire(self, scene: Scene) -> None:
+        scene.cue(Cue.TIME_UP)
+        if self.phase == "study":
+            self.phase = "deal"
+        else:
+            self.end(scene, "failed")
+
+    @move("deal")
+    def deal_one(self, scene: Scene, player: Seat, card: CardId) -> None:
+        if self.phase != "deal" or not self.dealing:
+            raise Refusal("deal.not_dealing")
+        self.dealing.take(player, card)
+        if self.dealing.is_sound(self.role, scene.party.held, self.identities):
+            self._begin_play(scene, self.dealing.cards)
+
+    @move("redeal")
+    def redeal(self, scene: Scene) -> None:
+        require(self.phase == "deal" and self.dealing, "deal.not_dealing")
+        self.dealing = Dealing(seats=scene.party.from_reader)
+
+    @move("dealt")
+    def dealt(self, scene: Scene, deal: Deal | None = None) -> None:
+        require(self.phase == "deal", "deal.not_dealing")
+        self._begin_play(scene, deal)
+
+    @move("ask")
+    def ask(self, scene: Scene, target: Seat, answer: Flag, card: CardId | None = None) -> None:
+        if self.phase == "deal":
+            self.dealt(scene)
+        question = self._legal_question(scene.party, target, card, answer)
+        self.questions.append(question)
+        if question.answer:
+            self._yes(scene, question)
+        elif question.names_infected:
+            self._wrongly_named(scene, question)
+        else:
+            self._swap(question)
+
+    @move("show")
+    def show(self, scene: Scene, player: Seat, card: CardId) -> None:
+        said_yes = {question.target: question for question in self.questions if question.answer}
+        require(player in self.seats and (self.over or player in said_yes), "infected.face_down")
+        require(card in self.identities, "infected.not_an_identity")
+        require(self.hands.get(player, card) == card, "infected.untrue")
+        for seat, seen in self.shown.items():
+            require((seat == player) == (seen == card), "infected.already_shown", player=seat, card=seen)
+        self.shown[player] = card
+        if self.over:
+            return
+        yes = said_yes[player]
+        if player == self.must_show or (card == self.role and yes is self.questions[-1]):
+            require(yes.masked or card == self.role, "infected.must_be_role", player=player, card=self.role)
+            self._settle(scene, yes)
+
+    @move("claim")
+    def claim(self, scene: Scene, card: CardId, as_: Boon) -> None:
+        if self.survivor is None or not self._may_claim(scene.party):
+            raise Refusal("infected.no_claim")
+        scene.party.require_in_deck([card])
+        scene.party.win(self.survivor, as_, card)
+        self.claimed = True
+
+    def _begin_play(self, scene: Scene, deal: Deal | None) -> None:
+        if deal is not None:
+            require_sound(deal, self.seats, self.role, scene.party.held, self.identities)
+            self.hands = dict(deal)
+            self.identities = sorted(deal.values())  # in seat order they would be the deal itself
+        self.dealing = None
+        self.phase = "play"
+        self.asker = scene.party.reader
+
+    def _legal_question(self, party: Party, target: Seat, card: CardId | None, answer: bool) -> Question:
+        if self.phase != "play" or self.asker is None:
+            raise Refusal("infected.not_asking")
+        require(self.must_show is None, "infected.show_first", player=self.must_show)
+        require(target in self.still_in and target != self.asker, "infected.bad_target")
+        require(target in self._targets(), "infected.straight_back", player=target)
+        require(card is None or card in self.identities, "infected.not_an_identity")
+        masked = party.holder_of("mask") == target
+        if self.hands:
+            require(card, "infected.name_the_card")
+            require(masked or answer == (self.hands[target] == card), "infected.untrue")
+        return Question(
+            asker=self.asker,
+            target=target,
+            card=card,
+            names_infected=card == self.role,
+            answer=answer,
+            masked=masked,
+        )
+
+    def _targets(self) -> list[Seat]:
+        """Nobody asks straight back after a no, unless that leaves nobody to ask."""
+        others = [seat for seat in self.still_in if seat != self.asker]
+        barred = [last.asker for last in self.questions[-1:] if last.swaps]
+        return [seat for seat in others if seat not in barred] or others
+
+    def _swap(self, no: Question) -> None:
+        if self.hands:
+            self.hands[no.asker], self.hands[no.target] = self.hands[no.target], self.hands[no.asker]
+        self.asker = no.target
+
+    def _wrongly_named(self, scene: Scene, no: Question) -> None:
+        self.out.append(no.asker)
+        self.asker = no.target
+        self._fail_if_one_is_left(scene)
+
+    def _yes(self, scene: Scene, yes: Question) -> None:
+        self.out.append(yes.target)
+        if self.hands:
+            self.shown[yes.target] = self.hands[yes.target]
+        if not (yes.names_infected or yes.masked):
+            self._fail_if_one_is_left(scene)
+        elif self.hands:
+            self._settle(scene, yes)
+        else:
+            self.must_show = yes.target
+
+    def _settle(self, scene: Scene, yes: Question) -> None:
+        self.must_show = None
+        exposed = self.shown[yes.target] == self.role
+        scene.unveil(guilty=exposed)
+        if exposed:
+            self.end(scene, "passed", winner=yes.asker, culprit=yes.target)
+        else:
+            self._fail_if_one_is_left(scene)
+
+    def _fail_if_one_is_left(self, scene: Scene) -> None:
+        if len(self.still_in) == 1:
+            self.end(scene, "failed")
+            self.survivor = self.still_in[0]
+
+    def reward(self, scene: Scene, result: Result, winner: Seat | None, culprit: Seat | None) -> None:
+        """A winner of a failed Challenge is an Infected who, the table says, survived."""
+        self.phase, self.must_show, self.claimed = "over", None, False
+        self.shown |= self.hands
+        if culprit is None and self.hands:
+            culprit = self._record().carrier
+        self.winner, self.culprit = winner, culprit
+        self.survivor = winner if result == "failed" else None
+        if result == "failed":
+            scene.party.curse(scene, self.role)
+            return
+        if culprit is not None and culprit != winner:
+            scene.party.charge_a_blessing(culprit)
+        if winner is not None:
+            scene.party.win(winner, "blessing", self.role)
+
+    def _record(self) -> Record:
+        return Record(self.role, self.seats, self.identities, self.questions, self.shown)
+
+    def _may_claim(self, party: Party) -> bool:
+        is_infected = self.survivor in (self.winner, self._record().carrier)
+        return self.survivor in party.seats and is_infected and not self.claimed
+
+    def _unshown(self) -> list[Seat]:
+        """The survivor first, and then whoever may hold the plague."""
+        record = self._record()
+        unknown = [seat for seat in self.seats if seat not in record.last_hands] if self.questions else []
+        return sorted(unknown, key=lambda seat: (seat != self.survivor, seat not in record.suspects))
+
+    def countdown(self) -> Countdown | None:
+        if self.phase == "play" and self.limit:
+            return Countdown("questions", self.limit, held=self.must_show is not None)
+        return STUDY if self.phase == "study" else None
+
+    def awaited(self, party: Party) -> Awaited | None:
+        if self.phase == "lay":
+            return Awaited(do="lay", count=len(self.seats))
+        if self.phase == "deal" and self.dealing:
+            return self.dealing.awaited()
+        if self._may_claim(party):
+            return Awaited(do="claim", suggests=True)
+        just_out = [last.target for last in self.questions[-1:] if last.answer]
+        to_show = self._unshown() if self.over else [seat for seat in just_out if seat not in self.shown]
+        return Awaited(do="show", player=to_show[0]) if to_show else None
+
+    def cards_in_play(self) -> Collection[CardId]:
+        return set(self.identities) - {self.role}
+
+    def secrets(self) -> InfectedSecrets | None:
+        hands = self.dealing.cards if self.dealing else self.hands
+        refereed = self.dealing or self.hands
+        return InfectedSecrets(hands=hands, role=self.role) if refereed and not self.over else None
+
+    def public(self, party: Party) -> InfectedView:
+        playing = self.phase == "play"
+        return InfectedView(
+            name=self.name,
+            out=self.out,
+            result=self.result,
+            phase=self.phase,
+            role=self.role,
+            refereed=bool(self.dealing or self.hands),
+            identities=self.identities if self.phase == "study" else None,
+            crib=sorted(self.identities) if self.beginners and playing else [],
+            dealing=self.dealing.public() if self.dealing and self.phase == "deal" else None,
+            asker=self.asker if playing else None,
+            targets=self._targets() if playing else [],
+            must_show=self.must_show,
+            questions=[Asked(**asked.model_dump(include={*Asked.model_fields})) for asked in self.questions],
+            shown=self.shown,
+            ending=self._ending(party) if self.over else None,
+        )
+
+    def _ending(self, party: Party) -> Ending:
+        record = self._record()
+        return Ending(
+            winner=self.winner,
+            culprit=self.culprit,
+            survivor=self.survivor,
+            may_claim=self._may_claim(party),
+            unshown=self._unshown(),
+            fits=record.fits,
+            story=record.true_story() if record.fits else None,
+        )

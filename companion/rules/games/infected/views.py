@@ -1,0 +1,52 @@
+"""What the table, and a referee, may see of The Infected."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from companion.rules.dealing import Deal, DealingView
+from companion.rules.fields import CardId, Model, Seat
+from companion.rules.game import GameView
+from companion.rules.games.infected.record import TrueStory
+
+Phase = Literal["lay", "study", "deal", "play", "over"]
+
+
+class Asked(Model):
+    """A question without the name that it used: remembering the names is the game."""
+
+    asker: Seat
+    target: Seat
+    names_infected: bool
+    answer: bool
+
+
+class Ending(Model):
+    winner: Seat | None
+    culprit: Seat | None
+    survivor: Seat | None
+    may_claim: bool
+    unshown: list[Seat]
+    fits: bool
+    story: TrueStory | None
+
+
+class InfectedView(GameView):
+    phase: Phase
+    role: CardId
+    refereed: bool
+    identities: list[CardId] | None = Field(exclude_if=lambda identities: identities is None)
+    crib: list[CardId]
+    """The identities after the study, for beginners who asked for them."""
+    dealing: DealingView | None
+    asker: Seat | None
+    targets: list[Seat]
+    must_show: Seat | None
+    questions: list[Asked]
+    shown: Deal
+    ending: Ending | None
+
+
+class InfectedSecrets(Model):
+    hands: Deal
+    role: CardId

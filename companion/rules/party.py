@@ -1,0 +1,150 @@
+"""The travellers round the table, and the ledger of what they hold."""
+
+from collections.abc import Iterable
+from itertools import count
+from typing import Literal, Self, get_args
+
+from companion.rules.fields import CardId, Model, Seat
+from companion.rules.moves import move
+from companion.rules.refusal import require
+from companion.rules.scene import Cue, Scene
+
+Item = Literal[
+    "knife", "rope", "flute", "mask", "ring", "letter", "locket",
+    "hammer", "flask", "lantern", "quill", "key", "dice",
+]  # fmt: skip
+ITEMS: tuple[Item, ...] = get_args(Item)
+Boon = Literal["blessing", "bargain"]
+
+MOST_TRAVELLERS = 10
+CURSES_TO_FLEE = 3
+TOKEN = "token-"
+
+
+def card_behind(entry: str) -> str:
+    """The card that a ledger entry is, or that a token such as "token-1:QS" stands for."""
+    return entry.partition(":")[2] if entry.startswith(TOKEN) else entry
+
+
+class Traveller(Model):
+    items: list[Item] = []
+    blessings: list[CardId] = []
+    bargains: list[CardId] = []
+
+    def pile(self, boon: Boon) -> list[CardId]:
+        return self.blessings if boon == "blessing" else self.bargains
+
+
+class Party(Model):
+    travellers: dict[Seat, Traveller] = {}
+    """Clockwise."""
+    reader: Seat | None = None
+    curses: list[CardId] = []
+    owes: Seat | None = None
+    """Who must give up a Blessing before the party goes on."""
+
+    @classmethod
+    def seated(cls, seats: list[Seat]) -> Self:
+        require(1 <= len(seats) <= MOST_TRAVELLERS, "party.size", most=MOST_TRAVELLERS)
+        require(len(set(seats)) == len(seats), "party.same_name")
+        return cls(travellers={seat: Traveller() for seat in seats}, reader=seats[0])
+
+    @property
+    def seats(self) -> list[Seat]:
+        return list(self.travellers)
+
+    @property
+    def from_reader(self) -> list[Seat]:
+        first = self.seats.index(self.reader) if self.reader is not None else 0
+        return self.seats[first:] + self.seats[:first]
+
+    @property
+    def fled(self) -> bool:
+        return len(self.curses) >= CURSES_TO_FLEE
+
+    @property
+    def held(self) -> list[CardId]:
+        """Every card and token that is out of the deck."""
+        won = (card for one in self.travellers.values() for card in one.blessings + one.bargains)
+        return [*won, *self.curses]
+
+    def traveller(self, seat: Seat) -> Traveller:
+        require(seat in self.travellers, "party.has_left", player=seat)
+        return self.travellers[seat]
+
+    def holder_of(self, item: Item) -> Seat | None:
+        return next((seat for seat, one in self.travellers.items() if item in one.items), None)
+
+    def require_in_deck(self, cards: Iterable[CardId]) -> None:
+        for card in cards:
+            require(card not in self.held, "party.card_held", card=card)
+
+    def token_for(self, card: CardId = "") -> CardId:
+        tokens = (f"{TOKEN}{number}:{card}" for number in count(1))
+        return next(token for token in tokens if token not in self.held)
+
+    def win(self, seat: Seat, boon: Boon, card: CardId) -> None:
+        """A card that was only lent stays its holder's, and a token is booked for it."""
+        self.traveller(seat).pile(boon).append(self.token_for(card) if card in self.held else card)
+
+    def curse(self, scene: Scene, card: CardId | None) -> None:
+        self.curses.append(card if card and card not in self.held else self.token_for(card or ""))
+        scene.cues += [Cue.TOLL] * min(len(self.curses), CURSES_TO_FLEE)
+
+    def charge_a_blessing(self, seat: Seat) -> None:
+        if self.traveller(seat).blessings:
+            self.owes = seat
+
+    def pass_the_book(self) -> None:
+        self.reader = self.from_reader[1 % len(self.seats)]
+
+    def welcome(self, seat: Seat) -> None:
+        require(seat not in self.travellers, "party.same_name")
+        require(len(self.seats) < MOST_TRAVELLERS, "party.size", most=MOST_TRAVELLERS)
+        self.travellers[seat] = Traveller()
+
+    def part_with(self, seat: Seat) -> None:
+        """What they held goes back, and what they owed is forgiven."""
+        self.traveller(seat)
+        require(len(self.seats) > 1, "party.size", most=MOST_TRAVELLERS)
+        if self.reader == seat:
+            self.pass_the_book()
+        if self.owes == seat:
+            self.owes = None
+        del self.travellers[seat]
+
+    def rearrange(self, seats: list[Seat]) -> None:
+        require(sorted(seats) == sorted(self.seats), "party.everyone_once")
+        self.travellers = {seat: self.travellers[seat] for seat in seats}
+
+    @move("give")
+    def give(self, scene: Scene, player: Seat, item: Item) -> None:
+        holder = self.holder_of(item)
+        require(holder is None, "party.item_held", player=holder, item=item.upper())
+        self.traveller(player).items.append(item)
+
+    @move("take")
+    def take(self, scene: Scene, player: Seat, item: Item) -> None:
+        require(self.holder_of(item) == player, "party.item_not_held", player=player, item=item.upper())
+        self.traveller(player).items.remove(item)
+
+    @move("discard")
+    def discard(self, scene: Scene, player: Seat, card: CardId) -> None:
+        traveller = self.traveller(player)
+        if card in traveller.blessings:
+            traveller.blessings.remove(card)
+            if self.owes == player:
+                self.owes = None
+        else:
+            require(card in traveller.bargains, "party.card_not_held", player=player, card=card)
+            traveller.bargains.remove(card)
+
+    @move("lift")
+    def lift_curse(self, scene: Scene, card: CardId) -> None:
+        require(card in self.curses, "party.not_a_curse", card=card)
+        self.curses.remove(card)
+
+    @move("reader")
+    def appoint_reader(self, scene: Scene, player: Seat) -> None:
+        self.traveller(player)
+        self.reader = player

@@ -1,0 +1,71 @@
+"""What a move may touch besides its own game, and what a game may ask of the box."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from companion.rules.chance import Chance
+from companion.rules.fields import Model, Seat
+
+if TYPE_CHECKING:
+    from companion.rules.party import Party
+
+
+class Cue(StrEnum):
+    """A public event for the beacon and the buzzer."""
+
+    CARD_READ = "card read"
+    WARNING = "warning"
+    TIME_UP = "time up"
+    UNVEIL_GUILTY = "unveil guilty"
+    UNVEIL_INNOCENT = "unveil innocent"
+    TOLL = "toll"
+    ALARM = "alarm"
+    CHIRP = "chirp"
+
+
+@dataclass
+class Scene:
+    party: "Party"
+    chance: Chance
+    elapsed: float = 0
+    """Seconds that the clock has run, for a rule that reads a stopwatch."""
+    cues: list[Cue] = field(default_factory=list)
+    resumes_clock: bool = False
+    """Set by a move after which play goes on, even if the clock was paused by hand."""
+    calls_for_lantern: bool = False
+    """Set by a move that has drawn roles which the players must now learn."""
+
+    def cue(self, cue: Cue) -> None:
+        self.cues.append(cue)
+
+    def unveil(self, guilty: bool) -> None:
+        self.cue(Cue.UNVEIL_GUILTY if guilty else Cue.UNVEIL_INNOCENT)
+
+
+@dataclass(frozen=True)
+class Countdown:
+    """A clock that a game wants. It starts afresh when its name changes, and sends `expire` at zero."""
+
+    name: str
+    seconds: int
+    warning: int = 10
+    """The beacon blinks for this many last seconds."""
+    warning_sounds: bool = True
+    held: bool = False
+    """Stopped by the rules, as during an accusation."""
+    counts_up: bool = False
+    """Shown as a stopwatch."""
+
+
+class Awaited(Model):
+    """The cards that a game is waiting for, and the command that a camera or a picker sends with them."""
+
+    do: str
+    player: Seat | None = None
+    count: int | None = None
+    """So many at once, sent as `cards`. Without it one new card is sent as `card`."""
+    secret: bool = False
+    """Neither the camera's view nor the card's name may be shown."""
+    suggests: bool = False
+    """The camera only offers the card to the picker, because the command needs more than a card."""

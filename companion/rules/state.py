@@ -1,0 +1,129 @@
+"""Everything that the journal keeps of one table, and the way from a command to the rule for it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, SerializeAsAny
+
+from companion.rules.fields import CardId, Model, Names, NewSeat, Seat
+from companion.rules.game import Game
+from companion.rules.games import GAMES
+from companion.rules.moves import move, parse, rule_for
+from companion.rules.party import Party
+from companion.rules.refusal import Malformed, Refusal, require
+from companion.rules.scene import Awaited, Countdown, Scene
+
+
+def _stored_game(stored: object) -> object:
+    return GAMES[stored["name"]].model_validate(stored) if isinstance(stored, dict) else stored
+
+
+class State(Model):
+    party: Party = Party()
+    game: Annotated[SerializeAsAny[Game] | None, BeforeValidator(_stored_game)] = None
+    rounds: int = 0
+    """Games started here, voided ones too. Each has clocks and draws of its own."""
+
+    @property
+    def playing(self) -> bool:
+        return self.game is not None and not self.game.over
+
+    def countdown(self) -> Countdown | None:
+        return self.game.countdown() if self.game and self.playing else None
+
+    def awaited(self) -> Awaited | None:
+        return self.game.awaited(self.party) if self.game else None
+
+    def play(self, scene: Scene, do: str, fields: Mapping[str, object], names: Names) -> dict[str, object]:
+        """Change this state by one command, and return its fields with seats in place of names.
+
+        A refusal may leave the state half changed, so play on a copy.
+        """
+        if do == "start":
+            kind, options = game_and_options(fields, names)
+            self.start(scene, kind, options)
+            return {"game": fields["game"], **options.model_dump(mode="json", by_alias=True)}
+        rule = next(filter(None, (rule_for(do, owner) for owner in (self, self.game, self.party))), None)
+        if rule is None:
+            raise _out_of_place(do, fields, names)
+        command = parse(rule, fields, names)
+        require(self.party.seats, "party.not_seated")
+        if do == "expire":
+            clock = self.countdown()
+            require(clock and not clock.held, "clock.none")
+        rule(scene, **dict(command))
+        self.party = scene.party
+        return command.model_dump(mode="json", by_alias=True)
+
+    def start(self, scene: Scene, kind: type[Game], options: BaseModel) -> None:
+        require(self.party.seats, "party.not_seated")
+        require(not self.playing, "game.under_way")
+        require(self.party.owes is None, "party.owes", player=self.party.owes)
+        fewest, most = kind.players[0], kind.players[-1]
+        require(len(self.party.seats) in kind.players, "game.players", fewest=fewest, most=most)
+        scene.chance.round = self.rounds = self.rounds + 1
+        self.game = kind.start(scene, **dict(options))
+
+    @move("void")
+    def void(self, scene: Scene) -> None:
+        require(self.playing, "game.none")
+        self.game = None
+
+    @move("close")
+    def close(self, scene: Scene) -> None:
+        """Clear a finished game from the screens."""
+        require(self.game and self.game.over, "game.not_over")
+        require(self.party.owes is None, "party.owes", player=self.party.owes)
+        self.game = None
+
+    @move("grant")
+    def grant(
+        self,
+        scene: Scene,
+        as_: Literal["blessing", "bargain", "curse"],
+        card: CardId | None = None,
+        player: Seat | None = None,
+    ) -> None:
+        if card:
+            self.party.require_in_deck([card])
+            on_table = self.game.cards_in_play() if self.game and self.playing else ()
+            require(card not in on_table, "party.card_in_play")
+        if as_ == "curse":
+            require(player is None, "party.curse_is_shared")
+            self.party.curse(scene, card)
+        elif player is None or card is None:
+            raise Malformed(f'A {as_} needs the fields "player" and "card".')
+        else:
+            self.party.win(player, as_, card)
+
+    @move("join")
+    def join(self, scene: Scene, player: NewSeat) -> None:
+        require(not self.playing, "game.under_way")
+        self.party.welcome(player)
+
+    @move("leave")
+    def leave(self, scene: Scene, player: Seat) -> None:
+        require(not self.playing, "game.under_way")
+        self.party.part_with(player)
+
+    @move("reseat")
+    def reseat(self, scene: Scene, players: list[Seat]) -> None:
+        require(not self.playing, "game.under_way")
+        self.party.rearrange(players)
+
+
+def game_and_options(fields: Mapping[str, object], names: Names) -> tuple[type[Game], BaseModel]:
+    options = dict(fields)
+    name = options.pop("game", None)
+    if not isinstance(name, str) or name not in GAMES:
+        raise Malformed(f'The field "game" must be one of: {", ".join(GAMES)}.')
+    return GAMES[name], parse(GAMES[name].start, options, names)
+
+
+def _out_of_place(do: str, fields: Mapping[str, object], names: Names) -> Exception:
+    """A well-formed move of some other game is against the rules; anything else is malformed."""
+    rule = next(filter(None, (rule_for(do, kind) for kind in GAMES.values())), None)
+    if rule is None:
+        return Malformed(f'There is no command "{do[:40]}".')
+    parse(rule, fields, names)
+    return Refusal("clock.none" if do == "expire" else "game.not_now")

@@ -1,0 +1,75 @@
+"""A real table with a journal in memory and a clock that the test turns."""
+
+from contextlib import closing, contextmanager
+
+import pytest
+
+from companion.content.standard import STANDARD
+from companion.content.words import builtin_words
+from companion.table.journal import Journal
+from companion.table.keeper import Command
+from companion.table.table import Refused, Table
+
+
+class Sitting:
+    def __init__(self, journal, secret="test"):
+        self.journal = journal
+        self.secret = secret
+        self.time = 0.0
+        self.snapshots = []
+        self.glows = []
+        self.restart()
+
+    def restart(self):
+        """Forget all but the journal, as a power cut does."""
+        self.table = Table(
+            self.journal, builtin_words(), STANDARD, lambda: self.time, lambda: self.secret, self._glow
+        )
+        self.table.listeners.append(self.snapshots.append)
+
+    def _glow(self, on):
+        if on != (self.glows[-1][1] if self.glows else False):
+            self.glows.append((round(self.time, 2), on))
+
+    @property
+    def view(self):
+        return self.table.snapshot.view_at(self.time)
+
+    @property
+    def game(self):
+        return self.view["game"]
+
+    @property
+    def cues(self):
+        played = {id(snapshot.cues): snapshot.cues for snapshot in self.snapshots}
+        return [cue for cues in played.values() for cue in cues]
+
+    def holdings(self, player):
+        return self.view["players"][player]
+
+    def do(self, do, **fields):
+        """`as_` stands for the field `as`."""
+        self.table.obey(Command(do=do, **{name.removesuffix("_"): value for name, value in fields.items()}))
+        return self
+
+    def refuses(self, do, **fields):
+        """Check that the command is refused and tells nobody, and return the reason."""
+        snapshot, state = self.table.snapshot, self.table.keeper.position.state.model_dump()
+        with pytest.raises(Refused) as refusal:
+            self.do(do, **fields)
+        assert self.table.snapshot is snapshot
+        assert self.table.keeper.position.state.model_dump() == state
+        return str(refusal.value)
+
+    def wait(self, seconds, step=0.05):
+        for _ in range(round(seconds / step)):
+            self.time = round(self.time + step, 6)
+            self.table.tick()
+        return self
+
+
+@contextmanager
+def sitting(players="ABCD", secret="test", path=None):
+    with closing(Journal(path)) as journal:
+        seated = Sitting(journal, secret)
+        yield seated.do("seat", players=list(players)) if players else seated
