@@ -1,0 +1,64 @@
+"""`companion replay`: referee written-down games."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from companion.content.standard import STANDARD
+from companion.content.words import builtin_words
+from companion.errors import BadInput
+from companion.rules.refusal import Malformed
+from companion.table.journal import Journal
+from companion.table.keeper import Command
+from companion.table.table import Refused, Table
+from companion.table.views import Json
+
+LARGEST_FILE = 10_000_000
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each file.")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+def replay(as_json: bool, files: tuple[str, ...]) -> None:
+    """Referee written-down games: one JSON command a line."""
+    games = [(file, _lines_of(Path(file))) for file in files]
+    for file, lines in games:
+        refused, view = referee(lines)
+        if as_json:
+            click.echo(json.dumps({"file": file, "refused": list(refused), "view": view}))
+            continue
+        for number, reason in refused.items():
+            click.echo(f"{file}:{number}: {reason}")
+        click.echo(f"{file}: {_summary(view)}")
+
+
+def referee(lines: list[str]) -> tuple[dict[int, str], Json]:
+    """No time passes and the draws are fixed, so equal files give equal views."""
+    refused = {}
+    with closing(Journal(None)) as journal:
+        table = Table(journal, builtin_words(), STANDARD, now=lambda: 0, new_secret=lambda: "replay")
+        for number, line in enumerate(lines, start=1):
+            try:
+                if line.strip():
+                    table.obey(Command.from_json(line))
+            except (Malformed, Refused) as error:
+                refused[number] = str(error)
+        return refused, table.snapshot.view_at(0)
+
+
+def _lines_of(file: Path) -> list[str]:
+    if file.stat().st_size > LARGEST_FILE:
+        raise BadInput(f"{file} is over {LARGEST_FILE // 1_000_000} MB, too long for a written-down game.")
+    try:
+        # Not splitlines, which also breaks at characters that a name may hold.
+        return file.read_text("utf-8-sig").split("\n")
+    except UnicodeDecodeError:
+        raise BadInput(f"{file} is not UTF-8 text: save it again with that encoding.") from None
+
+
+def _summary(view: Json) -> str:
+    game = view["game"]
+    outcome = f"{game['name']}: {game['result'] or 'still being played'}" if game else "no game"
+    return f"{outcome}; Curses: {view['curses']}" + ("; the party has fled" if view["fled"] else "")

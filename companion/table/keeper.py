@@ -1,0 +1,107 @@
+"""Takes a command, and has it ruled on and journalled whole or not at all."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, ValidationError
+
+from companion.rules.fields import Name, Seat
+from companion.rules.moves import move, parse, rule_for
+from companion.rules.refusal import Malformed, require
+from companion.rules.scene import Cue
+from companion.table.journal import Journal
+from companion.table.lantern import Lantern
+from companion.table.position import Position
+from companion.table.timekeeper import Timekeeper
+
+
+class Command(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    do: StrictStr
+    id: Annotated[StrictStr, Field(max_length=200)] | StrictInt | None = None
+    """A command sent again with the same id counts once."""
+    at: StrictInt | None = None
+    """The revision that the sender was looking at."""
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> "Command":
+        try:
+            return cls.model_validate_json(text)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            if fault["loc"]:
+                raise Malformed(f'The field "{fault["loc"][0]}" is wrong: {fault["msg"]}.') from None
+            raise Malformed(f"A command is one JSON object: {fault['msg']}.") from None
+
+
+class Keeper:
+    """Answers the commands that no game owns, and hands the rest to the rules."""
+
+    def __init__(
+        self, journal: Journal, now: Callable[[], float], new_secret: Callable[[], str], lantern: Lantern
+    ) -> None:
+        self.journal = journal
+        self.timekeeper = Timekeeper(journal, now)
+        self.lantern = lantern
+        self.position = Position.nobody_seated()
+        self._new_secret = new_secret
+        for table in journal.tables(most=1):
+            self._go_back_to(Position.saved(journal, table))
+
+    def obey(self, command: Command) -> list[Cue]:
+        position, clock = self.position, self.timekeeper.clock
+        try:
+            with self.journal.transaction():
+                return self._obey_once(command)
+        except BaseException:
+            self.position, self.timekeeper.clock = position, clock
+            raise
+
+    def _obey_once(self, command: Command) -> list[Cue]:
+        if command.id is not None:
+            if self.journal.has_receipt(str(command.id)):
+                return []
+            self.journal.keep_receipt(str(command.id))
+        require(command.at in (None, self.position.revision), "table.stale")
+        fields = command.model_extra or {}
+        for owner in self, self.timekeeper, self.lantern:
+            if rule := rule_for(command.do, owner):
+                rule(**dict(parse(rule, fields, self.position.names)))
+                return []
+        self.position, scene = self.position.after(self.journal, command.do, fields, self.timekeeper.elapsed)
+        self.timekeeper.follow(self.position, going_back=False, resume=scene.resumes_clock)
+        if scene.calls_for_lantern:
+            self.take_up_lantern()
+        elif not self.position.state.playing:
+            self.lantern.put_down()
+        return scene.cues
+
+    @move("seat")
+    def seat(self, players: Annotated[list[Name], Field(max_length=100)]) -> None:
+        self._go_back_to(Position.seated(self.journal, players, self._new_secret()))
+
+    @move("open")
+    def open_saved(self, table: Annotated[StrictInt, Field(ge=0, lt=2**63)]) -> None:
+        self._go_back_to(Position.saved(self.journal, table))
+        self.journal.open_table(table)
+
+    @move("undo")
+    def undo(self) -> None:
+        self._go_back_to(self.position.undone(self.journal))
+
+    @move("rename")
+    def rename(self, player: Seat, name: Name) -> None:
+        self.position = self.position.renamed(self.journal, player, name)
+
+    @move("lantern")
+    def take_up_lantern(self) -> None:
+        state = self.position.state
+        roles = state.game.lantern_roles() if state.game and state.playing else {}
+        require(roles, "lantern.no_roles")
+        self.lantern.take_up(roles)
+
+    def _go_back_to(self, position: Position) -> None:
+        self.position = position
+        self.timekeeper.follow(position, going_back=True)
+        self.lantern.put_down()

@@ -1,0 +1,87 @@
+"""The public view, and the snapshot from which every screen and signal is made."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import Any, Literal
+
+from pydantic import SerializeAsAny
+
+from companion.rules.fields import CardId, Model, Seat
+from companion.rules.game import GameView
+from companion.rules.party import Item
+from companion.rules.scene import Awaited, Cue
+from companion.table.clock import Clock
+from companion.table.lantern import LanternView
+from companion.table.position import Position
+from companion.table.reading import TrayView
+
+Json = dict[str, Any]
+Beacon = Literal["dark", "steady", "blinking"]
+
+
+class Holdings(Model):
+    items: list[Item]
+    blessings: list[CardId]
+    bargains: list[CardId]
+
+
+class PublicView(Model):
+    players: dict[Seat, Holdings]
+    reader: Seat | None
+    curses: int
+    curse_cards: list[CardId]
+    fled: bool
+    owes: Seat | None
+    game: SerializeAsAny[GameView] | None
+    awaits: Awaited | None
+    lantern: LanternView | None
+
+
+def public_view(position: Position, lantern: LanternView | None = None) -> Json:
+    state, party = position.state, position.state.party
+    view = PublicView(
+        players={
+            seat: Holdings(items=one.items, blessings=one.blessings, bargains=one.bargains)
+            for seat, one in party.travellers.items()
+        },
+        reader=party.reader,
+        curses=len(party.curses),
+        curse_cards=party.curses,
+        fled=party.fled,
+        owes=party.owes,
+        game=state.game.public(party) if state.game else None,
+        awaits=state.awaited(),
+        lantern=lantern,
+    )
+    return view.model_dump(mode="json", context=position.names)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Holds no secret, and never changes, so any thread may read it."""
+
+    view: Json
+    on_screen: Json
+    """The view, or during an unveiling the one before it."""
+    unveiling: bool
+    revision: int
+    undoable: str | None
+    clock: Clock | None
+    beacon: Beacon
+    tray: TrayView
+    cues: tuple[Cue, ...]
+    cue_number: int
+    """Grows when `cues` are new."""
+    storage_fault: str | None
+
+    @property
+    def awaits(self) -> Json | None:
+        return None if self.unveiling else self.view["awaits"]
+
+    def view_at(self, now: float) -> Json:
+        clock = self.clock and {
+            "name": self.clock.countdown.name,
+            "seconds_left": ceil(self.clock.left(now)),
+            "running": self.clock.running,
+        }
+        return self.view | {"clock": clock}
