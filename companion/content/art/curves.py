@@ -74,7 +74,7 @@ def walk(points: Points) -> list[tuple[float, complex, complex]]:
 
 
 def stations(points: Points, count: int) -> Iterator[tuple[float, complex, float]]:
-    """Evenly spaced stops on an open curve: the share of the way gone, the point, and the heading in degrees."""
+    """Like `walk`, but at evenly spaced stops, with the heading in degrees."""
     legs = list(pairwise(walk(points)))
     for share in (index / (count - 1) for index in range(count)):
         (low, a, _), (high, b, _) = next(leg for leg in legs if leg[1][0] >= share)

@@ -3,23 +3,25 @@
 import textwrap
 import tomllib
 from functools import cache
+from typing import Literal
 
 from font_source_serif_pro import font_files_ttf
-from PIL import Image, ImageColor, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont
+from pydantic import BaseModel
 
 from companion.content.art.linocut import carve
 from companion.content.spirits import BUILTIN, SPIRITS, Spirit
 
-# Lengths are in the pictures' own unit, in which a picture is 100 wide.
+# Lengths are in the pictures' own unit: a picture is 100 wide and 116 high.
 WIDTH, HEIGHT = 110, 154
 MARGIN = 5
 
-COLOURS = {"paper": "#ffffff", "ink": "#1a1620", "gold": "#f3c04f"}
+COLOURS = {"paper": "ffffff", "ink": "000000", "gold": "f3c04f"}
 SUIT_COLOURS = {
-    "thorns": {"hue": "#93407a", "tint": "#ecdcea"},
-    "embers": {"hue": "#d04a27", "tint": "#fce6cb"},
-    "mists": {"hue": "#2f7f9f", "tint": "#d7eaee"},
-    "roots": {"hue": "#5c8538", "tint": "#e6edcd"},
+    "thorns": {"hue": "93407a", "tint": "ecdcea"},
+    "embers": {"hue": "d04a27", "tint": "fce6cb"},
+    "mists": {"hue": "2f7f9f", "tint": "d7eaee"},
+    "roots": {"hue": "5c8538", "tint": "e6edcd"},
 }
 
 
@@ -70,7 +72,7 @@ class _Plate:
     def __init__(self, height: int, suit: str) -> None:
         colours = COLOURS | SUIT_COLOURS[suit]
         self.image = Image.new("P", _size(height))
-        self.image.putpalette([level for colour in colours.values() for level in ImageColor.getrgb(colour)])
+        self.image.putpalette(bytes.fromhex("".join(colours.values())))
         self._inks = {name: index for index, name in enumerate(colours)}
         self._draw = ImageDraw.Draw(self.image)
         self._scale = height / HEIGHT
@@ -100,11 +102,15 @@ class _Plate:
         return round(point.real, 3), round(point.imag, 3)  # else rounding error puts steps in straight lines
 
 
+class _ArtFile(BaseModel):
+    format: Literal[1]
+    pictures: dict[str, str]
+
+
 @cache
 def _pictures(name: str) -> dict[str, str]:
     text = (BUILTIN / "art" / f"{name}.toml").read_text(encoding="utf-8")
-    pictures: dict[str, str] = tomllib.loads(text)["pictures"]
-    return pictures
+    return _ArtFile(**tomllib.loads(text)).pictures
 
 
 def _size(height: int) -> tuple[int, int]:

@@ -1,0 +1,41 @@
+"""`companion deck print`: the print-and-play deck."""
+
+import os
+from pathlib import Path
+
+import click
+
+from companion.errors import BadInput
+
+
+@click.command("print")
+@click.argument("out", metavar="OUT.pdf", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    help="Make pages of exactly this size. Without it, they print at true size on either.",
+)
+def print_deck(out: Path, paper: str | None) -> None:
+    """Make a PDF of the 52 spirits, to print and cut out."""
+    from companion.content.printing import deck_pdf  # the other `deck` commands need not wait for fpdf
+
+    if out.suffix.lower() != ".pdf":
+        raise BadInput(f"The deck is a PDF, so give a name that ends in .pdf, not {out.name}.")
+    if not out.parent.is_dir():
+        raise BadInput(f"There is no folder {out.parent} to put {out.name} in.")
+    _save(out, deck_pdf(paper))
+    click.echo(f"Wrote {out}. Print it at actual size; the last page tells how.")
+
+
+def _save(out: Path, pdf: bytes) -> None:
+    draft = out.with_name(f".deck-{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            file.write(pdf)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(out)
+    except OSError as error:
+        raise BadInput(f"{out} cannot be written: {error.strerror}.") from error
+    finally:
+        draft.unlink(missing_ok=True)
