@@ -1,0 +1,39 @@
+"""Tells the host where the table can be reached."""
+
+import ipaddress
+from urllib.parse import quote
+
+import click
+import ifaddr
+import segno
+
+from companion.table.box import Box
+
+EVERYWHERE = {"0.0.0.0", "::"}
+LOOPBACK = {"127.0.0.1", "::1", "localhost"}
+
+
+def network_addresses() -> list[str]:
+    found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
+    return [ip for ip in found if not ipaddress.ip_address(ip).is_loopback]
+
+
+def origin(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}{'' if port == 80 else f':{port}'}"
+
+
+def announce(host: str, port: int, code: str, box: Box) -> None:
+    first, *others = (network_addresses() or ["127.0.0.1"]) if host in EVERYWHERE else [host]
+    # After the #, the code never leaves the browser but in the pairing request.
+    pairing_link = f"{origin(first, port)}/#code={quote(code, safe='')}"
+    click.echo(f"Table Companion is ready.\n\n  Open     {pairing_link}\n  Code     {code}")
+    click.echo(f"  Display  {origin(first, port)}/table")
+    for other in others:
+        click.echo(f"  Also at  {origin(other, port)}")
+    click.echo(f"  Camera   {box.watcher.label}\n  Pins     {box.panel.label}\n")
+    if host in LOOPBACK:
+        click.echo("Only this computer can reach it. For a tablet, start it with --host 0.0.0.0.")
+    else:
+        click.echo("Scan this with the GM's tablet, on the same network:")
+        segno.make_qr(pairing_link).terminal(compact=True)
+    click.echo("Ctrl-C stops it.")

@@ -1,0 +1,65 @@
+"""The box's settings: settings.toml in the data folder, which people may edit."""
+
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+import tomlkit
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from companion.errors import BadInput
+from companion.files import write_whole
+from hardware.wiring import Wiring
+
+FILE_NAME = "settings.toml"
+FORMAT = 1
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Literal[1] = 1
+    pins: Wiring = Wiring()
+
+
+def load_settings(data: Path) -> Settings:
+    return _parsed(_text_in(data / FILE_NAME), data / FILE_NAME)
+
+
+def change_settings(data: Path, **changes: object) -> Settings:
+    """Keeps the file's comments and layout. A value of None removes its key."""
+    path = data / FILE_NAME
+    text = _text_in(path)
+    _parsed(text, path)
+    document = tomlkit.parse(text)
+    for key, value in ({"format": FORMAT} | changes).items():
+        if value is None:
+            document.pop(key, None)
+        else:
+            document[key] = value
+    text = tomlkit.dumps(document)
+    settings = _parsed(text, path)
+    write_whole(path, text.encode(), mode=0o600)
+    return settings
+
+
+def _text_in(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig") if path.exists() else ""
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not UTF-8 text: save it again with that encoding.") from None
+
+
+def _parsed(text: str, path: Path) -> Settings:
+    try:
+        return Settings.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{path} is not valid TOML: {error}.") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        if place == "format":
+            raise BadInput(f"{path} is not in format {FORMAT}, the one that this version reads.") from None
+        if fault["type"] == "extra_forbidden":
+            raise BadInput(f"{path}: there is no setting called {place}.") from None
+        raise BadInput(f"{path}, at {place}: {fault['msg'].removeprefix('Value error, ')}.") from None

@@ -1,0 +1,144 @@
+import json
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from companion.content.standard import STANDARD
+from tests.browser.tapping import seat, tap, unfold
+
+PLAYERS = "Ana", "Bo", "Cy", "Di"
+ANY_BLOB = re.compile("^blob:")
+
+
+def ask(page, target, button):
+    page.get_by_role("radio", name=target).check()
+    tap(page, button)
+
+
+def play_a_whole_game(page, display, look, box, identities, lay, show):
+    """The first identity is the Infected, and Bo holds the second."""
+    role, bos_card, *_ = identities
+    seat(page, *PLAYERS)
+    look(page, "1-lobby", audit=True)
+    game = page.locator("article", has_text="The Infected")
+    game.get_by_text("Options").click()
+    game.get_by_label("The Infected’s card").select_option(role)
+    tap(page, "Play The Infected")
+    expect(page.get_by_text("The ferry has not crossed")).to_be_visible()
+    expect(page.locator(".preview")).to_have_attribute("src", ANY_BLOB)
+    look(page, "2-lay", audit=True)
+
+    lay()
+    expect(display.locator(".card")).to_have_count(4)
+    assert sorted(box.view["game"]["identities"]) == sorted(identities)
+    expect(page.locator("body")).to_have_attribute("data-beacon", "steady")
+    look(page, "3-study")
+    look(display, "3-study-display")
+
+    expect(page.get_by_role("heading", name="Deal")).to_be_visible()
+    expect(display.locator(".card")).to_have_count(0)
+    assert not any(STANDARD.name_of(card) in display.content() for card in identities)
+    look(page, "4-deal")
+    tap(page, "Everyone has a card")
+    look(page, "5-question", audit=True)
+
+    ask(page, "Bo", "Another name: Yes")
+    expect(page.get_by_text("Bo is out, face up")).to_be_visible()
+    look(page, "6-out")
+    show(bos_card)
+    expect(page.locator(".card")).to_contain_text(STANDARD.name_of(bos_card))
+    ask(page, "Cy", "Another name: No")
+    expect(display.get_by_text("Ana and Cy swap cards")).to_be_visible()
+    ask(page, "Di", "Another name: No")
+    ask(page, "Ana", "The Infected: Yes")
+    look(page, "7-show")
+
+    show(role)
+    expect(display.locator("#unveiling")).to_be_visible()
+    assert "Blessing:" not in display.content()
+    look(display, "8-unveiling")
+    expect(page.get_by_text("Di wins the Blessing")).to_be_visible()
+    expect(page.get_by_text("The plague began with Cy, passed to Ana")).to_be_visible()
+    expect(display.get_by_text(f"Blessing: {STANDARD.name_of(role)}")).to_be_visible()
+    look(page, "9-ending", audit=True)
+    look(display, "9-ending-display", audit=True)
+
+    while box.box.panel.playing:
+        page.wait_for_timeout(50)
+    # Three reads, the study's warning and its end, and an unveiling of five and three.
+    buzzes = [state for _, state in box.box.panel.pin_factory.pin(18).states]
+    assert buzzes == [False, *[True, False] * (3 + 2 + 8)]
+    flashes = [state for _, state in box.box.panel.pin_factory.pin(17).states]
+    assert flashes.count(True) > buzzes.count(True)
+    assert not flashes[-1]
+
+
+def test_a_whole_game_on_the_demo_table(serve, visit, look):
+    box = serve("demo")
+    page, display = visit(box), visit(box, "/table", "phone")
+    expect(page.get_by_text("Camera: Demo table")).to_be_visible()
+    look(page, "0-seating", audit=True)
+    identities = ["QS", "7H", "KD", "2C"]
+
+    def lay():
+        unfold(page, "the demo table")
+        for card in identities:
+            page.locator(f'[data-post="/demo"] [value="{card}"]').check()
+
+    def show(card):
+        unfold(page, "the demo table")
+        page.locator(f'[data-post="/demo"] [value="{card}"]').click()
+
+    play_a_whole_game(page, display, look, box, identities, lay, show)
+
+
+@pytest.mark.photos
+def test_a_whole_game_with_real_photos_as_the_cameras_view(serve, visit, look, shared, tmp_path):
+    def photo_of(photo_set, wanted):
+        folder = shared / "photos" / photo_set
+        scenes = json.loads((folder / "truth.json").read_text())["scenes"]
+        return next((folder / scene["file"], scene["cards"]) for scene in scenes if wanted(scene["cards"]))
+
+    def put_in_view(photo):
+        shutil.copy(photo, view / f"{len(list(view.iterdir()))}.jpg")
+
+    def show(card):
+        put_in_view(photo_of("avgustine-rig", lambda cards: cards == [card])[0])
+
+    view = tmp_path / "view"
+    view.mkdir()
+    # The set of single cards has no rank under six.
+    four, identities = photo_of(
+        "sergio-felt", lambda cards: len(cards) == 4 and not any(card[0] in "2345" for card in cards[:2])
+    )
+    box = serve(f"folder:{view}")
+    page, display = visit(box), visit(box, "/table", "tv")
+    play_a_whole_game(page, display, look, box, identities, lambda: put_in_view(four), show)
+
+
+def test_with_no_camera_a_lost_game_is_played_by_taps_on_a_phone(serve, visit, look):
+    box = serve()
+    page = visit(box, size="phone")
+    seat(page, "Ana", "Bo", "Cy")
+    tap(page, "Play The Infected")
+    for card in "Queen of spades", "2 of hearts":
+        page.get_by_role("checkbox", name=card).check()
+    tap(page, "These are the cards")
+    expect(page.locator("#notice")).to_contain_text("there must be 3")
+    page.get_by_role("checkbox", name="3 of hearts").check()
+    look(page, "picker", audit=True)
+    tap(page, "These are the cards")
+    tap(page, "End now")
+    tap(page, "Everyone has a card")
+    ask(page, "Bo", "The Infected: No")
+    look(page, "question")
+    ask(page, "Cy", "Another name: Yes")
+    expect(page.get_by_text("Bo, show your card")).to_be_visible()
+    tap(page, "Queen of spades")
+    page.get_by_label("The card drawn").select_option("9D")
+    look(page, "claim")
+    tap(page, "Keep as a Bargain")
+    expect(page.locator(".ledger")).to_contain_text("Bargain: 9 of diamonds")
+    assert box.view["curses"] == 1

@@ -1,0 +1,41 @@
+"""The whole product on loopback, in this process, so that a test can see its mock pins too."""
+
+import json
+import threading
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from urllib.request import Request, urlopen
+
+from companion.cli.assembly import open_box
+from companion.table.box import Box
+from companion.table.pairing import Pairing, keys_in
+from web.app import create_app
+from web.server import listening
+
+
+@dataclass
+class Served:
+    box: Box
+    port: int
+    code: str
+
+    @property
+    def view(self):
+        return self.box.broadcast.latest.view
+
+    def do(self, do, **fields):
+        body = json.dumps({"do": do, **{name.removesuffix("_"): value for name, value in fields.items()}})
+        headers = {"Authorization": f"Bearer {self.code}"}
+        with urlopen(Request(f"http://127.0.0.1:{self.port}/api/commands", body.encode(), headers)) as reply:
+            return json.load(reply)
+
+
+@contextmanager
+def served(data, camera="none", port=0):
+    with ExitStack() as stack:
+        server = stack.enter_context(listening("127.0.0.1", port))
+        box = stack.enter_context(open_box(data, camera, "mock"))
+        pairing = Pairing(keys_in(data), box.table.now)
+        server.wsgi_app = create_app(box, pairing)
+        threading.Thread(target=server.serve, daemon=True).start()
+        yield Served(box, server.bind_addr[1], pairing.keys.code)

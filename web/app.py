@@ -1,0 +1,56 @@
+"""The app factory."""
+
+from flask import Flask, Response, jsonify
+from werkzeug.exceptions import HTTPException
+
+from companion.errors import BadInput
+from companion.rules.refusal import Malformed
+from companion.table.box import Box
+from companion.table.journal import NotSaved
+from companion.table.pairing import Pairing
+from companion.table.table import Refused
+from web import api, assets, gm, pair, public
+from web.guard import Guard
+from web.screens import Screens
+from web.streams import Streams
+
+LARGEST_REQUEST = 64_000
+
+STATUS_OF: dict[type[Exception], int] = {Malformed: 400, BadInput: 400, Refused: 409, NotSaved: 507}
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app(box: Box, pairing: Pairing) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+    app.json.sort_keys = False  # type: ignore[attr-defined]  # players are listed clockwise
+    guard, screens, streams = Guard(pairing), Screens(box), Streams(box.broadcast)
+
+    app.register_blueprint(api.routes(box, guard, streams))
+    app.register_blueprint(assets.routes(box))
+    app.register_blueprint(pair.routes(guard, screens))
+    app.register_blueprint(public.routes(screens, streams))
+    app.register_blueprint(guard.for_the_gm(gm.routes(box, screens, streams)))
+
+    for kind in *STATUS_OF, HTTPException:
+        app.register_error_handler(kind, _error_reply)
+    app.after_request(_with_headers)
+    return app
+
+
+def _error_reply(error: Exception) -> tuple[Response, int]:
+    if isinstance(error, HTTPException):
+        return jsonify(error=error.description), error.code or 500
+    status = next(status for kind, status in STATUS_OF.items() if isinstance(error, kind))
+    return jsonify(error=str(error)), status
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response

@@ -1,0 +1,124 @@
+// Turns taps and forms into commands.
+//
+//   <button data-command='{"do": "undo"}'>   sends that; inside a form it is merged with the form
+//   <form data-do="ask">                     sends its fields, leaving out empty ones
+//     name="cards[]"                         gathers a list
+//     name='["vampires", "Ana", "d8"]'       is a path, whose last step may end in []
+//     type="number", data-json               are parsed; a lone checkbox is true or false
+//   data-post="/demo"                        sends there instead; a reply's `go` is opened, its `note` shown
+//   data-confirm="Sure?"                     asks first
+//   data-on-change                           sends whenever a field changes
+
+const notice = document.getElementById("notice");
+let noticeTimer;
+let sending = false;
+
+export function tell(sentence) {
+  notice.textContent = sentence;
+  notice.hidden = !sentence;
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => (notice.hidden = true), 7000);
+}
+
+function put(fields, name, value) {
+  const path = name.startsWith("[") ? JSON.parse(name) : [name];
+  const last = path.pop();
+  // With no prototype, a player may be called "constructor".
+  const holder = path.reduce((outer, step) => (outer[step] ??= Object.create(null)), fields);
+  if (last.endsWith("[]")) (holder[last.slice(0, -2)] ??= []).push(value);
+  else holder[last] = value;
+}
+
+function valueOf(control) {
+  if (control.type === "number" || "json" in control.dataset) return JSON.parse(control.value);
+  return ["text", "textarea"].includes(control.type) ? control.value.trim() : control.value;
+}
+
+function fieldsOf(form, submitter) {
+  const fields = form.dataset.do ? { do: form.dataset.do } : {};
+  for (const control of form.elements) {
+    if (!control.name || control.disabled || (control.type === "submit" && control !== submitter)) continue;
+    if (control.type === "checkbox" && !control.hasAttribute("value")) put(fields, control.name, control.checked);
+    else if (["checkbox", "radio"].includes(control.type) && !control.checked) continue;
+    else if (control.value !== "" && valueOf(control) !== "") put(fields, control.name, valueOf(control));
+  }
+  return { ...fields, ...JSON.parse(submitter?.dataset.command ?? "{}") };
+}
+
+// crypto.randomUUID needs a secure context, which a box on a LAN is not.
+const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+function post(url, body) {
+  const headers = { "Content-Type": "application/json" };
+  return fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
+}
+
+function postCommand(fields) {
+  const at = document.body.dataset.revision;
+  const command = { ...fields, id: newId(), ...(at && { at: Number(at) }) };
+  // The id makes a second try safe when only the reply was lost.
+  return post("/api/commands", command).catch(() => post("/api/commands", command));
+}
+
+// Until the screen shows what a command did, a second tap would land on the old one.
+async function screenReaches(revision) {
+  for (let frames = 0; frames < 100 && Number(document.body.dataset.revision) < revision; frames++) {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+}
+
+export async function send(fields, url) {
+  if (sending) return false;
+  sending = true;
+  document.body.ariaBusy = "true";
+  try {
+    const response = await (url ? post(url, fields) : postCommand(fields));
+    const reply = (await response.json()) ?? {};
+    tell(reply.error ?? reply.note ?? "");
+    if (response.ok && reply.go) location.assign(reply.go);
+    await screenReaches(Number(response.headers.get("Revision")));
+    return response.ok;
+  } catch {
+    tell("The box did not answer. Check that it is on, and that this tablet is on its network.");
+    return false;
+  } finally {
+    sending = false;
+    document.body.ariaBusy = null;
+  }
+}
+
+const confirmed = (control) => !control?.dataset.confirm || confirm(control.dataset.confirm);
+
+async function sendFrom(control, fields) {
+  const drawer = control.closest(".drawer");
+  const accepted = await send(fields, control.dataset.post);
+  if (accepted && drawer) drawer.open = false;
+  if (accepted && control.dataset.go) location.assign(control.dataset.go);
+  return accepted;
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button[type=button][data-command]");
+  if (button && confirmed(button)) sendFrom(button, JSON.parse(button.dataset.command));
+  for (const drawer of document.querySelectorAll(".drawer[open]")) drawer.open = drawer.contains(event.target);
+});
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.dataset.do && !form.dataset.post) return;
+  event.preventDefault();
+  if (confirmed(event.submitter) && (await sendFrom(form, fieldsOf(form, event.submitter)))) form.reset();
+});
+
+document.addEventListener("change", ({ target: { form } }) => {
+  if (form && "onChange" in form.dataset) post(form.dataset.post, fieldsOf(form));
+});
+
+document.addEventListener("keydown", (event) => {
+  const field = event.target;
+  if (event.key === "Enter" && field.enterKeyHint === "next" && field.value && field.nextElementSibling) {
+    event.preventDefault();
+    field.nextElementSibling.focus();
+  }
+  if (event.key === "Escape") document.querySelector(".drawer[open]")?.removeAttribute("open");
+});

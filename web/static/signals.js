@@ -1,0 +1,67 @@
+// The beacon, the buzzer and the clock, on screen.
+
+const CAPTIONS = { "card read": "Card read", "time up": "Time is up", toll: "A Curse", alarm: "Alarm" };
+const soundKey = `sound on ${location.pathname}`;
+
+let sound = (localStorage.getItem(soundKey) ?? document.body.dataset.sound) === "on";
+let audio, clock, cueNumber;
+let playing = Promise.resolve();
+
+const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
+
+function buzz(tone, seconds) {
+  if (!sound || audio?.state !== "running") return;
+  const voice = new OscillatorNode(audio, { type: "triangle", frequency: tone });
+  voice.connect(new GainNode(audio, { gain: 0.25 })).connect(audio.destination);
+  voice.start();
+  voice.stop(audio.currentTime + seconds);
+}
+
+async function play({ name, beats }) {
+  const caption = document.querySelector("#beacon .cue");
+  caption.textContent = CAPTIONS[name] ?? "";
+  for (const [seconds, light, tone] of beats) {
+    document.body.dataset.cue = light ? "lit" : "dark";
+    if (tone) buzz(tone, seconds);
+    await sleep(seconds);
+  }
+  delete document.body.dataset.cue;
+  caption.textContent = "";
+}
+
+function showTime() {
+  const face = document.getElementById("time");
+  if (!face || !clock) return;
+  const left = Math.max(0, clock.left - (clock.running ? (performance.now() - clock.heard) / 1000 : 0));
+  const seconds = clock.counts_up_to ? Math.max(0, Math.floor(clock.counts_up_to - left)) : Math.ceil(left);
+  const text = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  if (face.textContent !== text) face.textContent = text;
+}
+
+function showSound() {
+  document.querySelector("[data-mute]").textContent = sound ? "Sound: on" : "Sound: off";
+}
+
+// `catchingUp` is true for the first update of a connection, whose cues are old news.
+export function showSignals(update, catchingUp) {
+  clock = update.clock && { ...update.clock, heard: performance.now() };
+  document.body.dataset.beacon = update.beacon;
+  if (!catchingUp && update.cue_number !== cueNumber) {
+    for (const cue of update.cues) playing = playing.then(() => play(cue));
+  }
+  cueNumber = update.cue_number;
+}
+
+// Browsers stay silent until they have been tapped.
+addEventListener("click", ({ target }) => {
+  if (target.closest("[data-mute]")) {
+    sound = !sound;
+    localStorage.setItem(soundKey, sound ? "on" : "off");
+    showSound();
+  }
+  if (sound) (audio ??= new AudioContext()).resume();
+});
+
+document.addEventListener("drawn", showTime);
+setInterval(showTime, 100);
+showSound();

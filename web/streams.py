@@ -1,0 +1,42 @@
+"""Server-sent events. Each one carries the whole state, so a screen that missed some loses nothing."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from flask import Response, abort
+
+from companion.table.broadcast import Broadcast
+from companion.table.views import Json, Snapshot
+
+HEARTBEAT = 2.0
+# A phone that vanished can take hours to fill its socket, so every stream ends, and the living reconnect.
+EVENTS_IN_A_LIFE = 300
+# Together well under the server's threads, and apart, so that viewers cannot crowd out the GM.
+MOST_VIEWERS, MOST_GMS = 40, 8
+
+
+class Streams:
+    def __init__(self, broadcast: Broadcast) -> None:
+        self._broadcast = broadcast
+        self._viewers = threading.BoundedSemaphore(MOST_VIEWERS)
+        self._gms = threading.BoundedSemaphore(MOST_GMS)
+
+    def open(self, event_for: Callable[[Snapshot], Json], *, gm: bool = False, beat: str = ":") -> Response:
+        places = self._gms if gm else self._viewers
+        if not places.acquire(blocking=False):
+            abort(503, "Too many screens are watching this table.")
+        response = Response(self._events(event_for, beat), mimetype="text/event-stream")
+        response.call_on_close(places.release)
+        return response
+
+    def _events(self, event_for: Callable[[Snapshot], Json], beat: str) -> Iterator[str]:
+        sent = None
+        for snapshot in islice(self._broadcast.follow(HEARTBEAT), EVENTS_IN_A_LIFE):
+            event = snapshot and event_for(snapshot)
+            if event is None or event == sent:
+                yield f"{beat}\n\n"
+            else:
+                yield f"data: {json.dumps(event)}\n\n"
+                sent = event
