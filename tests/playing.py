@@ -4,7 +4,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from companion.content.standard import STANDARD
+from companion.content.builtin_decks import builtin_deck
 from companion.content.words import builtin_words
 from companion.table.journal import Journal
 from companion.table.keeper import Command
@@ -23,7 +23,7 @@ class Sitting:
     def restart(self):
         """Forget all but the journal, as a power cut does."""
         self.table = Table(
-            self.journal, builtin_words(), STANDARD, lambda: self.time, lambda: self.secret, self._glow
+            self.journal, builtin_words(), builtin_deck, lambda: self.time, lambda: self.secret, self._glow
         )
         self.table.listeners.append(self.snapshots.append)
 

@@ -13,6 +13,7 @@ import numpy as np
 from companion.cli.cameras import choose_camera
 from companion.cli.decks import reader_for
 from companion.content.art.ordinary import ordinary_picture
+from companion.content.builtin_decks import builtin_deck
 from companion.content.standard import STANDARD
 from companion.content.words import builtin_words
 from companion.errors import BadInput
@@ -37,7 +38,9 @@ def open_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
         panel = stack.enter_context(open_panel(gpio, settings.pins))
         try:
             journal = stack.enter_context(closing(Journal(data / JOURNAL)))
-            table = Table(journal, builtin_words(), STANDARD, time.monotonic, secrets.token_hex, panel.glow)
+            table = Table(
+                journal, builtin_words(), builtin_deck, time.monotonic, secrets.token_hex, panel.glow
+            )
         except sqlite3.Error as error:
             raise BadInput(f"{data / JOURNAL} cannot be opened: {error}.") from None
         reader = reader_for(STANDARD.name, data)

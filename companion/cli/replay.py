@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from companion.content.standard import STANDARD
+from companion.content.builtin_decks import builtin_deck
 from companion.content.words import builtin_words
 from companion.errors import BadInput
 from companion.rules.refusal import Malformed
@@ -38,7 +38,7 @@ def referee(lines: list[str]) -> tuple[dict[int, str], Json]:
     """No time passes and the draws are fixed, so equal files give equal views."""
     refused = {}
     with closing(Journal(None)) as journal:
-        table = Table(journal, builtin_words(), STANDARD, now=lambda: 0, new_secret=lambda: "replay")
+        table = Table(journal, builtin_words(), builtin_deck, now=lambda: 0, new_secret=lambda: "replay")
         for number, line in enumerate(lines, start=1):
             try:
                 if line.strip():

@@ -17,7 +17,8 @@ BUILTIN = Path(__file__).parent / "builtin"
 BLANK = re.compile(r"\{(\w+)\}")
 
 # A pack's text stays text: no HTML, and no link or picture that leads out of the box.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["link", "image", "autolink", "reference"])
+_MARKDOWN = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable("smartquotes")
+_MARKDOWN.disable(["link", "image", "autolink", "reference"])
 
 
 def fill(text: str, values: Mapping[str, object]) -> str:

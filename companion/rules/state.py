@@ -9,7 +9,7 @@ from companion.rules.fields import CardId, Model, Names, NewSeat, Seat
 from companion.rules.game import Game
 from companion.rules.games import GAMES
 from companion.rules.moves import move, parse, rule_for
-from companion.rules.party import Party
+from companion.rules.party import TOKEN, Party
 from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.scene import Awaited, Countdown, Scene
 
@@ -21,6 +21,7 @@ def _stored_game(stored: object) -> object:
 class State(Model):
     party: Party = Party()
     game: Annotated[SerializeAsAny[Game] | None, BeforeValidator(_stored_game)] = None
+    deck: str = "standard"
     rounds: int = 0
     """Games started here, voided ones too. Each has clocks and draws of its own."""
 
@@ -75,6 +76,13 @@ class State(Model):
         require(self.game and self.game.over, "game.not_over")
         require(self.party.owes is None, "party.owes", player=self.party.owes)
         self.game = None
+
+    @move("deck")
+    def use_deck(self, scene: Scene, name: str) -> None:
+        """The ledger books one deck's cards, so the deck can change only while it holds none."""
+        require(not self.playing, "game.under_way")
+        require(all(card.startswith(TOKEN) for card in self.party.held), "party.deck_in_ledger")
+        self.deck, self.game = name, None
 
     @move("grant")
     def grant(

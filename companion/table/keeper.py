@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, ValidationError
 
+from companion.content.deck import Deck
 from companion.rules.fields import Name, Seat
 from companion.rules.moves import move, parse, rule_for
 from companion.rules.refusal import Malformed, require
@@ -39,15 +40,25 @@ class Keeper:
     """Answers the commands that no game owns, and hands the rest to the rules."""
 
     def __init__(
-        self, journal: Journal, now: Callable[[], float], new_secret: Callable[[], str], lantern: Lantern
+        self,
+        journal: Journal,
+        decks: Callable[[str], Deck],
+        now: Callable[[], float],
+        new_secret: Callable[[], str],
+        lantern: Lantern,
     ) -> None:
         self.journal = journal
         self.timekeeper = Timekeeper(journal, now)
         self.lantern = lantern
         self.position = Position.nobody_seated()
+        self._decks = decks
         self._new_secret = new_secret
         for table in journal.tables(most=1):
             self._go_back_to(Position.saved(journal, table))
+
+    @property
+    def deck(self) -> Deck:
+        return self._decks(self.position.state.deck)
 
     def obey(self, command: Command) -> list[Cue]:
         position, clock = self.position, self.timekeeper.clock
@@ -70,6 +81,7 @@ class Keeper:
                 rule(**dict(parse(rule, fields, self.position.names)))
                 return []
         self.position, scene = self.position.after(self.journal, command.do, fields, self.timekeeper.elapsed)
+        require(command.do != "deck" or self.deck.cards, "table.unknown_deck", name=self.deck.name)
         self.timekeeper.follow(self.position, going_back=False, resume=scene.resumes_clock)
         if scene.calls_for_lantern:
             self.take_up_lantern()
@@ -79,7 +91,7 @@ class Keeper:
 
     @move("seat")
     def seat(self, players: Annotated[list[Name], Field(max_length=100)]) -> None:
-        self._go_back_to(Position.seated(self.journal, players, self._new_secret()))
+        self._go_back_to(Position.seated(self.journal, players, self._new_secret(), self.deck.name))
 
     @move("open")
     def open_saved(self, table: Annotated[StrictInt, Field(ge=0, lt=2**63)]) -> None:

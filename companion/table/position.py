@@ -35,9 +35,9 @@ class Position:
         return cls(table, secret, journal.names_at(table), entry, revision)
 
     @classmethod
-    def seated(cls, journal: Journal, players: list[str], secret: str) -> Self:
+    def seated(cls, journal: Journal, players: list[str], secret: str, deck: str) -> Self:
         names = Names()
-        state = State(party=Party.seated([names.admit(name) for name in players]))
+        state = State(party=Party.seated([names.admit(name) for name in players]), deck=deck)
         table = journal.new_table(secret)
         journal.keep_names(table, names)
         journal.append(table, {"do": "seat", "players": state.party.seats}, {}, state)

@@ -39,21 +39,24 @@ class Table:
         self,
         journal: Journal,
         words: Words,
-        deck: Deck,
+        decks: Callable[[str], Deck],
         now: Callable[[], float],
         new_secret: Callable[[], str],
         glow: Callable[[bool], None] = lambda on: None,
     ) -> None:
         self.words = words
-        self.deck = deck
         self.now = now
         self.listeners: list[Callable[[Snapshot], None]] = []
         self._lantern = Lantern(now, glow)
-        self.keeper = Keeper(journal, now, new_secret, self._lantern)
+        self.keeper = Keeper(journal, decks, now, new_secret, self._lantern)
         self._reading = Reading()
         self._veil: tuple[Json, float] | None = None
         self._storage_fault: str | None = None
         self.snapshot = self._snapshot(cues=(), cue_number=0)
+
+    @property
+    def deck(self) -> Deck:
+        return self.keeper.deck
 
     @property
     def restless(self) -> bool:

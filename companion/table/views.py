@@ -32,6 +32,7 @@ class PublicView(Model):
     curse_cards: list[CardId]
     fled: bool
     owes: Seat | None
+    deck: str
     game: SerializeAsAny[GameView] | None
     awaits: Awaited | None
     lantern: LanternView | None
@@ -49,6 +50,7 @@ def public_view(position: Position, lantern: LanternView | None = None) -> Json:
         curse_cards=party.curses,
         fled=party.fled,
         owes=party.owes,
+        deck=state.deck,
         game=state.game.public(party) if state.game else None,
         awaits=state.awaited(),
         lantern=lantern,

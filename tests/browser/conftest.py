@@ -88,6 +88,7 @@ def look(request):
             page.wait_for_function(
                 "() => [...document.images].every((one) => one.complete || !one.checkVisibility())"
             )
+            page.evaluate("scrollTo(0, 0)")
             name = f"{request.node.name[5:45]}-{step}.png"
             page.screenshot(path=Path(folder) / name, full_page=True, animations="disabled")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), step

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint soak bench chromium
+
+run: $(VENV)/.run
+	$(BIN)/companion serve $(ARGS)
+
+test: $(VENV)/.dev chromium
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+soak: $(VENV)/.dev
+	SOAK=1 $(BIN)/pytest -n 2 -m soak $(ARGS)
+
+# One benchmark by name, such as `make bench NAME=tracker`.
+bench: $(VENV)/.dev
+	$(BIN)/python -m tests.benchmarks.$(NAME)
+
+chromium: $(VENV)/.dev
+	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null \
+		|| $(BIN)/playwright install chromium \
+		|| echo "The browser tests need Chromium: sudo apt install chromium"
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@ $(VENV)/.run
