@@ -1,28 +1,20 @@
 """The refereed deal: the box learns who holds what, a card at a time or all at once."""
 
 from collections.abc import Collection
-from typing import Literal
 
 from companion.rules.fields import CardId, Model, Seat
 from companion.rules.refusal import require
 from companion.rules.scene import Awaited
 
 Deal = dict[Seat, CardId]
-Fault = Literal["doubled", "no_role", "not_in_deck", "not_laid"]
 
 
-def fault_in(deal: Deal, role: CardId, held: Collection[CardId], laid: Collection[CardId]) -> Fault | None:
+def is_sound(deal: Deal, role: CardId, held: Collection[CardId], laid: Collection[CardId]) -> bool:
     """`laid` is empty for a game whose cards are not shown beforehand."""
     cards = set(deal.values())
-    if len(cards) < len(deal):
-        return "doubled"
-    if role not in cards:
-        return "no_role"
-    if any(card in held for card in cards - {role}):
-        return "not_in_deck"
-    if laid and cards != set(laid):
-        return "not_laid"
-    return None
+    none_doubled = len(cards) == len(deal)
+    from_the_deck = (cards - {role}).isdisjoint(held)
+    return none_doubled and from_the_deck and role in cards and (not laid or cards == set(laid))
 
 
 def require_sound(
@@ -30,13 +22,20 @@ def require_sound(
 ) -> None:
     require(set(deal) == set(seats), "deal.one_each")
     # One wording for every fault, so that an overheard refusal names no card.
-    require(fault_in(deal, role, held, laid) is None, "deal.unsound")
+    require(is_sound(deal, role, held, laid), "deal.unsound")
+
+
+class Hands(Model):
+    """What a referee sees while holding the control."""
+
+    hands: Deal
+    role: CardId
 
 
 class DealingView(Model):
     dealt: list[Seat]
     next: Seat | None
-    """None once everyone has a card: the deal is then unsound, or play would have begun."""
+    """None once everyone has a card: the deal is then unsound, since a sound one is no longer under way."""
 
 
 class Dealing(Model):
@@ -54,7 +53,7 @@ class Dealing(Model):
         self.cards[player] = card
 
     def is_sound(self, role: CardId, held: Collection[CardId], laid: Collection[CardId] = ()) -> bool:
-        return self.next is None and fault_in(self.cards, role, held, laid) is None
+        return self.next is None and is_sound(self.cards, role, held, laid)
 
     def awaited(self) -> Awaited | None:
         return None if self.next is None else Awaited(do="deal", player=self.next, secret=True)

@@ -1,8 +1,9 @@
-"""What The Infected and The Assassin share: a role card, and a result that is booked once."""
+"""What The Infected and The Assassin share: a role card, its deal, and a result that is booked once."""
 
 from abc import abstractmethod
 from typing import ClassVar, Literal
 
+from companion.rules.dealing import Deal, Dealing, Hands
 from companion.rules.fields import CardId, Seat
 from companion.rules.game import Game
 from companion.rules.moves import move
@@ -18,11 +19,36 @@ class Encounter(Game):
 
     role: CardId
     seats: list[Seat]
+    dealing: Dealing | None = None
+    hands: Deal = {}
+    """Who holds what now. Empty unless the box referees."""
+    shown: Deal = {}
+    ended_by_hand: bool = False
     party_before_rewards: Party | None = None
 
     @property
     def still_in(self) -> list[Seat]:
         return [seat for seat in self.seats if seat not in self.out]
+
+    @property
+    def refereed(self) -> bool:
+        return bool(self.dealing or self.hands)
+
+    def deal_under_way(self) -> Dealing:
+        if self.dealing is None:
+            raise Refusal("deal.not_dealing")
+        return self.dealing
+
+    def turn_up(self, player: Seat, card: CardId) -> None:
+        """A card turned face up must fit the deal, if that is known, and the cards seen before."""
+        require(self.hands.get(player, card) == card, "deal.untrue")
+        for seat, seen in self.shown.items():
+            require((seat == player) == (seen == card), "deal.already_shown", player=seat, card=seen)
+        self.shown[player] = card
+
+    def secrets(self) -> Hands | None:
+        hands = self.dealing.cards if self.dealing else self.hands
+        return Hands(hands=hands, role=self.role) if self.refereed and not self.over else None
 
     @abstractmethod
     def reward(self, scene: Scene, result: Result, winner: Seat | None, culprit: Seat | None) -> None:
@@ -32,15 +58,20 @@ class Encounter(Game):
         self, scene: Scene, result: Result, winner: Seat | None = None, culprit: Seat | None = None
     ) -> None:
         self.party_before_rewards = scene.party.model_copy(deep=True)
-        self.result = result
+        self.result, self.dealing = result, None
         self.reward(scene, result, winner, culprit)
         scene.party.pass_the_book()
+
+    @move("redeal")
+    def redeal(self, scene: Scene) -> None:
+        self.deal_under_way().cards.clear()
 
     @move("result")
     def enter_result(
         self, scene: Scene, result: Result, winner: Seat | None = None, culprit: Seat | None = None
     ) -> None:
         require(not self.over, "game.over")
+        self.ended_by_hand = True
         self.end(scene, result, winner, culprit)
 
     @move("overrule")
@@ -51,5 +82,5 @@ class Encounter(Game):
         if self.party_before_rewards is None:
             raise Refusal("game.not_over")
         require(scene.party.seats == self.party_before_rewards.seats, "game.party_changed")
-        scene.party = self.party_before_rewards
+        scene.party, self.ended_by_hand = self.party_before_rewards, True
         self.end(scene, result, winner, culprit)

@@ -7,7 +7,7 @@ from companion.rules.dealing import Deal, Dealing, require_sound
 from companion.rules.encounter import Encounter, Result
 from companion.rules.fields import CardId, Flag, Seat, Seconds
 from companion.rules.games.infected.record import Question, Record
-from companion.rules.games.infected.views import Asked, Ending, InfectedSecrets, InfectedView, Phase
+from companion.rules.games.infected.views import Asked, Ending, InfectedView, Phase
 from companion.rules.moves import move
 from companion.rules.party import Boon, Party
 from companion.rules.refusal import Refusal, require
@@ -22,12 +22,8 @@ class Infected(Encounter):
     limit: int | None = None
     beginners: bool = False
     identities: list[CardId] = []
-    dealing: Dealing | None = None
-    hands: Deal = {}
-    """Who holds what now. Empty unless the box referees."""
     asker: Seat | None = None
     questions: list[Question] = []
-    shown: Deal = {}
     must_show: Seat | None = None
     """Whose card will settle the last yes."""
     winner: Seat | None = None
@@ -74,16 +70,11 @@ class Infected(Encounter):
 
     @move("deal")
     def deal_one(self, scene: Scene, player: Seat, card: CardId) -> None:
-        if self.phase != "deal" or not self.dealing:
-            raise Refusal("deal.not_dealing")
-        self.dealing.take(player, card)
-        if self.dealing.is_sound(self.role, scene.party.held, self.identities):
-            self._begin_play(scene, self.dealing.cards)
-
-    @move("redeal")
-    def redeal(self, scene: Scene) -> None:
-        require(self.phase == "deal" and self.dealing, "deal.not_dealing")
-        self.dealing = Dealing(seats=scene.party.from_reader)
+        require(self.phase == "deal", "deal.not_dealing")
+        dealing = self.deal_under_way()
+        dealing.take(player, card)
+        if dealing.is_sound(self.role, scene.party.held, self.identities):
+            self._begin_play(scene, dealing.cards)
 
     @move("dealt")
     def dealt(self, scene: Scene, deal: Deal | None = None) -> None:
@@ -106,12 +97,9 @@ class Infected(Encounter):
     @move("show")
     def show(self, scene: Scene, player: Seat, card: CardId) -> None:
         said_yes = {question.target: question for question in self.questions if question.answer}
-        require(player in self.seats and (self.over or player in said_yes), "infected.face_down")
+        require(player in self.seats and (self.over or player in said_yes), "deal.face_down")
         require(card in self.identities, "infected.not_an_identity")
-        require(self.hands.get(player, card) == card, "infected.untrue")
-        for seat, seen in self.shown.items():
-            require((seat == player) == (seen == card), "infected.already_shown", player=seat, card=seen)
-        self.shown[player] = card
+        self.turn_up(player, card)
         if self.over:
             return
         yes = said_yes[player]
@@ -139,14 +127,14 @@ class Infected(Encounter):
     def _legal_question(self, party: Party, target: Seat, card: CardId | None, answer: bool) -> Question:
         if self.phase != "play" or self.asker is None:
             raise Refusal("infected.not_asking")
-        require(self.must_show is None, "infected.show_first", player=self.must_show)
+        require(self.must_show is None, "deal.show_first", player=self.must_show)
         require(target in self.still_in and target != self.asker, "infected.bad_target")
         require(target in self._targets(), "infected.straight_back", player=target)
         require(card is None or card in self.identities, "infected.not_an_identity")
         masked = party.holder_of("mask") == target
         if self.hands:
             require(card, "infected.name_the_card")
-            require(masked or answer == (self.hands[target] == card), "infected.untrue")
+            require(masked or answer == (self.hands[target] == card), "deal.untrue")
         return Question(
             asker=self.asker,
             target=target,
@@ -245,11 +233,6 @@ class Infected(Encounter):
     def cards_in_play(self) -> Collection[CardId]:
         return set(self.identities) - {self.role}
 
-    def secrets(self) -> InfectedSecrets | None:
-        hands = self.dealing.cards if self.dealing else self.hands
-        refereed = self.dealing or self.hands
-        return InfectedSecrets(hands=hands, role=self.role) if refereed and not self.over else None
-
     def public(self, party: Party) -> InfectedView:
         playing = self.phase == "play"
         return InfectedView(
@@ -258,7 +241,7 @@ class Infected(Encounter):
             result=self.result,
             phase=self.phase,
             role=self.role,
-            refereed=bool(self.dealing or self.hands),
+            refereed=self.refereed,
             identities=self.identities if self.phase == "study" else None,
             crib=sorted(self.identities) if self.beginners and playing else [],
             dealing=self.dealing.public() if self.dealing and self.phase == "deal" else None,

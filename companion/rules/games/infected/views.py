@@ -1,4 +1,4 @@
-"""What the table, and a referee, may see of The Infected."""
+"""What the table may see of The Infected."""
 
 from typing import Literal
 
@@ -45,8 +45,3 @@ class InfectedView(GameView):
     questions: list[Asked]
     shown: Deal
     ending: Ending | None
-
-
-class InfectedSecrets(Model):
-    hands: Deal
-    role: CardId

@@ -1,0 +1,3 @@
+from companion.rules.games.assassin.game import Assassin
+
+__all__ = ["Assassin"]
