@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from companion.cli.cameras import choose_camera
-from companion.cli.decks import reader_for
 from companion.content.art.ordinary import ordinary_picture
 from companion.content.builtin_decks import builtin_deck
 from companion.content.standard import STANDARD
@@ -21,6 +20,7 @@ from companion.table.box import Box, running
 from companion.table.journal import Journal
 from companion.table.settings import load_settings
 from companion.table.table import Table
+from companion.table.teaching import reader_for
 from companion.vision.sighting import Picture
 from hardware.panel import Gpio, open_panel
 

@@ -1,11 +1,15 @@
 """The `companion` command."""
 
 import importlib
+import os
 from typing import Any
 
 import click
 
 from companion.errors import BadInput
+
+# Our matrices are small, and a second thread would only spin. This must come before numpy is imported.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 COMMANDS = ("serve", "read", "replay", "deck", "pack", "doctor", "hall")
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 import cv2
 
-from companion.cli.decks import reader_for
 from companion.cli.options import data_option
 from companion.errors import BadInput
+from companion.table.teaching import reader_for
 from companion.vision.drawing import outlined
 from companion.vision.pictures import encode_jpeg, load_picture
 from companion.vision.sighting import FACE_DOWN, Picture, Sighting

@@ -1,0 +1,153 @@
+"""`companion deck`: teaches, prints and keeps decks."""
+
+import io
+from pathlib import Path
+
+import click
+import cv2
+from rich.console import Console
+from rich.progress import track
+
+from companion.cli.options import data_option
+from companion.cli.print_deck import print_deck
+from companion.content.builtin_decks import BUILTIN_DECKS
+from companion.content.deck import Card
+from companion.content.deck_zip import export_deck, import_deck
+from companion.content.shelf import MAX_CARDS, Shelf, check_deck_name
+from companion.errors import BadInput
+from companion.files import write_whole
+from companion.table import teaching
+from companion.vision.pictures import load_picture
+
+PICTURES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp"}
+UNREADABLE_PICTURES = {".heic", ".heif", ".avif", ".gif", ".dng"}
+
+WARNINGS = {
+    "blank": "{card} looks blank, so it will not be read.",
+    "blurred": "{card} is blurred; teach it again from a sharper picture.",
+    "alike": "{card} looks too like {other}, so neither may be named; delete one if they are the same card.",
+}
+
+
+@click.group()
+def deck() -> None:
+    """Teach, print and keep decks."""
+
+
+deck.add_command(print_deck)
+
+
+@deck.command()
+@click.argument("name")
+@click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@data_option
+def teach(name: str, folder: Path, data: Path) -> None:
+    """Teach a deck from one picture of each card.
+
+    A file's name, without its ending, is the card's id; call the back "face down". If the deck exists, these
+    cards are added to it or taught again, and its others stay.
+    """
+    cv2.setNumThreads(1)
+    check_deck_name(name)
+    files, shelf, console = _pictures_in(folder), Shelf(data), Console(stderr=True)
+    known = {card.id for card in shelf.deck(name).cards} if name in shelf.names() else set()
+    cards = [
+        teaching.from_photo(Card(id=file.stem, name=file.stem), load_picture(file))
+        for file in track(files, "Teaching", console=console, transient=True, disable=not console.is_terminal)
+    ]
+    for doubt in teaching.teach(shelf, name, cards):
+        click.echo("Warning: " + WARNINGS[doubt.kind].format(card=doubt.card, other=doubt.other), err=True)
+    again = len(known & {file.stem for file in files})
+    click.echo(f"Taught {_cards(len(cards))} to {name}" + (f", {again} of them again." if again else "."))
+
+
+@deck.command("list")
+@click.argument("name", required=False)
+@data_option
+def list_decks(name: str | None, data: Path) -> None:
+    """List the decks, or the card ids of one."""
+    if name is not None:
+        for card in (BUILTIN_DECKS.get(name) or Shelf(data).deck(name)).cards:
+            click.echo(card.id)
+        return
+    for each in teaching.deck_names(data):
+        count = _cards(len(teaching.deck_named(each, data).cards))
+        click.echo(f"{each}: {count}" + (", built in" if each in BUILTIN_DECKS else ""))
+
+
+@deck.command()
+@click.argument("name")
+@click.argument("out", metavar="OUT.zip", type=click.Path(dir_okay=False, path_type=Path))
+@data_option
+def export(name: str, out: Path, data: Path) -> None:
+    """Write a taught deck, with its pictures, to a new zip file."""
+    if out.exists():
+        raise BadInput(f"{out} exists already; choose another name.")
+    if not out.parent.is_dir():
+        raise BadInput(f"There is no folder {out.parent} to put {out.name} in.")
+    archive = io.BytesIO()
+    export_deck(Shelf(data), name, archive)
+    write_whole(out, archive.getvalue())
+    click.echo(f"Wrote {out}.")
+
+
+@deck.command("import")
+@click.argument("file", metavar="FILE.zip", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--name", metavar="NAME", help="Give the deck this name instead of its own.")
+@data_option
+def import_zip(file: Path, name: str | None, data: Path) -> None:
+    """Add an exported deck. It never replaces one."""
+    with file.open("rb") as archive:
+        name = import_deck(Shelf(data), archive, name)
+    click.echo(f"Imported {name}: {_cards(len(teaching.deck_named(name, data).cards))}.")
+
+
+@deck.command()
+@click.argument("name")
+@click.argument("new_name")
+@data_option
+def rename(name: str, new_name: str, data: Path) -> None:
+    """Give a taught deck another name."""
+    Shelf(data).rename(name, new_name)
+    click.echo(f"{name} is now {new_name}.")
+
+
+@deck.command()
+@click.argument("name")
+@click.option("--card", metavar="ID", help="Delete only this card.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@data_option
+def delete(name: str, card: str | None, yes: bool, data: Path) -> None:
+    """Delete a taught deck, or one of its cards."""
+    shelf = Shelf(data)
+    count = _cards(len(shelf.deck(name).cards))
+    what = f"{name} ({count})" if card is None else f"{shelf.taught(name, card).card.id} from {name}"
+    if not yes:
+        click.confirm(f"Delete {what}?", abort=True)
+    if card is None:
+        shelf.delete(name)
+    else:
+        shelf.delete_card(name, card)
+    click.echo(f"Deleted {what}.")
+
+
+def _pictures_in(folder: Path) -> list[Path]:
+    """Without the hidden files and notes that computers leave in a folder."""
+    by_stem: dict[str, Path] = {}
+    for file in sorted(folder.iterdir()):
+        if file.name.startswith(".") or file.suffix.lower() not in PICTURES or file.is_dir():
+            continue
+        if (first := by_stem.setdefault(file.stem, file)) != file:
+            raise BadInput(f"{first.name} and {file.name} would be the same card; keep one of them.")
+    for file in sorted(folder.glob("[!.]*")):
+        if file.suffix.lower() in UNREADABLE_PICTURES and file.stem not in by_stem:
+            raise BadInput(f"{file} is in a format that cannot be read; save it as a JPEG or PNG.")
+    if not by_stem:
+        raise BadInput(f"{folder} holds no JPEG, PNG, WebP, TIFF or BMP pictures.")
+    if len(by_stem) > MAX_CARDS:
+        raise BadInput(f"{folder} holds {len(by_stem)} pictures, and a deck at most {MAX_CARDS} cards.")
+    return list(by_stem.values())
+
+
+def _cards(count: int) -> str:
+    return "1 card" if count == 1 else f"{count} cards"

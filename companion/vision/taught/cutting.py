@@ -1,0 +1,136 @@
+"""Cutting cards out of the pictures that a deck is taught from."""
+
+import cv2
+import numpy as np
+
+from companion.vision.sighting import Picture
+from companion.vision.taught.geometry import (
+    UNIT,
+    Array,
+    Pyramid,
+    area,
+    frame,
+    is_card_shaped,
+    rescaled,
+    shared_area,
+    sides,
+    within,
+)
+from companion.vision.taught.outlines import find_outlines, firmness
+
+TALLEST_FACE = 640
+FAINT_EDGE = 10
+
+
+def cut_out(picture: Picture) -> list[Picture]:
+    """The upright face of each card that lies by itself in the tray, in reading order."""
+    pyramid = Pyramid(picture)
+    quads = [quad for quad in _card_like(pyramid) if not _meets_frame(quad, pyramid)]
+    cards = _outermost([quad for quad in quads if not _holds_cards(quad, quads, picture.size / 3)])
+    cards = [quad for quad in cards if area(quad) > 0.5 * max(map(area, cards))]
+    return [_face(pyramid, quad) for quad in _in_reading_order(cards)]
+
+
+def the_card_in(picture: Picture) -> Picture:
+    """The upright face in a photo or scan of one card. Failing an outline, it is the whole picture."""
+    pyramid = Pyramid(picture)
+    whole = frame(pyramid.width, pyramid.height)
+    quads = [quad for quad in _card_like(pyramid) if area(quad) > 0.015 * area(whole)]
+    clear = [quad for quad in quads if not _meets_frame(quad, pyramid) or area(quad) > 0.7 * area(whole)]
+    if clear:
+        card = max(_outermost(clear), key=lambda quad: area(quad) * _centrality(quad, whole))
+        if not _is_printed_on_a_scan(card, pyramid):
+            return _face(pyramid, card)
+    return _face(pyramid, whole if pyramid.height >= pyramid.width else np.roll(whole, 1, axis=0))
+
+
+def _card_like(pyramid: Pyramid) -> list[Array]:
+    small, shrink = pyramid.no_longer_than(900)
+    outlined = find_outlines(small, FAINT_EDGE).quads
+    shapes = [quad for quad in outlined if is_card_shaped(quad) and _is_nearly_a_rectangle(quad)]
+    steps = [firmness(small, quad) for quad in shapes]
+    least = max(4, min(25, 0.35 * max(steps, default=0)))
+    # Of two outlines of one card the outer is the better, unless it owes its size to a shadow beside the card.
+    merits = [
+        (area(quad) * _squareness(quad)) ** 3 * step**0.6 for quad, step in zip(shapes, steps, strict=True)
+    ]
+    return [rescaled(shapes[index], shrink) for index in np.argsort(merits)[::-1] if steps[index] >= least]
+
+
+def _is_nearly_a_rectangle(quad: Array) -> bool:
+    """Cards are taught from above, which tells them from diamonds and from shadows."""
+    return _squareness(quad) > 0.8 and _aspect(quad) > 0.45
+
+
+def _aspect(quad: Array) -> float:
+    top, right, bottom, left = sides(quad)
+    return (top + bottom) / (left + right)
+
+
+def _squareness(quad: Array) -> float:
+    width, height = cv2.minAreaRect(quad)[1]
+    return area(quad) / (width * height)
+
+
+def _meets_frame(quad: Array, pyramid: Pyramid) -> bool:
+    size = np.array([pyramid.width, pyramid.height])
+    at_edge = (quad < 0.004 * size) | (quad > 0.996 * size - 1)
+    return int(at_edge.any(axis=1).sum()) >= 2
+
+
+def _centrality(quad: Array, whole: Array) -> float:
+    return float(np.exp(-4 * (((quad.mean(axis=0) - whole.mean(axis=0)) / whole[2]) ** 2).sum()))
+
+
+def _outermost(best_first: list[Array]) -> list[Array]:
+    kept: list[Array] = []
+    for quad in best_first:
+        if all(shared_area(quad, other) < 0.3 * min(area(quad), area(other)) for other in kept):
+            kept.append(quad)
+    return kept
+
+
+def _holds_cards(quad: Array, quads: list[Array], picture_area: float) -> bool:
+    """Whether this is a mat or the tray itself: it fills much of the picture, and cards lie upon it."""
+    return area(quad) > 0.3 * picture_area and any(
+        0.03 < area(other) / area(quad) < 0.3
+        and shared_area(other, quad) > 0.9 * area(other)
+        and 0.55 < _aspect(other) < 0.8
+        for other in quads
+    )
+
+
+def _in_reading_order(quads: list[Array]) -> list[Array]:
+    waiting, ordered = sorted(quads, key=lambda quad: quad[:, 1].mean()), []
+    while waiting:
+        foot = waiting[0][:, 1].max()
+        row = [quad for quad in waiting if quad[:, 1].mean() <= foot]
+        ordered += sorted(row, key=lambda quad: quad[:, 0].mean())
+        waiting = waiting[len(row) :]
+    return ordered
+
+
+def _is_printed_on_a_scan(quad: Array, pyramid: Pyramid) -> bool:
+    """Whether the picture is a card with no margin, and `quad` a frame or a panel printed on it."""
+    short, long = sorted((pyramid.width, pyramid.height))
+    if not 0.5 < short / long < 0.8:
+        return False
+    spans = np.abs(np.roll(quad, -1, axis=0) - quad)
+    square_on = bool((spans.min(axis=1) < 0.015 * spans.max(axis=1)).all())
+    share = area(quad) / (short * long)
+    from_a_camera = any(abs(short / long - shape) < 0.004 for shape in (3 / 4, 2 / 3, 9 / 16))
+    if share < 0.6 and not from_a_camera:
+        return square_on or share < 0.2
+    return square_on and share > 0.3 and _lies_on_paper(quad, pyramid)
+
+
+def _lies_on_paper(quad: Array, pyramid: Pyramid) -> bool:
+    whiteness = pyramid.cut(within(quad, UNIT * 1.1 - 0.05), (66, 66)).min(axis=2)
+    rim = np.concatenate([whiteness[0], whiteness[-1], whiteness[:, 0], whiteness[:, -1]])
+    return bool(np.median(rim) > 0.96 * np.percentile(whiteness[6:-6, 6:-6], 95))
+
+
+def _face(pyramid: Pyramid, quad: Array) -> Picture:
+    height = min(max(sum(sides(quad)[1::2]) / 2, 64), TALLEST_FACE)
+    width = max(16, height * _aspect(quad))
+    return pyramid.cut(quad, (round(width), round(height)))

@@ -1,0 +1,101 @@
+"""Four-cornered shapes, and straightening what lies inside them."""
+
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
+
+
+def area(quad: Array) -> float:
+    return cv2.contourArea(quad)
+
+
+def sides(quad: Array) -> list[float]:
+    corners = quad.tolist()
+    return [math.dist(corners[index - 3], corners[index]) for index in range(4)]
+
+
+def turned(quad: Array, quarters: int) -> Array:
+    return quad[[(index + quarters) % 4 for index in range(4)]]
+
+
+def clockwise(quad: Array) -> Array:
+    """The same corners, clockwise, starting along the upper of the short sides."""
+    if cv2.contourArea(quad, oriented=True) < 0:
+        quad = quad[::-1]
+    top, right, bottom, left = sides(quad)
+    quad = turned(quad, int(top + bottom > left + right))
+    return turned(quad, 2 * int(quad[0, 1] + quad[1, 1] > quad[2, 1] + quad[3, 1]))
+
+
+def shared_area(quad: Array, other: Array) -> float:
+    return cv2.intersectConvexConvex(quad, other)[0]
+
+
+def is_card_shaped(quad: Array) -> bool:
+    """Whether a card, seen from any likely angle, could have these corners."""
+    top, right, bottom, left = lengths = sides(quad)
+    return (
+        cv2.isContourConvex(quad)
+        and cv2.contourArea(quad, oriented=True) > 0.15 * (top + bottom) * (left + right)
+        and min(lengths) > max(8, max(lengths) / 4)
+        and 0.6 < top / bottom < 1 / 0.6
+        and 0.6 < left / right < 1 / 0.6
+    )
+
+
+def within(quad: Array, points: Array) -> Array:
+    """Where points of the unit square fall when it is stretched onto `quad`."""
+    onto = cv2.getPerspectiveTransform(UNIT, quad)
+    return cv2.perspectiveTransform(points.reshape(1, -1, 2), onto).reshape(points.shape)
+
+
+def frame(width: int, height: int) -> Array:
+    """The outer corners of a picture, whose first pixel has its centre at 0, 0."""
+    return (UNIT * (width, height) - 0.5).astype(np.float32)
+
+
+def rescaled(points: Array, factor: float) -> Array:
+    return ((points + 0.5) * factor - 0.5).astype(np.float32)
+
+
+def straightened(picture: Array, quad: Array, size: tuple[int, int]) -> Array:
+    back = cv2.getPerspectiveTransform(frame(*size), quad)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpPerspective(picture, back, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+
+class Pyramid:
+    """A picture at every half size, so that any part can be shrunk quickly and without moiré."""
+
+    def __init__(self, picture: Array) -> None:
+        self.height, self.width = picture.shape[:2]
+        self._levels = [picture]
+
+    def level(self, halvings: int) -> Array:
+        while len(self._levels) <= halvings:
+            last = self._levels[-1]
+            height, width = max(1, last.shape[0] // 2), max(1, last.shape[1] // 2)
+            even = last[: 2 * height, : 2 * width]
+            self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+        return self._levels[halvings]
+
+    def no_longer_than(self, pixels: int) -> tuple[Array, int]:
+        """The largest level that fits, and how many times smaller than the picture it is."""
+        halvings = max(0, math.ceil(math.log2(max(self.width, self.height) / pixels)))
+        return self.level(halvings), 2**halvings
+
+    def cut(self, quad: Array, size: tuple[int, int]) -> Array:
+        shrink = math.sqrt(max(1.0, area(quad) / (size[0] * size[1])))
+        halvings = int(math.log2(shrink))
+        source, quad = self.level(halvings), rescaled(quad, 0.5**halvings)
+        if shrink / 2**halvings < 1.25:
+            return straightened(source, quad, size)
+        double = straightened(source, quad, (2 * size[0], 2 * size[1]))
+        return cv2.resize(double, size, interpolation=cv2.INTER_AREA)

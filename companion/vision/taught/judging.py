@@ -1,0 +1,204 @@
+"""Deciding which card lies at a place, or that it cannot be told."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from companion.vision.taught.aligning import Aligner, bent, true_corners
+from companion.vision.taught.comparing import INSIDE, TRUST, Comparison, Duel, covered_part, duel
+from companion.vision.taught.gallery import Candidate, Gallery
+from companion.vision.taught.geometry import UNIT, Array, frame, is_card_shaped, turned, within
+from companion.vision.taught.look import HALF, SIZE, Look, ink_of, thumbnail
+from companion.vision.taught.scene import Scene
+
+LEAST_SHOWN = 0.16
+MOST_RIVALS, MOST_TWINS = 5, 80
+CLEAN_MISFIT, MOST_MISFIT = 0.3, 0.7
+MOST_HUE_ERROR, MOST_SHADE_ERROR = 0.3, 0.07
+LEAST_AT_STAKE = 0.03
+
+
+@dataclass(frozen=True)
+class Guess:
+    card: int
+    pose: Array
+    clues: Array | None = None
+    """The points in the picture that the guess rests on, unless it is the whole outline."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    card: int | None
+    """None for a card of this deck that could be either of two."""
+    confidence: float
+    pose: Array
+    covered: Array
+    shown: float
+
+
+@dataclass(frozen=True)
+class _Fit:
+    candidate: Candidate
+    bend: Array
+    comparison: Comparison
+    may_be_covered: bool
+
+    @cached_property
+    def covered(self) -> Array:
+        return covered_part(self.comparison) if self.may_be_covered else np.zeros_like(INSIDE)
+
+    @cached_property
+    def shown(self) -> Comparison:
+        """The comparison without what is covered."""
+        whole = self.comparison
+        if not self.covered.any():
+            return whole
+        return Comparison(whole.seen, whole.taught, whole.visible * (1 - self.covered))
+
+
+class _Place:
+    """The picture at one pose, straightened, to try cards against."""
+
+    def __init__(self, scene: Scene, gallery: Gallery, pose: Array, clues: Array | None) -> None:
+        self.pose, self._gallery = pose, gallery
+        self.face = scene.pyramid.cut(pose, SIZE)
+        self.visible = scene.visible_part(pose)
+        self.seen = Look(ink_of(self.face))
+        self.may_be_covered = True
+        self.steer_by(self.visible if clues is None else self.visible * _around(clues, pose))
+
+    def steer_by(self, weights: Array) -> None:
+        self.weights, self._aligner = weights, Aligner(self.seen, weights * TRUST)
+
+    def fit(self, candidate: Candidate) -> _Fit:
+        ink = self._gallery.ink(candidate)
+        bend = self._aligner.bend_for(Look(ink))
+        return _Fit(
+            candidate, bend, Comparison(self.seen, Look(bent(ink, bend)), self.visible), self.may_be_covered
+        )
+
+    def better_way_up(self, fit: _Fit) -> _Fit:
+        """Many cards look almost the same upside down, more nearly than a thumbnail can tell."""
+        if fit.shown.worst_misfit < CLEAN_MISFIT and not fit.covered.any():
+            return fit
+        other = self.fit(Candidate(fit.candidate.card, turned(fit.candidate.framing, 2)))
+        return max(fit, other, key=lambda each: each.comparison.likeness)
+
+    def pose_of(self, fit: _Fit) -> Array:
+        return fit.candidate.pose(within(self.pose, true_corners(fit.bend, self.weights)))
+
+
+def judge(scene: Scene, gallery: Gallery, guess: Guess) -> Verdict | None:
+    """What lies where the guess points. None if no card of the deck fits."""
+    settled = _settle(scene, gallery, guess)
+    if settled is None:
+        return None
+    place, first = settled
+    if scene.shows_a_whole_card(place.pose, first.shown.agreement):
+        place.may_be_covered = False
+        first = _Fit(first.candidate, first.bend, first.comparison, may_be_covered=False)
+    if _share(first.shown.visible) < LEAST_SHOWN:
+        return None
+    if guess.clues is not None or first.covered.any():
+        place.steer_by(first.shown.visible)
+        first = place.fit(first.candidate)
+    best, rivals = _contest(place, gallery, place.better_way_up(first))
+    return _verdict(place, best, rivals)
+
+
+def _verdict(place: _Place, best: _Fit, rivals: list[_Fit]) -> Verdict | None:
+    if not _is_close_enough(best):
+        return None
+    certain = all(_is_decisive(_duel(best, rival)) for rival in rivals)
+    card = best.candidate.card if certain else None
+    return Verdict(
+        card, min(1.0, best.shown.likeness), place.pose_of(best), best.covered, _share(best.shown.visible)
+    )
+
+
+def _settle(scene: Scene, gallery: Gallery, guess: Guess) -> tuple[_Place, _Fit] | None:
+    """Moves the pose until the guessed card lies still in it."""
+    pose = guess.pose
+    for least_likeness in 0.2, 0.4, 0.5:
+        if not is_card_shaped(pose) or _share(scene.visible_part(pose)) < LEAST_SHOWN:
+            return None
+        place = _Place(scene, gallery, pose, guess.clues)
+        fit = place.fit(Candidate(guess.card, UNIT))
+        steered = (
+            fit.comparison
+            if guess.clues is None
+            else Comparison(place.seen, fit.comparison.taught, place.weights)
+        )
+        if steered.likeness < least_likeness:
+            return None
+        if np.abs(fit.bend).sum(axis=1).max() < 2.5 or (steered.likeness > 0.95 and guess.clues is None):
+            break
+        pose = place.pose_of(fit)
+    return place, fit
+
+
+def _contest(place: _Place, gallery: Gallery, first: _Fit) -> tuple[_Fit, list[_Fit]]:
+    """The card that fits best, and the others that were tried. A worse first fit widens the search."""
+    likeliest = gallery.likeliest(thumbnail(place.face), first.shown.visible, MOST_TWINS)
+    least_score = likeliest[0].score - min(0.25, 0.09 + 0.4 * first.shown.worst_misfit)
+    others = [candidate for candidate in likeliest if candidate.card != first.candidate.card]
+    close = [candidate for candidate in others if candidate.score > least_score]
+    if first.shown is not first.comparison or _share(place.visible) < 0.8:
+        # A part of a card may be a frame that many share.
+        close = close or others[:2]
+    fits = [first, *map(place.fit, close[:MOST_RIVALS])]
+    best = _winner(fits)
+    if best.shown.worst_misfit > CLEAN_MISFIT / 2 and close[MOST_RIVALS:]:
+        spot = cv2.minMaxLoc(best.shown.misfit)[3]
+        fits += map(place.fit, gallery.best_at_spot(close[MOST_RIVALS:], place.seen, spot, 2))
+        best = _winner([best, *fits[MOST_RIVALS + 1 :]])
+    return best if best is first else place.better_way_up(best), [fit for fit in fits if fit is not best]
+
+
+def _winner(fits: list[_Fit]) -> _Fit:
+    best = fits[0]
+    for challenger in fits[1:]:
+        if challenger.comparison.likeness > best.comparison.likeness - 0.25:
+            outcome = _duel(challenger, best)
+            best = challenger if outcome.pro > outcome.con else best
+    return best
+
+
+def _duel(one: _Fit, other: _Fit) -> Duel:
+    # What only one of them takes for a cover may be the very place where it is wrong.
+    return duel(one.comparison, other.comparison, one.comparison.visible * (1 - one.covered * other.covered))
+
+
+def _is_decisive(outcome: Duel) -> bool:
+    lead = outcome.pro - 1.5 * outcome.con - 4 * outcome.con_by_shape
+    return lead > max(LEAST_AT_STAKE, 0.12 * outcome.at_stake)
+
+
+def _is_close_enough(fit: _Fit) -> bool:
+    """The less of a card is shown, the better it must fit; more so if the rest did not fit."""
+    shown = fit.shown
+    share = _share(shown.visible)
+    if fit.covered.any():
+        least_share, least_likeness = 0.24, 0.98 - 0.14 * share
+    else:
+        least_share, least_likeness = LEAST_SHOWN, 0.78 - 0.06 * share + 0.2 * shown.worst_misfit
+    return (
+        share >= least_share
+        and shown.shade_error < MOST_SHADE_ERROR
+        and shown.likeness > least_likeness
+        and shown.worst_misfit < MOST_MISFIT
+        and shown.hue_error < MOST_HUE_ERROR
+    )
+
+
+def _share(mask: Array) -> float:
+    return float(mask.sum() / INSIDE.sum())
+
+
+def _around(clues: Array, pose: Array) -> Array:
+    points = cv2.perspectiveTransform(clues[None], cv2.getPerspectiveTransform(pose, frame(*HALF)))
+    near = np.zeros_like(INSIDE)
+    cv2.fillConvexPoly(near, cv2.convexHull(points.clip(-200, 200).astype(np.int32)), (1,))
+    return cv2.dilate(near, np.ones((11, 11)))

@@ -1,0 +1,148 @@
+"""Shapes in a picture that may be cards. It errs on the side of too many: the comparison settles it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.vision.taught.geometry import UNIT, Array, area, clockwise, sides, straightened, within
+
+SHORTEST_SIDE = 16
+LEVELS = (0.14, 0.28, 0.42, 0.56, 0.7, 0.84)
+"""Between the picture's darkest and brightest."""
+
+
+@dataclass(frozen=True)
+class Outlines:
+    quads: list[Array]
+    """Four corners each, clockwise from a short side; the largest first."""
+    edges: Array
+    """Where the picture has a clear edge."""
+    contours: list[Array]
+
+
+def find_outlines(picture: Array, faintest_edge: int = 24) -> Outlines:
+    """`picture` should be about 640 pixels long."""
+    smooth = cv2.GaussianBlur(picture, (3, 3), 0)
+    blue, green, red = cv2.split(smooth)
+    brightest, whiteness = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
+    edges = cv2.Canny(smooth, faintest_edge, 3 * faintest_edge)
+    masks = [*_cuts(whiteness, LEVELS), *_cuts(brightest, LEVELS[::2]), cv2.dilate(edges, np.ones((2, 2)))]
+    contours = [contour for mask in masks for contour in _contours(mask)]
+    shapes = list(_four_sided(contours, whiteness.size))
+    shapes.sort(key=lambda shape: -shape.neatness)
+    quads = distinct([clockwise(_true_corners(shape.contour, shape.rough)) for shape in _unlike(shapes)])
+    return Outlines(sorted(quads, key=area, reverse=True), edges, contours)
+
+
+def open_ends(contour: Array) -> Iterator[Array]:
+    """Three sides in a row at about right angles, as a card shows that sticks out from under something.
+
+    Each is four points, clockwise: two true corners, then the far ends of the sides that leave them.
+    """
+    polygon = cv2.approxPolyDP(contour, max(2.5, min(6, 0.012 * len(contour))), True)
+    if not 4 <= len(polygon) <= 40:
+        return
+    points = polygon.reshape(-1, 2).astype(np.float32)
+    if cv2.contourArea(points, oriented=True) < 0:
+        points = points[::-1].copy()
+    corners = points.view(np.complex64).ravel()
+    spans = np.roll(corners, -1) - corners
+    lengths, turns = np.abs(spans), np.angle(spans * np.roll(spans, 1).conj())
+    square = np.abs(turns - np.pi / 2) < 0.5
+    arms = np.minimum(np.roll(lengths, 1), np.roll(lengths, -1))
+    for index in np.flatnonzero(
+        square & np.roll(square, -1) & (lengths > 1.5 * SHORTEST_SIDE) & (arms > 0.15 * lengths)
+    ):
+        yield _true_corners(
+            contour, points.take([index, index + 1, index + 2, index - 1], axis=0, mode="wrap")
+        )
+
+
+def firmness(picture: Array, quad: Array) -> float:
+    """The step in brightness across the faintest stretches of an outline: next to none for a chance shape."""
+    spread = straightened(picture, within(quad, UNIT * 1.125 - 0.0625), (108, 108))
+    steps = []
+    for rim in spread[:12], spread[:-13:-1], spread[:, :12].swapaxes(0, 1), spread[:, :-13:-1].swapaxes(0, 1):
+        profiles = cv2.resize(rim[:, 14:-14], (4, 12), interpolation=cv2.INTER_AREA)
+        steps += cv2.absdiff(profiles[3:7], profiles[5:9]).max(axis=(0, 2)).tolist()
+    return float(sorted(steps)[1])
+
+
+@dataclass(frozen=True)
+class _Shape:
+    contour: Array
+    rough: Array
+    neatness: float
+
+
+def _cuts(grey: Array, levels: tuple[float, ...]) -> Iterator[Array]:
+    darkest, brightest = np.percentile(grey[::4, ::4], (1, 99.7))
+    for level in levels:
+        yield cv2.threshold(grey, darkest + level * (brightest - darkest), 255, cv2.THRESH_BINARY)[1]
+
+
+def _contours(mask: Array) -> list[Array]:
+    contours = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    return [contour for contour in contours if len(contour) >= 4 * SHORTEST_SIDE]
+
+
+def _four_sided(contours: list[Array], pixels: int) -> Iterator[_Shape]:
+    for contour in contours:
+        hull = cv2.convexHull(contour)
+        hull_area = cv2.contourArea(hull)
+        if not 2 * SHORTEST_SIDE**2 < hull_area < 0.98 * pixels:
+            continue
+        rough = cv2.approxPolyDP(hull, 0.11 * hull_area**0.5, True)
+        if len(rough) != 4 or cv2.contourArea(rough) < 0.78 * hull_area:
+            continue
+        corners = clockwise(rough.reshape(4, 2).astype(np.float32))
+        lengths = sides(corners)
+        if min(lengths) >= max(SHORTEST_SIDE, max(lengths) / 4):
+            yield _Shape(contour, corners, cv2.contourArea(contour) / hull_area)
+
+
+def _unlike(shapes: list[_Shape]) -> list[_Shape]:
+    kept = _first_of_each([shape.rough for shape in shapes], 0.03)
+    return [shapes[index] for index in kept]
+
+
+def distinct(quads: list[Array]) -> list[Array]:
+    return [quads[index] for index in _first_of_each(quads, 0.035)]
+
+
+def _first_of_each(quads: list[Array], tolerance: float) -> list[int]:
+    """Most cards are outlined at several levels. `tolerance` is a share of the diagonal."""
+    if not quads:
+        return []
+    points = np.array(quads).view(np.complex64)[..., 0]
+    ordered = np.concatenate([np.sort(points.real), np.sort(points.imag)], axis=1)
+    reach = tolerance * np.abs(points[:, 0] - points[:, 2])
+    kept, free = [], np.ones(len(quads), bool)
+    for index in range(len(quads)):
+        if free[index]:
+            kept.append(index)
+            free &= np.abs(ordered - ordered[index]).max(axis=1) > reach[index]
+    return kept
+
+
+def _true_corners(contour: Array, rough: Array) -> Array:
+    """Corners are round, so they are taken where lines along the middles of the sides meet."""
+    points = contour.astype(np.float32).view(np.complex64).ravel()
+    corners = rough.view(np.complex64).ravel()
+    spans = np.roll(corners, -1) - corners
+    along_each = (points - corners[:, None]) / spans[:, None]
+    beside_each = (np.abs(along_each.real - 0.5) < 0.38) & (np.abs(along_each.imag + 0.03) < 0.07)
+    lines = []
+    for beside, corner, span in zip(beside_each, corners, spans, strict=True):
+        on_side = points[beside] if beside.sum() > 5 else np.array([corner, corner + span])
+        dx, dy, x, y = cv2.fitLine(on_side.view(np.float32).reshape(-1, 2), cv2.DIST_HUBER, 0, 0.1, 0.01).flat
+        lines.append((complex(x, y), complex(dx, dy)))
+    meetings = []
+    for (start, heading), (other, other_heading) in zip(lines[-1:] + lines[:-1], lines, strict=True):
+        sine = (heading / other_heading).imag
+        if abs(sine) < 0.4:
+            return rough
+        meetings.append(start + heading * ((other - start) / other_heading).imag / sine)
+    return np.array([(point.real, point.imag) for point in meetings], np.float32)
