@@ -30,6 +30,8 @@ class Traveller(Model):
     items: list[Item] = []
     blessings: list[CardId] = []
     bargains: list[CardId] = []
+    keepsakes: dict[str, list[str]] = {}
+    """What a game keeps for this player from one round to the next, under the game's name."""
 
     def pile(self, boon: Boon) -> list[CardId]:
         return self.blessings if boon == "blessing" else self.bargains
@@ -80,7 +82,7 @@ class Party(Model):
             require(card not in self.held, "party.card_held", card=card)
 
     def token_for(self, card: CardId = "") -> CardId:
-        tokens = (f"{TOKEN}{number}:{card}" for number in count(1))
+        tokens = (f"{TOKEN}{number}:{card_behind(card)}" for number in count(1))
         return next(token for token in tokens if token not in self.held)
 
     def win(self, seat: Seat, boon: Boon, card: CardId) -> None:

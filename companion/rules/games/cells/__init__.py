@@ -1,0 +1,3 @@
+from companion.rules.games.cells.game import Cells
+
+__all__ = ["Cells"]

@@ -1,0 +1,268 @@
+"""These Bloody Cells: vampires break out of prison, and pay for every deed in Blood and Plan."""
+
+from typing import Annotated, ClassVar, Self
+
+from pydantic import Field, StrictInt
+
+from companion.rules.fields import Flag, Seat
+from companion.rules.game import Game
+from companion.rules.games.cells.betrayal import Mode, Pouch, draw_betrayers
+from companion.rules.games.cells.obstacles import Course, Tables
+from companion.rules.games.cells.prison import Prison
+from companion.rules.games.cells.vampire import ABILITIES, D6, D8, READY_MADE, Ability, Making, Using, Vampire
+from companion.rules.games.cells.views import (
+    Attempt,
+    CellsSecrets,
+    CellsView,
+    Ending,
+    Phase,
+    Result,
+    VampireView,
+)
+from companion.rules.moves import move
+from companion.rules.party import MOST_TRAVELLERS, Party, Traveller
+from companion.rules.refusal import Malformed, Refusal, require
+from companion.rules.scene import Cue, Scene
+
+MOST_VAMPIRES = 8
+
+
+class Cells(Game):
+    players: ClassVar[range] = range(1, MOST_TRAVELLERS + 1)  # not everyone seated need be a vampire
+
+    name: str = "cells"
+    mode: Mode
+    refereed: bool
+    """The GM is not playing, and may see the secrets."""
+    course: Course
+    prison: Prison = Prison()
+    begun: bool = False
+    betrayers: list[Seat] = []
+    attempt: Attempt | None = None
+    escaped: list[Seat] = []
+    winner: Seat | None = None
+    unveiled: list[Seat] = []
+
+    @classmethod
+    def start(
+        cls,
+        scene: Scene,
+        vampires: dict[Seat, Making] | None = None,
+        betrayers: list[Seat] | None = None,
+        mode: Mode | None = None,
+        pouch: Pouch | None = None,
+        obstacles: Annotated[StrictInt, Field(ge=0, le=6)] = 6,
+        tables: Tables = "first",
+        refereed: Flag = False,
+        prologue: Flag = False,
+    ) -> Self:
+        """With `prologue` the vampires are made one by one, and the run waits for `begin`."""
+        if prologue == (vampires is not None) or (prologue and (betrayers is not None or pouch)):
+            raise Malformed('Give "vampires" with any "betrayers" or "pouch", or else "prologue" alone.')
+        game = cls(
+            mode=mode or ("super_easy" if betrayers is None else "easy"),
+            refereed=refereed or betrayers is not None,
+            course=Course.rolled(scene.chance, tables, obstacles),
+        )
+        if vampires is not None:
+            for player, making in vampires.items():
+                game._admit(scene.party, player, making)
+            game.begin(scene, betrayers, pouch)
+        return game
+
+    @move("make")
+    def make(
+        self,
+        scene: Scene,
+        player: Seat,
+        abilities: list[Ability],
+        d8: D8 | None = None,
+        d6: D6 | None = None,
+        earned: list[Ability] | None = None,
+        anew: Flag = False,
+    ) -> None:
+        """The box rolls a die that is left out."""
+        d8, d6 = d8 or scene.chance.roll(f"blood {player}", 8), d6 or scene.chance.roll(f"plan {player}", 6)
+        self._admit(
+            scene.party, player, Making(abilities=abilities, d8=d8, d6=d6, earned=earned or [], anew=anew)
+        )
+
+    @move("ready_made")
+    def ready_made(self, scene: Scene, players: list[Seat]) -> None:
+        for player in players:
+            self.make(scene, player, READY_MADE[len(self.prison.vampires) % len(READY_MADE)])
+
+    @move("begin")
+    def begin(self, scene: Scene, betrayers: list[Seat] | None = None, pouch: Pouch | None = None) -> None:
+        require(not self.begun, "cells.begun")
+        require(self.prison.vampires, "cells.size", most=MOST_VAMPIRES)
+        self.betrayers = draw_betrayers(scene.chance, self.prison.inside, self.mode, betrayers, pouch)
+        self.begun = True
+        scene.calls_for_lantern = self.mode != "super_easy"
+
+    @move("attempt")
+    def name_attempt(self, scene: Scene, player: Seat, using: Using) -> None:
+        self._require_run()
+        self.attempt = self.prison.attempt(player, using)
+
+    @move("roll")
+    def roll(
+        self, scene: Scene, weakness: Flag = False, roll: StrictInt | None = None, victim: Seat | None = None
+    ) -> None:
+        """Without a `roll` the box throws the die. Only paying for an action brings a new throw."""
+        if self.attempt is None:
+            raise Refusal("cells.no_attempt")
+        if roll is None:
+            roll = scene.chance.roll(f"action {len(self.prison.actions)}", self.attempt.die_if(weakness))
+        self.attempt = self.prison.rolled(self.attempt, weakness, roll, victim)
+
+    @move("withdraw")
+    def withdraw(self, scene: Scene) -> None:
+        require(self.attempt, "cells.no_attempt")
+        self.attempt = None
+
+    @move("act")
+    def act(
+        self,
+        scene: Scene,
+        player: Seat,
+        using: Using,
+        roll: StrictInt,
+        blood: StrictInt,
+        weakness: Flag = False,
+        victim: Seat | None = None,
+    ) -> None:
+        self._require_run()
+        prison = self.prison
+        prison.pay(prison.rolled(prison.attempt(player, using), weakness, roll, victim), blood)
+        if prison.actions[-1].split.breaks_plan:
+            scene.cue(Cue.ALARM)
+        self.out += [seat for seat in (player, victim) if seat is not None and seat not in prison.inside]
+        self._go_on(scene)
+
+    @move("escape")
+    def escape(self, scene: Scene, player: Seat) -> None:
+        self._require_run()
+        vampire = self.prison.prisoner(player)
+        vampire.fate, vampire.ghouls = "escaped", 0
+        self.escaped.append(player)
+        self._go_on(scene)
+
+    @move("learn")
+    def learn(self, scene: Scene, player: Seat, ability: Ability) -> None:
+        require(player in self.escaped and not self.prison.vampires[player].learned, "cells.no_lesson")
+        vampire = self.prison.vampires[player]
+        require(ability in vampire.lacks, "cells.has_it", player=player, ability=ability.title())
+        vampire.learned = ability
+        if self.over:
+            self._keep_abilities(scene.party, player)
+
+    @move("foreshadow")
+    def foreshadow(self, scene: Scene) -> None:
+        self._require_run()
+        self.course.foreshadow()
+
+    @move("meet")
+    def meet(self, scene: Scene) -> None:
+        self._require_run()
+        self.course.meet()
+
+    @move("unveil")
+    def unveil(self, scene: Scene, player: Seat) -> None:
+        require(self.phase == "unveiling" and player in self._veiled(), "cells.not_veiled")
+        self.unveiled.append(player)
+        scene.unveil(guilty=player in self.betrayers)
+
+    @move("result")
+    def enter_result(self, scene: Scene, result: Result, winner: Seat | None = None) -> None:
+        self._require_run()
+        self._end(scene, result)
+        self.winner = winner
+
+    @move("overrule")
+    def overrule(self, scene: Scene, result: Result, winner: Seat | None = None) -> None:
+        require(self.over, "game.not_over")
+        self.result, self.winner = result, winner
+
+    @property
+    def phase(self) -> Phase:
+        if not self.over:
+            return "run" if self.begun else "making"
+        return "unveiling" if self._veiled() else "over"
+
+    def _require_run(self) -> None:
+        require(not self.over, "game.over")
+        require(self.begun, "cells.not_begun")
+
+    def _admit(self, party: Party, player: Seat, making: Making) -> None:
+        require(not self.begun, "cells.begun")
+        require(len(making.abilities) == len(set(making.abilities)) == 2, "cells.two_abilities")
+        traveller, blood = party.traveller(player), making.d8 + 4
+        earned = making.earned + ([] if making.anew else self._earned_by(traveller))
+        made = Vampire(chosen=making.abilities, earned=earned, full_blood=blood, blood=blood, stake=making.d6)
+        vampires = self.prison.vampires | {player: made}
+        require(len(vampires) <= MOST_VAMPIRES, "cells.size", most=MOST_VAMPIRES)
+        self.prison.vampires = {seat: vampires[seat] for seat in party.seats if seat in vampires}
+
+    def _earned_by(self, traveller: Traveller) -> list[Ability]:
+        return [ability for ability in ABILITIES if ability in traveller.keepsakes.get(self.name, ())]
+
+    def _keep_abilities(self, party: Party, player: Seat) -> None:
+        vampire = self.prison.vampires[player]
+        kept = [ability for ability in ABILITIES if ability in (*vampire.earned, vampire.learned)]
+        party.traveller(player).keepsakes[self.name] = list(kept)
+
+    def _go_on(self, scene: Scene) -> None:
+        self.attempt = None
+        if self.prison.inside:
+            return
+        if any(seat not in self.betrayers for seat in self.escaped):
+            self._end(scene, "escape")
+        else:
+            self._end(scene, "betrayers" if self.escaped else "prison")
+
+    def _end(self, scene: Scene, result: Result) -> None:
+        """Abilities are kept only now, so that a voided run books nothing."""
+        self.result, self.attempt = result, None
+        for player in self.prison.vampires:
+            self._keep_abilities(scene.party, player)
+
+    def _veiled(self) -> list[Seat]:
+        return [seat for seat in self.lantern_roles() if seat not in self.unveiled]
+
+    def lantern_roles(self) -> dict[Seat, bool]:
+        has_roles = self.begun and self.mode != "super_easy"
+        return {seat: seat in self.betrayers for seat in self.prison.vampires} if has_roles else {}
+
+    def secrets(self) -> CellsSecrets | None:
+        if not self.refereed or self.over:
+            return None
+        return CellsSecrets(betrayers=self.betrayers, obstacles=self.course.ahead)
+
+    def public(self, party: Party) -> CellsView:
+        prison = self.prison
+        return CellsView(
+            name=self.name,
+            out=self.out,
+            result=self.result,
+            phase=self.phase,
+            mode=self.mode,
+            refereed=self.refereed,
+            blood={seat: vampire.blood for seat, vampire in prison.vampires.items()},
+            plan=prison.plan,
+            full_plan=prison.full_plan,
+            alarm=prison.alarm,
+            escaped=self.escaped,
+            vampires={seat: VampireView.of(vampire) for seat, vampire in prison.vampires.items()},
+            earned={seat: self._earned_by(traveller) for seat, traveller in party.travellers.items()},
+            obstacles=self.course.public(),
+            attempt=self.attempt,
+            actions=prison.actions,
+            unveiled={seat: seat in self.betrayers for seat in self.unveiled},
+            ending=self._ending() if self.phase == "over" else None,
+        )
+
+    def _ending(self) -> Ending:
+        loyal_and_free = [seat for seat in self.escaped if seat not in self.betrayers]
+        winners = {"escape": loyal_and_free, "betrayers": self.betrayers}.get(self.result or "", [])
+        return Ending(betrayers=self.betrayers, winners=winners if self.winner is None else [self.winner])

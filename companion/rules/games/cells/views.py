@@ -1,0 +1,97 @@
+"""What the table, and a GM who is not playing, may see of These Bloody Cells."""
+
+from typing import Literal, Self
+
+from companion.rules.fields import Model, Seat
+from companion.rules.game import GameView
+from companion.rules.games.cells.betrayal import Mode
+from companion.rules.games.cells.obstacles import CourseView
+from companion.rules.games.cells.vampire import Ability, Die, Fate, Means, Vampire
+
+Phase = Literal["making", "run", "unveiling", "over"]
+Result = Literal["escape", "betrayers", "prison"]
+
+
+class Split(Model):
+    """One way to pay for a roll, and what it does."""
+
+    blood: int
+    plan: int
+    blood_left: int
+    plan_left: int
+    kills: bool
+    breaks_plan: bool
+
+
+class Action(Model):
+    player: Seat
+    using: list[Means]
+    victim: Seat | None
+    die: Die
+    split: Split
+
+
+class Attempt(Model):
+    """An action on its way: named, then rolled for, and not yet paid."""
+
+    player: Seat
+    using: list[Means]
+    die: Die
+    die_with_weakness: Die
+    weakness: bool = False
+    victim: Seat | None = None
+    roll: int | None = None
+    splits: list[Split] = []
+
+    def die_if(self, weakness: bool) -> Die:
+        return self.die_with_weakness if weakness else self.die
+
+
+class VampireView(Model):
+    abilities: list[Ability]
+    full_blood: int
+    ghouls: int
+    fate: Fate
+    may_learn: list[Ability]
+    learned: Ability | None
+
+    @classmethod
+    def of(cls, vampire: Vampire) -> Self:
+        return cls(
+            abilities=vampire.abilities,
+            full_blood=vampire.full_blood,
+            ghouls=vampire.ghouls,
+            fate=vampire.fate,
+            may_learn=vampire.lacks if vampire.fate == "escaped" and not vampire.learned else [],
+            learned=vampire.learned,
+        )
+
+
+class Ending(Model):
+    betrayers: list[Seat]
+    winners: list[Seat]
+
+
+class CellsView(GameView):
+    phase: Phase
+    mode: Mode
+    refereed: bool
+    blood: dict[Seat, int]
+    plan: int
+    full_plan: int
+    alarm: bool
+    escaped: list[Seat]
+    vampires: dict[Seat, VampireView]
+    earned: dict[Seat, list[Ability]]
+    """What each player at the table keeps from earlier runs."""
+    obstacles: CourseView
+    attempt: Attempt | None
+    actions: list[Action]
+    unveiled: dict[Seat, bool]
+    """Whether each betrayed, for those unveiled so far."""
+    ending: Ending | None
+
+
+class CellsSecrets(Model):
+    betrayers: list[Seat]
+    obstacles: list[int]
