@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint soak bench chromium
+.PHONY: run test lint soak bench chromium test-installer test-camera
 
 run: $(VENV)/.run
 	$(BIN)/companion serve $(ARGS)
@@ -22,6 +22,13 @@ soak: $(VENV)/.dev
 # One benchmark by name, such as `make bench NAME=tracker`.
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks.$(NAME)
+
+# These two make Debian systems with debootstrap, and need root: see docs/pi.md.
+test-installer: $(VENV)/.dev
+	$(BIN)/pytest tests/rigs/installer.py $(ARGS)
+
+test-camera: $(VENV)/.dev
+	$(BIN)/python -m tests.rigs.camera_root $(ARGS)
 
 chromium: $(VENV)/.dev
 	@{ command -v chromium || command -v chromium-browser || command -v google-chrome; } >/dev/null \

@@ -9,8 +9,9 @@ from companion.table.box import Box
 from companion.table.journal import NotSaved
 from companion.table.pairing import Pairing
 from companion.table.table import Refused
-from web import api, assets, gm, pair, public
+from web import api, assets, gm, pair, public, this_box
 from web.guard import Guard
+from web.premises import NOWHERE, Premises
 from web.screens import Screens
 from web.streams import Streams
 
@@ -25,7 +26,7 @@ HEADERS = {
 }
 
 
-def create_app(box: Box, pairing: Pairing) -> Flask:
+def create_app(box: Box, pairing: Pairing, premises: Premises = NOWHERE) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.json.sort_keys = False  # type: ignore[attr-defined]  # players are listed clockwise
@@ -36,6 +37,7 @@ def create_app(box: Box, pairing: Pairing) -> Flask:
     app.register_blueprint(pair.routes(guard, screens))
     app.register_blueprint(public.routes(screens, streams))
     app.register_blueprint(guard.for_the_gm(gm.routes(box, screens, streams)))
+    app.register_blueprint(guard.for_the_gm(this_box.routes(box, guard, screens, premises)))
 
     for kind in *STATUS_OF, HTTPException:
         app.register_error_handler(kind, _error_reply)

@@ -1,5 +1,6 @@
 """Who may act as the GM: a paired browser, or a program that sends the code."""
 
+from itertools import takewhile
 from urllib.parse import urlsplit
 
 from flask import Blueprint, abort, redirect, request
@@ -13,11 +14,15 @@ YEAR = 365 * 24 * 3600
 class Guard:
     def __init__(self, pairing: Pairing) -> None:
         self.pairing = pairing
-        # Cookies ignore the port, and one computer may run several tables.
-        self._cookie = f"companion-{pairing.token[:4]}"
+
+    @property
+    def _cookie(self) -> str:
+        """Cookies ignore the port, and one computer may run several tables."""
+        return f"companion-{self.pairing.token[:4]}"
 
     def for_the_gm(self, routes: Blueprint) -> Blueprint:
         routes.before_request(self._require_gm_or_ask_to_pair)
+        routes.after_request(self._ending_when_unpaired)
         return routes
 
     def require_gm(self) -> None:
@@ -54,3 +59,9 @@ class Guard:
             return redirect("/pair")
         self.require_gm()
         return None
+
+    def _ending_when_unpaired(self, response: Response) -> Response:
+        if response.mimetype == "text/event-stream":
+            token = self.pairing.token
+            response.response = takewhile(lambda _: self.pairing.knows(token), response.iter_encoded())
+        return response

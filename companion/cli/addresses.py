@@ -7,8 +7,6 @@ import click
 import ifaddr
 import segno
 
-from companion.table.box import Box
-
 EVERYWHERE = {"0.0.0.0", "::"}
 LOOPBACK = {"127.0.0.1", "::1", "localhost"}
 
@@ -22,18 +20,25 @@ def origin(host: str, port: int) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}{'' if port == 80 else f':{port}'}"
 
 
-def announce(host: str, port: int, code: str, box: Box) -> None:
-    first, *others = (network_addresses() or ["127.0.0.1"]) if host in EVERYWHERE else [host]
+def origins(host: str, port: int) -> list[str]:
+    """Where other devices can reach the table now. In numbers, since Android may not find a .local name."""
+    hosts = network_addresses() if host in EVERYWHERE else [host]
+    return [origin(one, port) for one in hosts if one not in LOOPBACK]
+
+
+def announce(host: str, port: int, code: str, details: dict[str, str]) -> None:
+    first, *others = origins(host, port) or [origin("127.0.0.1" if host in EVERYWHERE else host, port)]
     # After the #, the code never leaves the browser but in the pairing request.
-    pairing_link = f"{origin(first, port)}/#code={quote(code, safe='')}"
+    pairing_link = f"{first}/#code={quote(code, safe='')}"
     click.echo(f"Table Companion is ready.\n\n  Open     {pairing_link}\n  Code     {code}")
-    click.echo(f"  Display  {origin(first, port)}/table")
+    click.echo(f"  Display  {first}/table")
     for other in others:
-        click.echo(f"  Also at  {origin(other, port)}")
-    click.echo(f"  Camera   {box.watcher.label}\n  Pins     {box.panel.label}\n")
+        click.echo(f"  Also at  {other}")
+    for label, detail in details.items():
+        click.echo(f"  {label:9}{detail}")
+    click.echo()
     if host in LOOPBACK:
         click.echo("Only this computer can reach it. For a tablet, start it with --host 0.0.0.0.")
     else:
         click.echo("Scan this with the GM's tablet, on the same network:")
         segno.make_qr(pairing_link).terminal(compact=True)
-    click.echo("Ctrl-C stops it.")

@@ -11,7 +11,7 @@ from companion.errors import BadInput
 # Our matrices are small, and a second thread would only spin. This must come before numpy is imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-COMMANDS = ("serve", "read", "replay", "deck", "pack", "doctor", "hall")
+COMMANDS = ("serve", "read", "replay", "deck", "pack", "doctor", "hall", "box")
 
 
 class Companion(click.Group):

@@ -1,19 +1,29 @@
 """`companion serve`: run the table."""
 
+import os
 import signal
+import threading
+import time
 from contextlib import ExitStack
 from pathlib import Path
 from typing import get_args
 
 import click
 
-from companion.cli.addresses import announce
+from companion.cli.addresses import announce, origins
 from companion.cli.assembly import open_box
+from companion.cli.box import installed_hatch
 from companion.cli.options import data_option
 from companion.errors import BadInput
+from companion.table.box import Box
 from companion.table.pairing import Pairing, keys_in
+from companion.table.power_up import welcome_on_release
+from companion.table.watchdog import Watchdog
+from hardware.board import serial_number
 from hardware.panel import Gpio
+from hardware.system.service import Service
 from web.app import create_app
+from web.premises import Premises
 from web.server import listening
 
 
@@ -30,14 +40,31 @@ def serve(host: str, port: int, data: Path, code: str | None, camera: str, gpio:
         raise BadInput("The code must be made of plain letters, digits and signs, and cannot be empty.")
     # Unhandled, SIGTERM would skip the clean-up, and a Pi would leave the buzzer sounding.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    service = Service(os.environ)
     with ExitStack() as stack:
         server = stack.enter_context(listening(host, port))
         box = stack.enter_context(open_box(data, camera, gpio))
-        keys = keys_in(data)
-        pairing = Pairing(keys.model_copy(update={"code": code}) if code else keys, box.table.now)
-        server.wsgi_app = create_app(box, pairing)
-        announce(host, int(server.bind_addr[1]), pairing.keys.code, box)
+        port = int(server.bind_addr[1])
+        pairing = Pairing(keys_in(data, serial_number()), box.table.now, code)
+        premises = Premises(installed_hatch(), lambda: origins(host, port))
+        server.wsgi_app = create_app(box, pairing, premises)
+        _mind_the_pins(box, pairing, service)
+        threading.Thread(target=premises.note_code, args=[pairing.keys.code], daemon=True).start()
+        stack.enter_context(Watchdog(box, service, lambda: os.kill(os.getpid(), signal.SIGTERM)).on_duty())
         try:
+            announce(host, port, pairing.keys.code, {"Camera": box.watcher.label, "Pins": box.panel.label})
+            click.echo("Ctrl-C stops it.")
+            service.notify("READY=1")
             server.serve()
         except KeyboardInterrupt:
+            service.notify("STOPPING=1")
             click.echo("Stopped. The game is saved.")
+
+
+def _mind_the_pins(box: Box, pairing: Pairing, service: Service) -> None:
+    # A restart after a crash is no power-up: a player may be holding the button for the lantern.
+    if service.pins_last_used() is None:
+        threading.Thread(
+            target=welcome_on_release, args=[box.panel, pairing, time.sleep], daemon=True
+        ).start()
+    service.note_pins(box.panel.wiring)

@@ -6,6 +6,7 @@ import secrets
 import threading
 from collections import deque
 from collections.abc import Callable
+from math import inf
 from pathlib import Path
 from typing import Literal
 
@@ -20,23 +21,31 @@ LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is taken for another
 MINUTE = 60
 # One guesser is stopped well before they could use up everyone else's tries.
 WRONG_FROM_ONE, WRONG_FROM_ALL = 10, 19
+WELCOME_MINUTES = 3
 
 
 class Keys(BaseModel):
     format: Literal[1] = 1
     code: str = Field(default_factory=lambda: "".join(secrets.choice(LETTERS) for _ in range(6)))
     secret: str = Field(default_factory=secrets.token_hex)
+    board: str | None = None
+    """The serial number of the Pi that made them."""
 
 
-def keys_in(data: Path) -> Keys:
-    """Made at the first start and then kept, so that a tablet stays paired across a restart."""
+def keys_in(data: Path, board: str | None = None) -> Keys:
+    """Kept, so that a tablet stays paired across a restart. A cloned SD card makes its own."""
     path = data / FILE_NAME
-    if not path.exists():
-        write_whole(path, Keys().model_dump_json().encode(), mode=0o600)
     try:
-        return Keys.model_validate_json(path.read_bytes())
+        keys = Keys.model_validate_json(path.read_bytes()) if path.exists() else None
     except ValidationError:
         raise BadInput(f"{path} cannot be read: delete it to get a new code.") from None
+    return keys if keys and board in (None, keys.board) else _new_keys_in(data, board)
+
+
+def _new_keys_in(data: Path, board: str | None) -> Keys:
+    keys = Keys(board=board)
+    write_whole(data / FILE_NAME, keys.model_dump_json().encode(), mode=0o600)
+    return keys
 
 
 class TooManyGuesses(Exception):
@@ -44,8 +53,10 @@ class TooManyGuesses(Exception):
 
 
 class Pairing:
-    def __init__(self, keys: Keys, now: Callable[[], float]) -> None:
-        self.keys = keys
+    def __init__(self, keys: Keys, now: Callable[[], float], given_code: str | None = None) -> None:
+        self._given = {"code": given_code} if given_code else {}
+        self.keys = keys.model_copy(update=self._given)
+        self._welcome_ends = -inf
         self._now = now
         self._wrong: deque[tuple[float, str]] = deque()
         self._lock = threading.Lock()
@@ -70,6 +81,25 @@ class Pairing:
             if not right:
                 self._wrong.append((self._now(), sender))
             return right
+
+    def unpair_all(self, data: Path) -> None:
+        """The code goes too, or whoever saw it could pair again. One given with --code stays."""
+        with self._lock:
+            self.keys = _new_keys_in(data, self.keys.board).model_copy(update=self._given)
+            self._welcome_ends = -inf
+
+    @property
+    def welcoming(self) -> bool:
+        return self._now() < self._welcome_ends
+
+    def welcome_one(self) -> None:
+        """Lets the next tablet that asks pair without the code."""
+        self._welcome_ends = self._now() + WELCOME_MINUTES * MINUTE
+
+    def take_the_welcome(self) -> bool:
+        with self._lock:
+            welcome, self._welcome_ends = self.welcoming, -inf
+            return welcome
 
 
 def _as_typed(code: str) -> bytes:

@@ -1,0 +1,65 @@
+"""`companion box`: what the installer and the units run."""
+
+import os
+import socket
+from pathlib import Path
+
+import click
+
+from companion.cli.addresses import announce
+from companion.cli.options import data_option
+from companion.errors import BadInput
+from companion.table.pairing import FILE_NAME, keys_in
+from hardware.board import on_a_pi, serial_number
+from hardware.system import hatch
+from hardware.system.errands import HOTSPOT_ADDRESS, Report
+from hardware.system.pi_os import PiOs, run
+from hardware.system.service import Service
+from hardware.system.steward import Steward
+
+FIRST_PASSED_SOCKET = 3
+
+
+def installed_hatch() -> hatch.Hatch | None:
+    """Only the installed box is told where the steward is, so no other table can touch the computer."""
+    path = os.environ.get("COMPANION_STEWARD")
+    return hatch.Hatch(Path(path)) if path else None
+
+
+@click.group()
+def box() -> None:
+    """Look after a box that is installed on a Pi."""
+
+
+@box.command()
+@data_option
+def address(data: Path) -> None:
+    """Print the installed box's address, code and hotspot."""
+    steward = installed_hatch()
+    if not steward or not (data / FILE_NAME).exists() or not (status := steward.ask(Report()).status):
+        raise BadInput("No box is installed here: on a Pi, run `sudo systemd/install.sh`.")
+    hotspot = f"{status.name}, password {status.hotspot_password}, then open http://{HOTSPOT_ADDRESS}"
+    details = {"By name": f"http://{status.name}.local"}
+    details["Hotspot"] = hotspot if status.hotspot_allowed else "switched off"
+    if not status.country:
+        details["Wi-Fi"] = "off until you choose a country, under Menu, This box"
+    announce("0.0.0.0", 80, keys_in(data).code, details)
+
+
+@box.command(hidden=True)
+def pins_off() -> None:
+    """Drive the lights and the buzzer off: a Pi keeps a pin as it was when its program died."""
+    from hardware.panel import open_panel  # root's steward has no need of gpiozero
+
+    if wiring := Service(os.environ).pins_last_used():
+        open_panel("auto", wiring).close()
+
+
+@box.command(hidden=True)
+def steward() -> None:
+    """Run the table's errands as root."""
+    if not on_a_pi() or os.environ.get("LISTEN_PID") != str(os.getpid()):
+        raise BadInput("The steward runs only on a Pi, started by its systemd socket.")
+    identity_file = Path(os.environ["STATE_DIRECTORY"]) / "identity.json"
+    attend = Steward(PiOs(Path("/"), run), identity_file, serial_number()).attend
+    hatch.serve(socket.socket(fileno=FIRST_PASSED_SOCKET), attend)

@@ -1,0 +1,146 @@
+"""All that the table may ask of the steward, and what it answers. Both ends check every field."""
+
+import re
+import unicodedata
+from pathlib import Path
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from companion.errors import BadInput
+
+COUNTRIES = Path("/usr/share/zoneinfo/iso3166.tab")
+HOTSPOT_ADDRESS = "10.42.0.1"
+TRIAL_MINUTES = 5
+LONGEST_SSID = 32
+
+
+def countries() -> dict[str, str]:
+    """By code, in the order of their names. raspi-config goes by the same list."""
+    rows = [line.split("\t") for line in COUNTRIES.read_text("utf-8").splitlines() if line[0] != "#"]
+    return dict(sorted(((code, name) for code, name in rows), key=lambda row: row[1]))
+
+
+def _country(code: str) -> str:
+    if code not in countries():
+        raise ValueError("Choose a country from the list.")
+    return code
+
+
+def _name(name: str) -> str:
+    """It is a host's name and the hotspot's too."""
+    if not re.fullmatch("[A-Za-z0-9]([A-Za-z0-9-]{0,30}[A-Za-z0-9])?", name) or name.lower() == "localhost":
+        raise ValueError("The box's name takes up to 32 plain letters and digits, with hyphens between them.")
+    return name.lower()
+
+
+def _ssid(ssid: str) -> str:
+    if not 0 < len(ssid.encode()) <= LONGEST_SSID or "Cc" in map(unicodedata.category, ssid):
+        raise ValueError("A network's name is one line of 1 to 32 characters, or fewer with accents.")
+    return ssid
+
+
+def _password(password: str) -> str:
+    if password and not re.fullmatch("[ -~]{8,63}|[0-9A-Fa-f]{64}", password):
+        raise ValueError("A Wi-Fi password has 8 to 63 plain letters, digits and signs.")
+    return password
+
+
+class _Errand(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+
+class Report(_Errand):
+    do: Literal["report"] = "report"
+
+
+class Reached(_Errand):
+    """The GM has reached the box, so a network that is on trial is good."""
+
+    do: Literal["reached"] = "reached"
+
+
+class NoteCode(_Errand):
+    do: Literal["note_code"] = "note_code"
+    code: str = Field(pattern="^[ -~]{1,200}$")
+
+
+class Rename(_Errand):
+    do: Literal["rename"] = "rename"
+    name: Annotated[str, AfterValidator(_name)]
+
+
+class SetCountry(_Errand):
+    do: Literal["country"] = "country"
+    country: Annotated[str, AfterValidator(_country)]
+
+
+class Join(_Errand):
+    do: Literal["join"] = "join"
+    ssid: Annotated[str, AfterValidator(_ssid)]
+    password: Annotated[str, AfterValidator(_password)] = ""
+
+
+class Forget(_Errand):
+    do: Literal["forget"] = "forget"
+    network: UUID
+
+
+class AllowHotspot(_Errand):
+    do: Literal["allow_hotspot"] = "allow_hotspot"
+    allowed: bool
+
+
+class UseHotspot(_Errand):
+    do: Literal["use_hotspot"] = "use_hotspot"
+
+
+class NewPassword(_Errand):
+    do: Literal["new_password"] = "new_password"
+
+
+class ShutDown(_Errand):
+    do: Literal["shut_down"] = "shut_down"
+
+
+Change = Rename | SetCountry | Join | Forget | AllowHotspot | UseHotspot | NewPassword
+Errand = Change | Report | Reached | NoteCode | ShutDown
+_ERRAND: TypeAdapter[Errand] = TypeAdapter(Annotated[Errand, Field(discriminator="do")])
+
+
+def errand_from(json: bytes) -> Errand:
+    try:
+        return _ERRAND.validate_json(json)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if fault["type"] == "value_error":
+            raise BadInput(str(fault["ctx"]["error"])) from None
+        if fault["type"] == "missing":
+            raise BadInput(f"The {fault['loc'][-1]} is missing.") from None
+        raise BadInput("That is not something that the box can be asked.") from None
+
+
+class Network(BaseModel):
+    id: UUID
+    ssid: str
+    in_use: bool
+
+
+class Status(BaseModel):
+    name: str
+    country: str | None
+    hotspot_allowed: bool
+    hotspot_in_use: bool
+    hotspot_password: str
+    known: list[Network]
+    nearby: list[str]
+    fault: str | None
+    """What became of the last change, if it failed after its answer had gone."""
+
+
+class Answer(BaseModel):
+    refusal: str | None = None
+    status: Status | None = None
+    trying: str | None = None
+    """The network that is on trial."""

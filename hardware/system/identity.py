@@ -1,0 +1,49 @@
+"""What makes this box no other, kept with the board's serial number so that a cloned card can tell."""
+
+import secrets
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from companion.errors import BadInput
+from hardware.system.errands import HOTSPOT_ADDRESS
+
+LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is taken for another
+
+
+def _letters(count: int) -> str:
+    return "".join(secrets.choice(LETTERS) for _ in range(count))
+
+
+def new_name() -> str:
+    return f"table-{_letters(4)}"
+
+
+def new_password() -> str:
+    return "-".join(_letters(4) for _ in range(3))
+
+
+class Identity(BaseModel):
+    format: Literal[1] = 1
+    board: str | None
+    password: str = Field(default_factory=new_password)
+    hotspot_allowed: bool = True
+    code: str = ""
+
+    def note(self, name: str) -> str:
+        return (
+            "This Table Companion box. It writes this note itself, and never reads it.\n\n"
+            f"GM's code:         {self.code}\n"
+            f"On your network:   http://{name}.local\n"
+            f"Hotspot:           {name}\n"
+            f"Hotspot password:  {self.password}\n"
+            f"On the hotspot:    http://{HOTSPOT_ADDRESS}\n"
+        )
+
+
+def identity_in(path: Path) -> Identity | None:
+    try:
+        return Identity.model_validate_json(path.read_bytes()) if path.exists() else None
+    except ValidationError:
+        raise BadInput(f"{path} is damaged or from a newer version: delete it to start afresh.") from None

@@ -1,0 +1,83 @@
+"""The "This box" page: pairing, the table card, Wi-Fi, the name and the power."""
+
+import threading
+from contextlib import suppress
+
+from flask import Blueprint, abort, jsonify, request
+from werkzeug import Response
+
+from companion.errors import BadInput
+from companion.table.box import Box
+from hardware.system import errands
+from hardware.system.errands import HOTSPOT_ADDRESS, TRIAL_MINUTES, Answer, errand_from
+from web.guard import Guard
+from web.premises import Premises
+from web.screens import Screens
+
+SHUTTING_DOWN = "The game is saved, and the box is shutting down. Unplug it in 20 seconds."
+
+
+def routes(box: Box, guard: Guard, screens: Screens, premises: Premises) -> Blueprint:
+    this_box = Blueprint("this_box", __name__)
+    on_trial = threading.Event()
+
+    def ask(errand: errands.Errand) -> Answer:
+        answer = premises.ask(errand)
+        (on_trial.set if answer.trying else on_trial.clear)()
+        return answer
+
+    @this_box.before_app_request
+    def vouch_for_the_network() -> None:
+        if on_trial.is_set() and guard.is_paired():
+            with suppress(BadInput):
+                ask(errands.Reached())
+
+    @this_box.get("/box")
+    def page() -> str:
+        answer = Answer()
+        try:
+            answer = ask(errands.Report()) if premises.hatch else answer
+        except BadInput as error:
+            answer.refusal = str(error)
+        return screens.render(
+            "this_box.html",
+            **dict(answer),
+            installed=premises.hatch is not None,
+            origins=premises.origins(),
+            code=guard.pairing.keys.code,
+            countries=errands.countries() if answer.status else {},
+            HOTSPOT_ADDRESS=HOTSPOT_ADDRESS,
+            TRIAL_MINUTES=TRIAL_MINUTES,
+        )
+
+    @this_box.post("/box")
+    def change() -> Response:
+        errand = errand_from(request.get_data())
+        ask(errand)
+        return jsonify(note=SHUTTING_DOWN) if isinstance(errand, errands.ShutDown) else jsonify(go="/box")
+
+    @this_box.post("/box/unpair")
+    def unpair_all() -> Response:
+        guard.pairing.unpair_all(box.data)
+        premises.note_code(guard.pairing.keys.code)
+        return guard.pair(jsonify(go="/box"))
+
+    @this_box.get("/box/hotspot-card.pdf")
+    def hotspot_card() -> Response:
+        status = ask(errands.Report()).status or abort(503)
+        return _card(f"http://{HOTSPOT_ADDRESS}", (status.name, status.hotspot_password))
+
+    @this_box.get("/box/card.pdf")
+    def card() -> Response:
+        origins, asked_at = premises.origins(), request.host_url.rstrip("/")
+        if not origins:
+            abort(409, "Only this computer can reach the table, so a card would lead nowhere.")
+        return _card(asked_at if asked_at in origins else origins[0])
+
+    return this_box
+
+
+def _card(origin: str, hotspot: tuple[str, str] | None = None) -> Response:
+    from companion.content.table_card import table_card  # the table need not wait for fpdf to start
+
+    return Response(table_card(f"{origin}/table", hotspot), mimetype="application/pdf")
