@@ -5,6 +5,7 @@ A round is not journalled. The roles are, and after a restart the table simply g
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 from typing import Literal
 
 from companion.rules.fields import Flag, Model, Seat
@@ -12,6 +13,8 @@ from companion.rules.moves import move
 from companion.rules.refusal import require
 
 WINDOW = 3.0
+HANDOVER = 2.0
+"""How long the button is dead after a chirp, lest a second press show the next player's role."""
 PERIOD = 1.5
 # When each signal is lit within its period: long-short for the dark role, short-long for the other.
 # Both begin and end together and give the same total light.
@@ -41,6 +44,7 @@ class Lantern:
         self._practising = False
         self._window: Window | None = None
         self._held = False
+        self._chirped_at = -inf
 
     @property
     def in_use(self) -> bool:
@@ -77,7 +81,7 @@ class Lantern:
 
     def button(self, held: bool) -> None:
         self._held = held
-        if held and self.in_use and not self._practising:
+        if held and self.in_use and not self._practising and self._now() >= self._chirped_at + HANDOVER:
             self._open_window()
 
     def tick(self) -> bool:
@@ -89,6 +93,7 @@ class Lantern:
         closed = window is not None and self._window is None and not self._practising
         if closed:
             del self._roles[0]
+            self._chirped_at = now
         return closed
 
     def public(self) -> LanternView | None:

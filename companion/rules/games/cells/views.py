@@ -6,7 +6,7 @@ from companion.rules.fields import Model, Seat
 from companion.rules.game import GameView
 from companion.rules.games.cells.betrayal import Mode
 from companion.rules.games.cells.obstacles import CourseView
-from companion.rules.games.cells.vampire import Ability, Die, Fate, Means, Vampire
+from companion.rules.games.cells.vampire import ABILITIES, Ability, Die, Fate, Means, Vampire
 
 Phase = Literal["making", "run", "unveiling", "over"]
 Result = Literal["escape", "betrayers", "prison"]
@@ -82,6 +82,8 @@ class CellsView(GameView):
     alarm: bool
     escaped: list[Seat]
     vampires: dict[Seat, VampireView]
+    abilities: tuple[Ability, ...] = ABILITIES
+    """All that there are to choose from."""
     earned: dict[Seat, list[Ability]]
     """What each player at the table keeps from earlier runs."""
     obstacles: CourseView
