@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from companion.vision.taught.geometry import UNIT, Array
-from companion.vision.taught.look import HALF, HEIGHT, WIDTH, Look
+from companion.vision.taught.look import HALF, HEIGHT, RIM, WIDTH, Look
 
 FLAT = np.zeros((2, 9), np.float32)
 COARSE, FINE, STEPS = 2.0, 1.0, 5
@@ -64,6 +64,15 @@ def bent(ink: Array, bend: Array) -> Array:
     return _remapped(ink, across, down)
 
 
+def still_inside(bend: Array) -> Array:
+    """At half size, where the bend has not drawn in the taught card's own rim."""
+    across, down = _PIXELS[:, ::2, ::2] + _DOWN[::2] @ (2 * bend.reshape(2, 3, 3)) @ _ACROSS[:, ::2]
+    inside: Array = (abs(across + 1 - WIDTH / 2) < WIDTH / 2 - RIM) & (
+        abs(down + 1 - HEIGHT / 2) < HEIGHT / 2 - RIM
+    )
+    return inside
+
+
 def true_corners(bend: Array, weights: Array) -> Array:
     """Where the taught card's corners lie in the seen one, as points of the unit square."""
     trusted = np.flatnonzero(weights[::2, ::2] > 0.5)[::5]
@@ -75,4 +84,5 @@ def true_corners(bend: Array, weights: Array) -> Array:
 
 
 def _remapped(picture: Array, places: Array, down: Any = None) -> Array:
-    return np.asarray(cv2.remap(picture, places, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+    moved: Array = cv2.remap(picture, places, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return moved

@@ -42,6 +42,12 @@ class Comparison:
         misfit: Array = cv2.blur(unshared, SPOT) / (cv2.blur(both, SPOT) + floor)
         return misfit
 
+    def likeness_in(self, mask: Array) -> float:
+        seen, taught, shared = (
+            np.vdot(mask, each) for each in (self._seen_energy, self._taught_energy, self.agreement)
+        )
+        return float(shared / (seen * taught + 0.01) ** 0.5)
+
     @cached_property
     def worst_misfit(self) -> float:
         return float(self.misfit.max())
@@ -94,9 +100,11 @@ class Comparison:
 
     @cached_property
     def _inked(self) -> Array:
-        """Weights that leave out bare paper, whose colour is only the light's."""
+        """Weights that leave out bare paper, and stains of light or shadow far from any line."""
         darker = np.maximum(self.seen.soft_tones[..., 0], self.taught.soft_tones[..., 0])
-        weights: Array = (self._weights * np.clip(8 * darker - 0.4, 0.05, 1)).ravel()
+        lines = cv2.blur(self.agreement, (11, 11))
+        near = np.clip(lines / (0.15 * lines.max() + 1e-9), 0.02, 1)
+        weights: Array = (self._weights * near * np.clip(8 * darker - 0.4, 0.05, 1)).ravel()
         return weights
 
     @cached_property
@@ -136,8 +144,12 @@ def duel(one: Comparison, other: Comparison, where: Array) -> Duel:
     (detail, tones), (other_detail, other_tones) = one.expected, other.expected
     difference = _energies(detail - other_detail, tones - other_tones)
     # Two photos of the same ink never agree exactly, so only a difference that is large for its place counts.
-    share = difference / (one.strength + other.strength + _NOISE)
-    weights = (np.clip(5 * share - 0.6, 0, 1) * cv2.merge([where * TRUST] * 3)).ravel()
+    strength = one.strength + other.strength
+    share = difference / (strength + _NOISE)
+    trust = cv2.merge([where * TRUST] * 3)
+    # Between clean scans of near twins, much less will do than between photos.
+    usual = float(np.vdot(np.minimum(share, 0.12), strength * trust) / (np.vdot(strength, trust) + 1e-6))
+    weights = (np.clip(0.6 * share / min(0.12, 0.02 + 6 * usual) - 0.6, 0, 1) * trust).ravel()
     lead = (other.error - one.error).ravel()
     against = cv2.sumElems((weights * np.maximum(-lead, 0)).reshape(difference.shape))
     pro = float(weights @ np.maximum(lead, 0))
@@ -154,11 +166,13 @@ def covered_part(comparison: Comparison) -> Array:
     for contour in cv2.findContours(astray, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
         if beyond[tuple(contour[:, 0].T[::-1])].any():
             cv2.fillConvexPoly(covered, cv2.convexHull(contour), (1,))
-    if not covered.any():
-        return covered
+    # A cover has nothing in common with the card beneath, as a near twin has.
+    if not covered.any() or comparison.likeness_in(covered) > 0.35:
+        return np.zeros_like(INSIDE)
     # What is left must be one broad piece: thin strips are a frame, which other cards share.
     left = (comparison.visible > cv2.dilate(covered, np.ones((5, 5)))).astype(np.uint8)
     count, pieces = cv2.connectedComponents(cv2.morphologyEx(left, cv2.MORPH_OPEN, np.ones((9, 9))))
     largest = 1 + np.bincount(pieces.ravel(), minlength=count + 1)[1:].argmax()
-    covered[:] = cv2.dilate((pieces == largest).astype(np.uint8), np.ones((3, 3))) == 0
-    return covered * cv2.dilate(comparison.visible, np.ones((3, 3)))
+    kept = cv2.dilate((pieces == largest).astype(np.uint8), np.ones((3, 3)))
+    covered = (comparison.visible > kept).astype(np.float32)
+    return cv2.copyMakeBorder(covered[2:-2, 2:-2], 2, 2, 2, 2, cv2.BORDER_REPLICATE)

@@ -19,7 +19,6 @@ from companion.vision.taught.geometry import (
 from companion.vision.taught.outlines import find_outlines, firmness
 
 TALLEST_FACE = 640
-FAINT_EDGE = 10
 
 
 def cut_out(picture: Picture) -> list[Picture]:
@@ -32,7 +31,7 @@ def cut_out(picture: Picture) -> list[Picture]:
 
 
 def the_card_in(picture: Picture) -> Picture:
-    """The upright face in a photo or scan of one card. Failing an outline, it is the whole picture."""
+    """The upright face in a photo or scan of one card. Failing an outline, the whole picture."""
     pyramid = Pyramid(picture)
     whole = frame(pyramid.width, pyramid.height)
     quads = [quad for quad in _card_like(pyramid) if area(quad) > 0.015 * area(whole)]
@@ -45,12 +44,12 @@ def the_card_in(picture: Picture) -> Picture:
 
 
 def _card_like(pyramid: Pyramid) -> list[Array]:
-    small, shrink = pyramid.no_longer_than(900)
-    outlined = find_outlines(small, FAINT_EDGE).quads
+    small, shrink = pyramid.overview()
+    outlined = find_outlines(small, thorough=True).quads
     shapes = [quad for quad in outlined if is_card_shaped(quad) and _is_nearly_a_rectangle(quad)]
     steps = [firmness(small, quad) for quad in shapes]
     least = max(4, min(25, 0.35 * max(steps, default=0)))
-    # Of two outlines of one card the outer is the better, unless it owes its size to a shadow beside the card.
+    # Of two outlines of one card the outer is the better, unless it owes its size to a shadow.
     merits = [
         (area(quad) * _squareness(quad)) ** 3 * step**0.6 for quad, step in zip(shapes, steps, strict=True)
     ]

@@ -12,7 +12,7 @@ from companion.vision.taught.judging import Guess
 from companion.vision.taught.look import HALF, THUMB_SOURCE, thumbnail
 from companion.vision.taught.scene import Scene
 
-MOST_ENDS = 10
+MOST_ENDS = 8
 WORTH_A_LOOK = 0.62
 SLANTS = (0.72, 0.85, 1.0, 1.17)
 """Seen from one side, a card is longer or shorter than its shape says."""
@@ -22,17 +22,9 @@ def guesses_from_ends(scene: Scene, gallery: Gallery, aspect: float) -> list[Gue
     """The likeliest first."""
     scored = [
         max((_guess(scene, gallery, *way) for way in _ways_to_lie(end, aspect)), key=lambda each: each[0])
-        for end in _distinct(scene.unexplained_ends())[:MOST_ENDS]
+        for end in scene.unexplained_ends(MOST_ENDS)
     ]
     return [guess for score, guess in sorted(scored, key=lambda each: -each[0]) if score > WORTH_A_LOOK]
-
-
-def _distinct(ends: list[Array]) -> list[Array]:
-    kept: list[Array] = []
-    for end in ends:
-        if all(np.abs(end[:2] - other[:2]).max() > 0.06 * sides(end)[0] for other in kept):
-            kept.append(end)
-    return kept
 
 
 def _ways_to_lie(end: Array, aspect: float) -> Iterator[tuple[Array, Array]]:

@@ -77,8 +77,8 @@ class FeatureIndex:
         # Near twins share their marks, so a match need not be unique; but a rare one weighs more.
         close = (distances < 1.6 * distances[:, :1] + 0.01) & (distances < 0.2)
         weights = (1.3 - distances / (distances[:, -1:] + 1e-6))[close]
-        marks, taught = seen[np.nonzero(close)[0]], taught[close].astype(int)
-        cards = self._cards[taught]
+        marks, taught = seen[np.nonzero(close)[0]], taught[close]
+        cards = self._cards.take(taught.astype(np.intp))
         leads: list[Lead] = []
         for card in np.argsort(-np.bincount(cards, weights))[:MOST_CARDS]:
             own = np.flatnonzero(cards == card)

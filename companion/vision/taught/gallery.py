@@ -47,11 +47,12 @@ class Gallery:
         scores = self._scores(thumbnails, visible)
         return [self._candidate(row, int(row.argmax())) for row in scores]
 
-    def likeliest(self, thumbnail: Array, visible: Array, most: int) -> list[Candidate]:
-        """Each card once, in its best framing, the likeliest first."""
+    def likeliest(self, thumbnail: Array, visible: Array, within_reach: float, most: int) -> list[Candidate]:
+        """The cards that score about as well as the best, and at least the runner-up; each once, in order."""
         (scores,) = self._scores(thumbnail[None], visible)
         found: dict[int, Candidate] = {}
-        for index in np.argsort(-scores)[: 4 * most]:
+        near = np.flatnonzero(scores >= min(scores.max() - within_reach, np.sort(scores)[-8:][0]))
+        for index in near[np.argsort(-scores[near])]:
             card = int(self._cards[index // 2])
             if card not in found and len(found) < most:
                 found[card] = self._candidate(scores, int(index))

@@ -86,10 +86,14 @@ class Pyramid:
             self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
         return self._levels[halvings]
 
-    def no_longer_than(self, pixels: int) -> tuple[Array, int]:
-        """The largest level that fits, and how many times smaller than the picture it is."""
-        halvings = max(0, math.ceil(math.log2(max(self.width, self.height) / pixels)))
-        return self.level(halvings), 2**halvings
+    def overview(self) -> tuple[Array, float]:
+        """The picture at 600 to 800 pixels long, or smaller if it is so, and how many times it was shrunk."""
+        halvings = max(0, int(math.log2(max(self.width, self.height) / 600)))
+        level = self.level(halvings)
+        if max(level.shape) <= 800 or min(level.shape[:2]) < 2:
+            return level, 2**halvings
+        scale = 700 / max(level.shape)
+        return cv2.resize(level, None, fx=scale, fy=scale), 2**halvings / scale
 
     def cut(self, quad: Array, size: tuple[int, int]) -> Array:
         shrink = math.sqrt(max(1.0, area(quad) / (size[0] * size[1])))

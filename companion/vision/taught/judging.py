@@ -1,12 +1,12 @@
 """Deciding which card lies at a place, or that it cannot be told."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from companion.vision.taught.aligning import Aligner, bent, true_corners
+from companion.vision.taught.aligning import Aligner, bent, still_inside, true_corners
 from companion.vision.taught.comparing import INSIDE, TRUST, Comparison, Duel, covered_part, duel
 from companion.vision.taught.gallery import Candidate, Gallery
 from companion.vision.taught.geometry import UNIT, Array, frame, is_card_shaped, turned, within
@@ -17,7 +17,7 @@ LEAST_SHOWN = 0.16
 MOST_RIVALS, MOST_TWINS = 5, 80
 CLEAN_MISFIT, MOST_MISFIT = 0.3, 0.7
 MOST_HUE_ERROR, MOST_SHADE_ERROR = 0.3, 0.07
-LEAST_AT_STAKE = 0.03
+LEAST_AT_STAKE = 0.02
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,20 @@ class Verdict:
     shown: float
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class _Fit:
     candidate: Candidate
     bend: Array
     comparison: Comparison
     may_be_covered: bool
+    _duels: dict[int, Duel] = field(default_factory=dict)
+
+    def against(self, other: "_Fit") -> Duel:
+        if other.candidate.card not in self._duels:
+            # What only one of them takes for a cover may be the very place where it is wrong.
+            where = self.comparison.visible * other.comparison.visible * (1 - self.covered * other.covered)
+            self._duels[other.candidate.card] = duel(self.comparison, other.comparison, where)
+        return self._duels[other.candidate.card]
 
     @cached_property
     def covered(self) -> Array:
@@ -75,9 +83,8 @@ class _Place:
     def fit(self, candidate: Candidate) -> _Fit:
         ink = self._gallery.ink(candidate)
         bend = self._aligner.bend_for(Look(ink))
-        return _Fit(
-            candidate, bend, Comparison(self.seen, Look(bent(ink, bend)), self.visible), self.may_be_covered
-        )
+        comparison = Comparison(self.seen, Look(bent(ink, bend)), self.visible * still_inside(bend))
+        return _Fit(candidate, bend, comparison, self.may_be_covered)
 
     def better_way_up(self, fit: _Fit) -> _Fit:
         """Many cards look almost the same upside down, more nearly than a thumbnail can tell."""
@@ -111,7 +118,7 @@ def judge(scene: Scene, gallery: Gallery, guess: Guess) -> Verdict | None:
 def _verdict(place: _Place, best: _Fit, rivals: list[_Fit]) -> Verdict | None:
     if not _is_close_enough(best):
         return None
-    certain = all(_is_decisive(_duel(best, rival)) for rival in rivals)
+    certain = all(_is_decisive(best.against(rival)) for rival in rivals)
     card = best.candidate.card if certain else None
     return Verdict(
         card, min(1.0, best.shown.likeness), place.pose_of(best), best.covered, _share(best.shown.visible)
@@ -119,30 +126,28 @@ def _verdict(place: _Place, best: _Fit, rivals: list[_Fit]) -> Verdict | None:
 
 
 def _settle(scene: Scene, gallery: Gallery, guess: Guess) -> tuple[_Place, _Fit] | None:
-    """Moves the pose until the guessed card lies still in it."""
-    pose = guess.pose
+    """Moves the pose until the guessed card lies still in it, or moving stops helping."""
+    pose, best, settled = guess.pose, 0.0, None
     for least_likeness in 0.2, 0.4, 0.5:
         if not is_card_shaped(pose) or _share(scene.visible_part(pose)) < LEAST_SHOWN:
-            return None
+            break
         place = _Place(scene, gallery, pose, guess.clues)
         fit = place.fit(Candidate(guess.card, UNIT))
-        steered = (
-            fit.comparison
-            if guess.clues is None
-            else Comparison(place.seen, fit.comparison.taught, place.weights)
-        )
-        if steered.likeness < least_likeness:
-            return None
-        if np.abs(fit.bend).sum(axis=1).max() < 2.5 or (steered.likeness > 0.95 and guess.clues is None):
+        likeness = fit.comparison.likeness_in(place.weights)
+        if likeness < max(least_likeness, best - 0.02):
+            break
+        best, settled = likeness, (place, fit)
+        if np.abs(fit.bend).sum(axis=1).max() < 2.5 or (likeness > 0.93 and guess.clues is None):
             break
         pose = place.pose_of(fit)
-    return place, fit
+    return settled if best > 0.35 else None
 
 
 def _contest(place: _Place, gallery: Gallery, first: _Fit) -> tuple[_Fit, list[_Fit]]:
     """The card that fits best, and the others that were tried. A worse first fit widens the search."""
-    likeliest = gallery.likeliest(thumbnail(place.face), first.shown.visible, MOST_TWINS)
-    least_score = likeliest[0].score - min(0.25, 0.09 + 0.4 * first.shown.worst_misfit)
+    margin = min(0.25, 0.09 + 0.4 * first.shown.worst_misfit)
+    likeliest = gallery.likeliest(thumbnail(place.face), first.shown.visible, margin, MOST_TWINS)
+    least_score = likeliest[0].score - margin
     others = [candidate for candidate in likeliest if candidate.card != first.candidate.card]
     close = [candidate for candidate in others if candidate.score > least_score]
     if first.shown is not first.comparison or _share(place.visible) < 0.8:
@@ -150,9 +155,13 @@ def _contest(place: _Place, gallery: Gallery, first: _Fit) -> tuple[_Fit, list[_
         close = close or others[:2]
     fits = [first, *map(place.fit, close[:MOST_RIVALS])]
     best = _winner(fits)
-    if best.shown.worst_misfit > CLEAN_MISFIT / 2 and close[MOST_RIVALS:]:
-        spot = cv2.minMaxLoc(best.shown.misfit)[3]
-        fits += map(place.fit, gallery.best_at_spot(close[MOST_RIVALS:], place.seen, spot, 2))
+    reach = 0.05 + 0.5 * best.shown.worst_misfit
+    if twins := [
+        candidate for candidate in close[MOST_RIVALS:] if candidate.score > likeliest[0].score - reach
+    ]:
+        telling = best.shown.misfit + np.median([fit.comparison.misfit for fit in fits], axis=0)
+        spot = cv2.minMaxLoc(telling * best.shown.visible * TRUST)[3]
+        fits += map(place.fit, gallery.best_at_spot(twins, place.seen, spot, 3))
         best = _winner([best, *fits[MOST_RIVALS + 1 :]])
     return best if best is first else place.better_way_up(best), [fit for fit in fits if fit is not best]
 
@@ -161,14 +170,9 @@ def _winner(fits: list[_Fit]) -> _Fit:
     best = fits[0]
     for challenger in fits[1:]:
         if challenger.comparison.likeness > best.comparison.likeness - 0.25:
-            outcome = _duel(challenger, best)
-            best = challenger if outcome.pro > outcome.con else best
+            outcome = best.against(challenger)
+            best = challenger if outcome.con > outcome.pro else best
     return best
-
-
-def _duel(one: _Fit, other: _Fit) -> Duel:
-    # What only one of them takes for a cover may be the very place where it is wrong.
-    return duel(one.comparison, other.comparison, one.comparison.visible * (1 - one.covered * other.covered))
 
 
 def _is_decisive(outcome: Duel) -> bool:
@@ -181,7 +185,7 @@ def _is_close_enough(fit: _Fit) -> bool:
     shown = fit.shown
     share = _share(shown.visible)
     if fit.covered.any():
-        least_share, least_likeness = 0.24, 0.98 - 0.14 * share
+        least_share, least_likeness = 0.2, 0.96 - 0.11 * share
     else:
         least_share, least_likeness = LEAST_SHOWN, 0.78 - 0.06 * share + 0.2 * shown.worst_misfit
     return (

@@ -22,17 +22,23 @@ class Outlines:
     contours: list[Array]
 
 
-def find_outlines(picture: Array, faintest_edge: int = 24) -> Outlines:
-    """`picture` should be about 640 pixels long."""
+def find_outlines(picture: Array, *, thorough: bool = False) -> Outlines:
+    """`picture` should be about 700 pixels long. Teaching has the time to be `thorough`."""
     smooth = cv2.GaussianBlur(picture, (3, 3), 0)
     blue, green, red = cv2.split(smooth)
     brightest, whiteness = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
-    edges = cv2.Canny(smooth, faintest_edge, 3 * faintest_edge)
+    edges = cv2.Canny(smooth, 24, 72)
     masks = [*_cuts(whiteness, LEVELS), *_cuts(brightest, LEVELS[::2]), cv2.dilate(edges, np.ones((2, 2)))]
+    if thorough:
+        # Opening cuts the threads that bright wood grain ties to a card.
+        opened = cv2.morphologyEx(whiteness, cv2.MORPH_OPEN, np.ones((3, 3)))
+        masks += _cuts(opened, tuple(np.linspace(0.07, 0.98, 14)))
+        masks += _cuts(cv2.subtract(brightest, whiteness), LEVELS)
+        masks.append(cv2.dilate(cv2.Canny(smooth, 10, 30), np.ones((2, 2))))
     contours = [contour for mask in masks for contour in _contours(mask)]
     shapes = list(_four_sided(contours, whiteness.size))
     shapes.sort(key=lambda shape: -shape.neatness)
-    quads = distinct([clockwise(_true_corners(shape.contour, shape.rough)) for shape in _unlike(shapes)])
+    quads = _distinct([clockwise(true_corners(shape.contour, shape.rough)) for shape in _unlike(shapes)])
     return Outlines(sorted(quads, key=area, reverse=True), edges, contours)
 
 
@@ -44,20 +50,19 @@ def open_ends(contour: Array) -> Iterator[Array]:
     polygon = cv2.approxPolyDP(contour, max(2.5, min(6, 0.012 * len(contour))), True)
     if not 4 <= len(polygon) <= 40:
         return
-    points = polygon.reshape(-1, 2).astype(np.float32)
-    if cv2.contourArea(points, oriented=True) < 0:
-        points = points[::-1].copy()
-    corners = points.view(np.complex64).ravel()
-    spans = np.roll(corners, -1) - corners
-    lengths, turns = np.abs(spans), np.angle(spans * np.roll(spans, 1).conj())
-    square = np.abs(turns - np.pi / 2) < 0.5
-    arms = np.minimum(np.roll(lengths, 1), np.roll(lengths, -1))
-    for index in np.flatnonzero(
-        square & np.roll(square, -1) & (lengths > 1.5 * SHORTEST_SIDE) & (arms > 0.15 * lengths)
-    ):
-        yield _true_corners(
-            contour, points.take([index, index + 1, index + 2, index - 1], axis=0, mode="wrap")
-        )
+    corners = [complex(x, y) for x, y in polygon.reshape(-1, 2).tolist()]
+    if cv2.contourArea(polygon, oriented=True) < 0:
+        corners.reverse()
+    for index, after in enumerate(corners):
+        before, first, second = corners[index - 3], corners[index - 2], corners[index - 1]
+        arriving, side, leaving = first - before, second - first, after - second
+        long_enough = abs(side) > 1.5 * SHORTEST_SIDE and min(abs(arriving), abs(leaving)) > 0.15 * abs(side)
+        if long_enough and _is_square(side / arriving) and _is_square(leaving / side):
+            yield np.array([(each.real, each.imag) for each in (first, second, after, before)], np.float32)
+
+
+def _is_square(turn: complex) -> bool:
+    return turn.imag > 1.8 * abs(turn.real)
 
 
 def firmness(picture: Array, quad: Array) -> float:
@@ -108,7 +113,7 @@ def _unlike(shapes: list[_Shape]) -> list[_Shape]:
     return [shapes[index] for index in kept]
 
 
-def distinct(quads: list[Array]) -> list[Array]:
+def _distinct(quads: list[Array]) -> list[Array]:
     return [quads[index] for index in _first_of_each(quads, 0.035)]
 
 
@@ -127,11 +132,11 @@ def _first_of_each(quads: list[Array], tolerance: float) -> list[int]:
     return kept
 
 
-def _true_corners(contour: Array, rough: Array) -> Array:
+def true_corners(contour: Array, rough: Array) -> Array:
     """Corners are round, so they are taken where lines along the middles of the sides meet."""
-    points = contour.astype(np.float32).view(np.complex64).ravel()
+    points = contour[:: 1 + len(contour) // 130].astype(np.float32).view(np.complex64).ravel()
     corners = rough.view(np.complex64).ravel()
-    spans = np.roll(corners, -1) - corners
+    spans = corners[[1, 2, 3, 0]] - corners
     along_each = (points - corners[:, None]) / spans[:, None]
     beside_each = (np.abs(along_each.real - 0.5) < 0.38) & (np.abs(along_each.imag + 0.03) < 0.07)
     lines = []

@@ -36,7 +36,7 @@ def lookalikes(studies: Mapping[str, Study], card_ids: Iterable[str]) -> Iterato
         look = Look(studies[card_id].ink)
         aligner, itself = Aligner(look, TRUST), Comparison(look, look, INSIDE)
         thumbnail = studies[card_id].framings["thumbnail"][0].astype(np.float32)
-        for twin in gallery.likeliest(thumbnail, INSIDE, 4):
+        for twin in gallery.likeliest(thumbnail, INSIDE, 0.1, 4):
             other, ink = ids[twin.card], gallery.ink(twin)
             if other == card_id or (other, card_id) in pairs or twin.score < 0.75:
                 continue

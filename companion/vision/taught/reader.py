@@ -1,6 +1,7 @@
 """Reading a taught deck: outlines first, and features only where those explain nothing."""
 
 from collections.abc import Iterator, Mapping
+from statistics import median
 
 import numpy as np
 
@@ -38,54 +39,52 @@ class TaughtReader:
 
     def read(self, picture: Picture) -> list[Sighting]:
         scene = Scene(picture, colour=self._colour)
-        verdicts: list[Verdict] = []
-        for search in self._by_outline, self._by_features, self._by_open_end:
-            for verdict in search(scene):
-                scene.claim(verdict.pose, verdict.covered)
-                if not any(_may_be_one_card(verdict, earlier) for earlier in verdicts):
-                    verdicts.append(verdict)
-        named = [
-            _sighting(None, 0, v.pose)
-            if v.card is None
-            else _sighting(self._ids[v.card], v.confidence, v.pose)
-            for v in verdicts
+        verdicts = list(_follow(scene, self._gallery, self._by_outline(scene)))
+        for quad in _strangers(scene, verdicts, least=0.88, most=1.15) if len(verdicts) > 1 else ():
+            # Outlined just as its neighbours are, and no card of this deck: a back, say.
+            scene.claim(quad, np.zeros_like(INSIDE))
+        leads = self._index.leads(scene.unexplained_features())
+        verdicts += _follow(scene, self._gallery, [Guess(lead.card, lead.pose, lead.marks) for lead in leads])
+        verdicts += _follow(scene, self._gallery, guesses_from_ends(scene, self._gallery, self._aspect))
+        verdicts = [
+            verdict
+            for index, verdict in enumerate(verdicts)
+            if not any(_may_be_one_card(verdict, earlier) for earlier in verdicts[:index])
         ]
-        return named + [_sighting(None, 0, quad) for quad in _strangers(scene, [v.pose for v in verdicts])]
+        unknown = [_sighting(None, 0, quad) for quad in _strangers(scene, verdicts, least=0.5, most=2)]
+        return [*map(self._named, verdicts), *unknown]
 
-    def _by_outline(self, scene: Scene) -> Iterator[Verdict]:
+    def _named(self, verdict: Verdict) -> Sighting:
+        if verdict.card is None:
+            return _sighting(None, 0, verdict.pose)
+        return _sighting(self._ids[verdict.card], verdict.confidence, verdict.pose)
+
+    def _by_outline(self, scene: Scene) -> list[Guess]:
         # Seen at a slant, the long side may look the shorter.
         quads = [turned(quad, quarters) for quad in scene.quads for quarters in (0, 1)]
         if not quads:
-            return iter(())
+            return []
         thumbnails = np.array([thumbnail(scene.pyramid.cut(quad, THUMB_SOURCE)) for quad in quads])
         guesses = sorted(
             zip(self._gallery.best(thumbnails, INSIDE), quads, strict=True), key=lambda g: -g[0].score
         )
-        likely = [
-            Guess(guess.card, guess.pose(quad)) for guess, quad in guesses if guess.score > WORTH_A_LOOK
-        ]
-        return self._follow(scene, likely)
+        return [Guess(guess.card, guess.pose(quad)) for guess, quad in guesses if guess.score > WORTH_A_LOOK]
 
-    def _by_features(self, scene: Scene) -> Iterator[Verdict]:
-        leads = self._index.leads(scene.unexplained_features())
-        return self._follow(scene, [Guess(lead.card, lead.pose, lead.marks) for lead in leads])
 
-    def _by_open_end(self, scene: Scene) -> Iterator[Verdict]:
-        return self._follow(scene, guesses_from_ends(scene, self._gallery, self._aspect))
-
-    def _follow(self, scene: Scene, guesses: list[Guess]) -> Iterator[Verdict]:
-        dead_ends: list[Array] = []
-        for guess in guesses:
-            if not scene.is_free(guess.pose if guess.clues is None else guess.clues):
-                continue
-            if _times_near(guess.pose, dead_ends) >= 2:
-                continue
-            if verdict := judge(scene, self._gallery, guess):
-                yield verdict
-            else:
-                dead_ends.append(guess.pose)
-                if len(dead_ends) == MOST_DEAD_ENDS and guess.clues is not None:
-                    return
+def _follow(scene: Scene, gallery: Gallery, guesses: list[Guess]) -> Iterator[Verdict]:
+    """Judges the guesses in turn. Each card found claims its ground, so the cards beneath it read better."""
+    dead_ends: list[Array] = []
+    for guess in guesses:
+        ground = guess.pose if guess.clues is None else guess.clues
+        if not scene.is_free(ground) or _times_near(guess.pose, dead_ends) >= 2:
+            continue
+        if verdict := judge(scene, gallery, guess):
+            scene.claim(verdict.pose, verdict.covered)
+            yield verdict
+        else:
+            dead_ends.append(guess.pose)
+            if len(dead_ends) == MOST_DEAD_ENDS and guess.clues is not None:
+                return
 
 
 def _may_be_one_card(one: Verdict, other: Verdict) -> bool:
@@ -98,15 +97,17 @@ def _times_near(quad: Array, others: list[Array]) -> int:
     return sum(shared_area(quad, other) > 0.75 * max(area(quad), area(other)) for other in others)
 
 
-def _strangers(scene: Scene, poses: list[Array]) -> list[Array]:
-    """Clear outlines of a card's size that are no card of this deck."""
-    picture = scene.pyramid.width * scene.pyramid.height
-    usual = float(np.median([area(pose) for pose in poses])) if poses else None
-    least, most = (0.5 * usual, 2 * usual) if usual else (0.004 * picture, 0.6 * picture)
+def _strangers(scene: Scene, verdicts: list[Verdict], least: float, most: float) -> list[Array]:
+    """Clear outlines that are no card of this deck, of `least` to `most` times the area of those that are."""
+    poses = [verdict.pose for verdict in verdicts]
+    if poses:
+        smallest, largest = (share * median(map(area, poses)) for share in (least, most))
+    else:
+        smallest, largest = (share * scene.pyramid.width * scene.pyramid.height for share in (0.004, 0.6))
     found: list[Array] = []
     for quad in scene.firm_quads:
-        apart = all(shared_area(quad, other) < 0.5 * min(area(quad), area(other)) for other in poses + found)
-        if apart and least < area(quad) < most:
+        apart = all(shared_area(quad, other) < 0.2 * min(area(quad), area(other)) for other in poses + found)
+        if apart and smallest < area(quad) < largest:
             found.append(quad)
     return found
 

@@ -1,6 +1,7 @@
 """One picture as it is being read: its outlines, and what the cards found so far account for."""
 
 import math
+from statistics import median
 
 import cv2
 import numpy as np
@@ -9,11 +10,11 @@ from companion.vision.sighting import Picture
 from companion.vision.taught.comparing import INSIDE
 from companion.vision.taught.features import FEATURE, features_in
 from companion.vision.taught.geometry import Array, Pyramid, area, frame, rescaled, shared_area, sides
-from companion.vision.taught.look import HALF
-from companion.vision.taught.outlines import find_outlines, firmness, open_ends
+from companion.vision.taught.look import HALF, shrunk
+from companion.vision.taught.outlines import find_outlines, firmness, open_ends, true_corners
 
 FIRM = 14
-CELL = 8
+CELL = 4
 SHARE_FOR_FEATURES, MOST_FOR_FEATURES = 0.18, 350_000
 """Of the picture's pixels, and in pixels. Features are the slow part."""
 CARD_HEIGHT_FOR_FEATURES = 170
@@ -22,14 +23,15 @@ CARD_HEIGHT_FOR_FEATURES = 170
 class Scene:
     def __init__(self, picture: Picture, *, colour: bool) -> None:
         self.pyramid = Pyramid(picture)
-        small, self._shrink = self.pyramid.no_longer_than(900)
+        small, self._shrink = self.pyramid.overview()
         if not colour:
             self.pyramid = Pyramid(in_grey(picture))
         outlines = find_outlines(small)
         steps = [(rescaled(quad, self._shrink), firmness(small, quad)) for quad in outlines.quads]
         self.quads = [quad for quad, step in steps if step >= 3]
         self.firm_quads = [quad for quad, step in steps if step >= FIRM]
-        self._edges, self._contours = outlines.edges, outlines.contours
+        self._contours = outlines.contours
+        self._busy = (cv2.blur(_in_cells(outlines.edges), (2, 2)) > 12).astype(np.uint8)
         self._free = np.full(small.shape[:2], 255, np.uint8)
         self._heights: list[float] = []
 
@@ -37,16 +39,16 @@ class Scene:
         """The part of a card there that is in the picture and not known to be another card."""
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
         free = cv2.warpPerspective(self._free, self._onto(pose), HALF, flags=flags)
-        visible: Array = INSIDE * (cv2.erode(free, np.ones((3, 3))) > 0)
+        visible: Array = INSIDE * (cv2.erode(free, np.ones((5, 5))) > 0)
         return visible
 
     def is_free(self, points: Array) -> bool:
         """Whether most of the ground between these points is still unaccounted for."""
         middle = points.mean(axis=0)
         samples = np.concatenate([middle + reach * (points - middle) for reach in (0.25, 0.55, 0.85)])
-        x, y = np.transpose(rescaled(samples, 1 / self._shrink).round().astype(int))
-        height, width = self._free.shape
-        return bool(self._free[y.clip(0, height - 1), x.clip(0, width - 1)].mean() > 0.6 * 255)
+        places = rescaled(samples, 1 / self._shrink)[None]
+        free = cv2.remap(self._free, places[..., 0], places[..., 1], cv2.INTER_NEAREST, borderValue=(255,))
+        return cv2.mean(free)[0] > 0.6 * 255
 
     def shows_a_whole_card(self, pose: Array, evidence: Array) -> bool:
         """Whether the `evidence` for a card at `pose` is within a full outline, which nothing crosses."""
@@ -69,16 +71,28 @@ class Scene:
         onto = self._onto(pose)
         shapes = [cv2.perspectiveTransform(contour.astype(np.float32), onto) for contour in contours]
         cv2.fillPoly(self._free, [shape.round().astype(np.int32) for shape in shapes], (0,))
-        self._heights.append(max(sides(pose)))
+        self._heights.append(max(sides(pose)) / self._shrink)
 
-    def unexplained_ends(self) -> list[Array]:
-        """Open ends, the longest first, in the busy parts that no card accounts for."""
+    def unexplained_ends(self, most: int) -> list[Array]:
+        """The largest open ends that no card accounts for."""
         if not self._busy_regions():
             return []
-        free = cv2.erode(self._free, np.ones((7, 7)))
-        contours = [each for each in self._contours if free[each[::8, 0, 1], each[::8, 0, 0]].mean() > 60]
-        ends = [rescaled(end, self._shrink) for contour in contours for end in open_ends(contour)]
-        return sorted(filter(self._may_be_an_end, ends), key=area, reverse=True)
+        shortest, longest = (0.4 * self._height, 1.4 * self._height) if self._heights else (0, math.inf)
+        ends = [
+            (end, contour)
+            for contour in self._contours
+            if len(contour) > 2 * shortest
+            for end in open_ends(contour)
+            if shortest < math.dist(end[0], end[1]) < longest
+        ]
+        kept: list[Array] = []
+        for end, contour in sorted(ends, key=lambda each: -area(each[0])):
+            reach = 0.1 * math.dist(end[0], end[1])
+            if len(kept) == most or not self.is_free(rescaled(end, self._shrink)):
+                continue
+            if all(cv2.norm(end[:2], other[:2], cv2.NORM_INF) > reach for other in kept):
+                kept.append(true_corners(contour, end))
+        return [rescaled(end, self._shrink) for end in kept]
 
     def unexplained_features(self) -> Array:
         """Features of the busy parts that no card accounts for, at the finest scale that time allows."""
@@ -88,24 +102,22 @@ class Scene:
         allowed = min(SHARE_FOR_FEATURES * self.pyramid.width * self.pyramid.height, MOST_FOR_FEATURES)
         scale = min(1.0, math.sqrt(allowed / sum(width * height for _, _, width, height in regions)))
         if self._heights:
-            scale = min(scale, CARD_HEIGHT_FOR_FEATURES / float(np.median(self._heights)))
+            scale = min(scale, CARD_HEIGHT_FOR_FEATURES / (self._height * self._shrink))
         return np.concatenate([self._features_of(region, scale) for region in regions])
 
-    def _may_be_an_end(self, end: Array) -> bool:
-        in_scale = not self._heights or 0.4 < sides(end)[0] / np.median(self._heights) < 1.4
-        return bool(in_scale) and self.is_free(end)
+    @property
+    def _height(self) -> float:
+        """Of a usual card in the overview."""
+        return median(self._heights) if self._heights else 48
 
     def _busy_regions(self) -> list[Array]:
-        height = float(np.median(self._heights)) / self._shrink if self._heights else 48
-        rim = 2 * round(0.06 * height) + 3
-        edges = cv2.bitwise_and(self._edges, cv2.erode(self._free, np.ones((rim, rim))))
-        busy = (cv2.blur(edges, (CELL, CELL))[CELL // 2 :: CELL, CELL // 2 :: CELL] > 12).astype(np.uint8)
-        if not busy.any():
-            return []
-        _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(busy, np.ones((3, 3))))
+        rim = 2 * round(0.06 * self._height / CELL) + 1
+        busy = self._busy * cv2.erode(_in_cells(self._free) // 255, np.ones((max(3, rim),) * 2))
+        _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(busy, np.ones((5, 5))))
         cells = np.bincount(labels[busy > 0], minlength=len(boxes))
-        wide = boxes[:, 2:4].min(axis=1) > 3
-        return list(boxes[wide & (cells * CELL**2 > max(0.04 * height**2, 600)), :4] * CELL * self._shrink)
+        wide = boxes[:, 2:4].min(axis=1) > 6
+        large = cells * CELL**2 > max(0.035 * self._height**2, 400)
+        return list(boxes[wide & large, :4] * CELL * self._shrink)
 
     def _features_of(self, region: Array, scale: float) -> Array:
         left, top, width, height = region
@@ -128,6 +140,11 @@ def _is_under_a_neat_row(pose: Array, quad: Array) -> bool:
     gaps = np.linalg.norm(quad[:, None] - pose, axis=2).min(axis=0)
     at_one_end = (gaps < 0.1 * min(sides(pose))).sum() >= 2
     return inside and (size > 2 or (size > 1.15 and bool(at_one_end)))
+
+
+def _in_cells(mask: Array) -> Array:
+    height, width = (max(1, length // CELL) for length in mask.shape)
+    return shrunk(mask[: height * CELL, : width * CELL], (width, height))
 
 
 def in_grey(picture: Array) -> Array:
