@@ -11,7 +11,10 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from companion.content.spirits import SPIRITS
+
 BUILTIN = Path(__file__).parent / "builtin"
+BARGAINS = {spirit.id: spirit.bargain for spirit in SPIRITS.values()}
 
 # Not str.format, which would let a pack reach into the attributes of its values.
 BLANK = re.compile(r"\{(\w+)\}")
@@ -57,4 +60,5 @@ class Words:
 @cache
 def builtin_words() -> Words:
     files = sorted((BUILTIN / "words").glob("*.toml"))
-    return Words(dict(pair for file in files for pair in flatten(tomllib.loads(file.read_text("utf-8")))))
+    tables = [{"bargains": BARGAINS}, *(tomllib.loads(file.read_text("utf-8")) for file in files)]
+    return Words(dict(pair for table in tables for pair in flatten(table)))

@@ -1,6 +1,6 @@
 """Draws that cannot be guessed, and cannot be drawn again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import TypeVar
@@ -28,6 +28,10 @@ class Chance:
         self.draws[purpose] = order = list(things)
         self._source(purpose).shuffle(order)
         return list(order)
+
+    def pick(self, purpose: str, things: Sequence[Thing]) -> Thing:
+        self.draws[purpose] = picked = self._source(purpose).choice(things)
+        return picked
 
     def _source(self, purpose: str) -> Random:
         # A text seed goes through SHA-512, so one draw says nothing of another.

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from companion.rules.book import Book
 from companion.rules.chance import Chance
 from companion.rules.fields import Model, Seat
 
@@ -30,6 +31,7 @@ class Scene:
     chance: Chance
     elapsed: float = 0
     """Seconds that the clock has run, for a rule that reads a stopwatch."""
+    book: Book = field(default_factory=Book)
     cues: list[Cue] = field(default_factory=list)
     resumes_clock: bool = False
     """Set by a move after which play goes on, even if the clock was paused by hand."""

@@ -1,50 +1,51 @@
 """Everything that the journal keeps of one table, and the way from a command to the rule for it."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, BeforeValidator, SerializeAsAny
+from pydantic import BaseModel
 
-from companion.rules.fields import CardId, Model, Names, NewSeat, Seat
+from companion.rules.fields import CardId, Names, NewSeat, Seat
 from companion.rules.game import Game
 from companion.rules.games import GAMES
+from companion.rules.journey import Journey
 from companion.rules.moves import move, parse, rule_for
-from companion.rules.party import TOKEN, Party
+from companion.rules.party import TOKEN
 from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.scene import Awaited, Countdown, Scene
+from companion.rules.tale.game import Tale
+from companion.rules.travel import KINDS, Travel
 
 
-def _stored_game(stored: object) -> object:
-    return GAMES[stored["name"]].model_validate(stored) if isinstance(stored, dict) else stored
-
-
-class State(Model):
-    party: Party = Party()
-    game: Annotated[SerializeAsAny[Game] | None, BeforeValidator(_stored_game)] = None
+class State(Travel):
     deck: str = "standard"
-    rounds: int = 0
-    """Games started here, voided ones too. Each has clocks and draws of its own."""
-
-    @property
-    def playing(self) -> bool:
-        return self.game is not None and not self.game.over
+    edition: str | None = None
+    """The stored copy of the pack that a journey, or an encounter played alone, began with."""
 
     def countdown(self) -> Countdown | None:
         return self.game.countdown() if self.game and self.playing else None
 
     def awaited(self) -> Awaited | None:
-        return self.game.awaited(self.party) if self.game else None
+        if self.game:
+            return self.game.awaited(self.party)
+        return Awaited(do="path") if self.journey and self.journey.stage(self.party) == "path" else None
 
     def play(self, scene: Scene, do: str, fields: Mapping[str, object], names: Names) -> dict[str, object]:
         """Change this state by one command, and return its fields with seats in place of names.
 
         A refusal may leave the state half changed, so play on a copy.
         """
+        command = self._obey(scene, do, fields, names)
+        self.edition = scene.book.edition if self.journey or isinstance(self.game, Tale) else None
+        return command
+
+    def _obey(self, scene: Scene, do: str, fields: Mapping[str, object], names: Names) -> dict[str, object]:
         if do == "start":
             kind, options = game_and_options(fields, names)
             self.start(scene, kind, options)
             return {"game": fields["game"], **options.model_dump(mode="json", by_alias=True)}
-        rule = next(filter(None, (rule_for(do, owner) for owner in (self, self.game, self.party))), None)
+        owners = self, self.game, self.party, None if self.game else self.journey
+        rule = next(filter(None, (rule_for(do, owner) for owner in owners)), None)
         if rule is None:
             raise _out_of_place(do, fields, names)
         command = parse(rule, fields, names)
@@ -58,11 +59,9 @@ class State(Model):
 
     def start(self, scene: Scene, kind: type[Game], options: BaseModel) -> None:
         require(self.party.seats, "party.not_seated")
-        require(not self.playing, "game.under_way")
-        require(self.party.owes is None, "party.owes", player=self.party.owes)
+        self.open_round(scene, kind.model_fields["name"].default)
         fewest, most = kind.players[0], kind.players[-1]
         require(len(self.party.seats) in kind.players, "game.players", fewest=fewest, most=most)
-        scene.chance.round = self.rounds = self.rounds + 1
         self.game = kind.start(scene, **dict(options))
 
     @move("void")
@@ -75,6 +74,8 @@ class State(Model):
         """Clear a finished game from the screens."""
         require(self.game and self.game.over, "game.not_over")
         require(self.party.owes is None, "party.owes", player=self.party.owes)
+        if self.journey and self.game:
+            self.journey.move_on(scene, self.game.result)
         self.game = None
 
     @move("deck")
@@ -82,6 +83,7 @@ class State(Model):
         """The ledger books one deck's cards, so the deck can change only while it holds none."""
         require(not self.playing, "game.under_way")
         require(all(card.startswith(TOKEN) for card in self.party.held), "party.deck_in_ledger")
+        require(not (self.journey and self.journey.path), "journey.deck_fixed")
         self.deck, self.game = name, None
 
     @move("grant")
@@ -130,7 +132,7 @@ def game_and_options(fields: Mapping[str, object], names: Names) -> tuple[type[G
 
 def _out_of_place(do: str, fields: Mapping[str, object], names: Names) -> Exception:
     """A well-formed move of some other game is against the rules; anything else is malformed."""
-    rule = next(filter(None, (rule_for(do, kind) for kind in GAMES.values())), None)
+    rule = next(filter(None, (rule_for(do, kind) for kind in (*KINDS.values(), Journey))), None)
     if rule is None:
         return Malformed(f'There is no command "{do[:40]}".')
     parse(rule, fields, names)

@@ -29,6 +29,7 @@ CREATE TABLE entries (
 );
 CREATE INDEX entries_of_table ON entries (table_id, id);
 CREATE TABLE clocks (table_id INTEGER, name TEXT, seconds_left REAL NOT NULL, PRIMARY KEY (table_id, name));
+CREATE TABLE packs (edition TEXT PRIMARY KEY, pack TEXT NOT NULL);
 CREATE TABLE receipts (id TEXT PRIMARY KEY) WITHOUT ROWID;
 PRAGMA user_version = {FORMAT};
 COMMIT;
@@ -137,6 +138,13 @@ class Journal:
 
     def keep_seconds_left(self, table: int, clock: str, left: float) -> None:
         self._db.execute("REPLACE INTO clocks VALUES (?, ?, ?)", [table, clock, left])
+
+    def pack(self, edition: str) -> str:
+        stored: str = self._one("SELECT pack FROM packs WHERE edition = ?", edition)
+        return stored
+
+    def keep_pack(self, edition: str, stored: str) -> None:
+        self._db.execute("INSERT OR IGNORE INTO packs VALUES (?, ?)", [edition, stored])
 
     def has_receipt(self, receipt: str) -> bool:
         return bool(self._one("SELECT 1 FROM receipts WHERE id = ?", receipt))

@@ -6,10 +6,12 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, ValidationError
 
 from companion.content.deck import Deck
+from companion.content.words import Words
 from companion.rules.fields import Name, Seat
 from companion.rules.moves import move, parse, rule_for
 from companion.rules.refusal import Malformed, require
 from companion.rules.scene import Cue
+from companion.table.editions import Edition, Editions
 from companion.table.journal import Journal
 from companion.table.lantern import Lantern
 from companion.table.position import Position
@@ -46,10 +48,12 @@ class Keeper:
         now: Callable[[], float],
         new_secret: Callable[[], str],
         lantern: Lantern,
+        words: Words,
     ) -> None:
         self.journal = journal
         self.timekeeper = Timekeeper(journal, now)
         self.lantern = lantern
+        self.editions = Editions(journal, words)
         self.position = Position.nobody_seated()
         self._decks = decks
         self._new_secret = new_secret
@@ -59,6 +63,13 @@ class Keeper:
     @property
     def deck(self) -> Deck:
         return self._decks(self.position.state.deck)
+
+    @property
+    def edition(self) -> Edition:
+        return self.editions.of(self.position.state, self.deck)
+
+    def deck_named(self, name: str) -> Deck:
+        return self._decks(name)
 
     def obey(self, command: Command) -> list[Cue]:
         position, clock = self.position, self.timekeeper.clock
@@ -80,7 +91,12 @@ class Keeper:
             if rule := rule_for(command.do, owner):
                 rule(**dict(parse(rule, fields, self.position.names)))
                 return []
-        self.position, scene = self.position.after(self.journal, command.do, fields, self.timekeeper.elapsed)
+        if command.do == "journey" and not self.position.state.untouched:
+            self.seat_again()
+        pinned, elapsed, book = self.position.state.edition, self.timekeeper.elapsed, self.edition.links.book
+        self.position, scene = self.position.after(self.journal, command.do, fields, elapsed, book)
+        if not pinned:
+            self.editions.keep(self.position.state)
         require(command.do != "deck" or self.deck.cards, "table.unknown_deck", name=self.deck.name)
         self.timekeeper.follow(self.position, going_back=False, resume=scene.resumes_clock)
         if scene.calls_for_lantern:
@@ -92,6 +108,11 @@ class Keeper:
     @move("seat")
     def seat(self, players: Annotated[list[Name], Field(max_length=100)]) -> None:
         self._go_back_to(Position.seated(self.journal, players, self._new_secret(), self.deck.name))
+
+    @move("again")
+    def seat_again(self) -> None:
+        """The same players at a new table. The old one stays saved."""
+        self.seat([self.position.names.by_seat[seat] for seat in self.position.state.party.seats])
 
     @move("open")
     def open_saved(self, table: Annotated[StrictInt, Field(ge=0, lt=2**63)]) -> None:

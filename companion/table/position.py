@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
+from companion.rules.book import Book
 from companion.rules.chance import Chance
 from companion.rules.fields import Names
 from companion.rules.party import Party
@@ -53,10 +54,10 @@ class Position:
         return None if self.entry.follows is None else str(self.entry.command["do"])
 
     def after(
-        self, journal: Journal, do: str, fields: Mapping[str, object], elapsed: float
+        self, journal: Journal, do: str, fields: Mapping[str, object], elapsed: float, book: Book
     ) -> tuple[Self, Scene]:
         state, names = self.state.model_copy(deep=True), self.names.copy()
-        scene = Scene(state.party, Chance(self.secret, state.rounds), elapsed)
+        scene = Scene(state.party, Chance(self.secret, state.rounds), elapsed, book)
         command = {"do": do, **state.play(scene, do, fields, names)}
         if names != self.names:
             journal.keep_names(self.table, names)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from companion.content.deck import Deck
+from companion.content.pack import Pack
 from companion.content.words import Words
 from companion.rules.party import TOKEN, card_behind
 from companion.rules.refusal import Refusal
@@ -44,11 +45,10 @@ class Table:
         new_secret: Callable[[], str],
         glow: Callable[[bool], None] = lambda on: None,
     ) -> None:
-        self.words = words
         self.now = now
         self.listeners: list[Callable[[Snapshot], None]] = []
         self._lantern = Lantern(now, glow)
-        self.keeper = Keeper(journal, decks, now, new_secret, self._lantern)
+        self.keeper = Keeper(journal, decks, now, new_secret, self._lantern, words)
         self._reading = Reading()
         self._veil: tuple[Json, float] | None = None
         self._storage_fault: str | None = None
@@ -57,6 +57,15 @@ class Table:
     @property
     def deck(self) -> Deck:
         return self.keeper.deck
+
+    @property
+    def words(self) -> Words:
+        return self.edition.words
+
+    def use_pack(self, pack: Pack) -> None:
+        """A journey under way goes on with its own copy."""
+        self.keeper.editions.chosen = pack
+        self.publish()
 
     @property
     def restless(self) -> bool:
@@ -157,6 +166,7 @@ class Table:
 
     def _snapshot(self, cues: tuple[Cue, ...], cue_number: int) -> Snapshot:
         position = self.keeper.position
+        self.edition = self.keeper.edition  # kept here for other threads, which must not reach the journal
         view = public_view(position, self._lantern.public())
         return Snapshot(
             view=view,

@@ -8,6 +8,7 @@ from pydantic import SerializeAsAny
 
 from companion.rules.fields import CardId, Model, Seat
 from companion.rules.game import GameView
+from companion.rules.journey import JourneyView
 from companion.rules.party import Item
 from companion.rules.scene import Awaited, Cue
 from companion.table.clock import Clock
@@ -34,6 +35,7 @@ class PublicView(Model):
     owes: Seat | None
     deck: str
     game: SerializeAsAny[GameView] | None
+    journey: JourneyView | None
     awaits: Awaited | None
     lantern: LanternView | None
 
@@ -52,6 +54,7 @@ def public_view(position: Position, lantern: LanternView | None = None) -> Json:
         owes=party.owes,
         deck=state.deck,
         game=state.game.public(party) if state.game else None,
+        journey=state.journey and state.journey.public(party, in_game=state.game is not None),
         awaits=state.awaited(),
         lantern=lantern,
     )

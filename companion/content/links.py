@@ -1,0 +1,85 @@
+"""What each card of a deck means under a pack: its encounters, its Bargain, its number and its suit."""
+
+import re
+import unicodedata
+from collections import defaultdict
+
+from companion.content.deck import Card, Deck
+from companion.content.pack import Link, Pack
+from companion.content.spirits import SPIRITS, Spirit
+from companion.rules.book import CODED, SUITS, Book, Face
+
+RANKS = 13
+
+
+def plain(title: str) -> str:
+    """ "The Widow’s Shears" and "widows_shears" are one title."""
+    words = re.findall(r"[^\W_]+", re.sub("['’]", "", unicodedata.normalize("NFKC", title).casefold()))
+    return "-".join(words[1:] if words[:1] == ["the"] and words[1:] else words) or title
+
+
+SPIRIT_TITLED = {plain(title): spirit for spirit in SPIRITS.values() for title in (spirit.id, spirit.name)}
+
+
+class Links:
+    """The closest link wins: one made in cards.toml, then a shared title, then an encounter's own list."""
+
+    def __init__(self, pack: Pack, deck: Deck) -> None:
+        self.pack, self.deck = pack, deck
+        self._made = {plain(card): link for card, link in pack.cards.items()}
+        self._titled = {plain(title): game for game in CODED for title in (game, pack.words[f"{game}.title"])}
+        self._listing: dict[str, list[str]] = defaultdict(list)
+        for name, page in pack.encounters.items():
+            self._titled.setdefault(plain(page.title), name)
+            for card in page.cards:
+                self._listing[plain(card)].append(name)
+        self._suits = list(dict.fromkeys(card.suit for card in deck.cards if card.suit))
+        self.book = Book(
+            edition=pack.edition,
+            scripts={name: page.steps for name, page in pack.encounters.items()},
+            terrains={name: page.terrains for name, page in pack.encounters.items()},
+            faces={card.id: self._face(card, place) for place, card in enumerate(deck.cards)},
+        )
+
+    def made_for(self, card: Card) -> Link:
+        return next((self._made[name] for name in _names_of(card) if name in self._made), Link())
+
+    def encounters_of(self, card: Card) -> tuple[str, ...]:
+        names = _names_of(card)
+        titled = (self._titled.get(name) for name in names)
+        listed = (encounter for name in names for encounter in self._listing.get(name, ()))
+        return tuple(
+            dict.fromkeys(filter(None, (self.made_for(card).encounter, card.role, *titled, *listed)))
+        )
+
+    def bargain_of(self, card: Card) -> str | None:
+        """An encounter's rule is for the card of that title, or one that was linked to it by hand."""
+        made, spirit = self.made_for(card), _spirit_of(card)
+        pages = made.encounter, *(self._titled.get(name) for name in _names_of(card))
+        keys = [f"encounter.{page}.bargain" for page in pages] + ([f"bargains.{spirit.id}"] if spirit else [])
+        return made.bargain or next(filter(None, map(self.pack.texts.get, keys)), None)
+
+    def suit_names(self) -> dict[str, str]:
+        """What this deck calls each of the four suits, where it has a name of its own."""
+        names: dict[str, dict[str, None]] = defaultdict(dict)
+        for card in self.deck.cards:
+            if card.suit and card.suit not in SUITS:
+                names[self.book.faces[card.id].suit][card.suit.capitalize()] = None
+        return {f"suits.{suit}": " or ".join(own) for suit, own in names.items()}
+
+    def _face(self, card: Card, place: int) -> Face:
+        """A card that was taught with no number or suit takes one from its place in the deck."""
+        if card.suit in SUITS:
+            suit = card.suit
+        else:
+            suit = SUITS[(self._suits.index(card.suit) if card.suit else place) % len(SUITS)]
+        return Face(place % RANKS + 1 if card.number is None else card.number, suit, self.encounters_of(card))
+
+
+def _spirit_of(card: Card) -> Spirit | None:
+    return SPIRITS.get(card.spirit or "") or SPIRIT_TITLED.get(plain(card.name))
+
+
+def _names_of(card: Card) -> list[str]:
+    spirit = _spirit_of(card)
+    return [plain(name) for name in (card.id, card.name, *((spirit.id, spirit.name) if spirit else ()))]

@@ -1,0 +1,127 @@
+"""Turns a pack's files into a Pack, or into the list of all its mistakes."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import PurePosixPath
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from companion.content.faults import BrokenPack, Fault, faults_from, instead_of
+from companion.content.pack import FORMAT, About, Link, Pack, Page
+from companion.content.pack_files import ABOUT, CARDS, Files, builtin_files, is_read
+from companion.content.script_check import faults_in_script
+from companion.content.words import BLANK, builtin_words, flatten
+from companion.rules.book import CODED
+
+Parsed = TypeVar("Parsed", bound=BaseModel)
+
+
+@cache
+def builtin_pack() -> Pack:
+    return _Reader(builtin_files(), others=()).pack()
+
+
+def read_pack(files: Files) -> Pack:
+    """The pack laid over the built-in one. Raises BrokenPack."""
+    return _Reader(files, others=(*builtin_pack().encounters, *CODED)).pack().over(builtin_pack())
+
+
+class _Reader:
+    def __init__(self, files: Files, others: tuple[str, ...]) -> None:
+        """`others` are the encounters that the pack may refer to without having them."""
+        self._files = files
+        self._others = others
+        self._faults: list[Fault] = []
+
+    def pack(self) -> Pack:
+        about = self._about()
+        for file in self._files:
+            if not is_read(file):
+                mend = f"move it to words/ or encounters/, or call it {CARDS}; and end its name in .toml"
+                self._faults.append(Fault(file, "its name", f"it would never be read: {mend}"))
+        words, encounters = dict(self._words()), dict(self._encounters())
+        cards = dict(self._cards())
+        if self._faults or about is None:
+            raise BrokenPack(self._faults)
+        return Pack(about=about, words=words, encounters=encounters, cards=cards)
+
+    def _about(self) -> About | None:
+        if ABOUT not in self._files:
+            mend = f'it is missing: create it, with the lines format = {FORMAT} and title = "My pack"'
+            self._faults.append(Fault(ABOUT, "the file", mend))
+            return None
+        table = self._table(ABOUT)
+        if table and isinstance(table.get("format"), int) and table["format"] > FORMAT:
+            raise BrokenPack([Fault(ABOUT, "format", "this pack is for a newer Table Companion: upgrade")])
+        return self._parsed(About, table, ABOUT)
+
+    def _words(self) -> Iterator[tuple[str, str]]:
+        ours, seen = builtin_words().texts, dict[str, str]()
+        for file in self._files_in("words"):
+            for key, text in flatten(self._table(file) or {}):
+                if mend := _mend_for(key, text, ours, seen):
+                    self._faults.append(Fault(file, key, mend))
+                seen[key] = file
+                yield key, text
+
+    def _encounters(self) -> Iterator[tuple[str, Page]]:
+        for file in self._files_in("encounters"):
+            name = PurePosixPath(file).stem
+            if name in CODED:
+                mend = f"that game's rules are built in: put its words in words/{name}.toml"
+                self._faults.append(Fault(file, "its name", mend))
+            elif page := self._parsed(Page, self._table(file), file):
+                self._faults += faults_in_script(page, file)
+                yield name, page
+
+    def _cards(self) -> Iterator[tuple[str, Link]]:
+        known = [*self._others, *(PurePosixPath(file).stem for file in self._files_in("encounters"))]
+        for card, table in (self._table(CARDS) or {}).items() if CARDS in self._files else ():
+            if link := self._parsed(Link, table, CARDS, at=f'["{card}"]'):
+                if link.encounter and link.encounter not in known:
+                    mend = f'no encounter is called "{link.encounter}": {instead_of(link.encounter, known)}'
+                    self._faults.append(Fault(CARDS, f'["{card}"], encounter', mend))
+                yield card, link
+
+    def _files_in(self, folder: str) -> list[str]:
+        return sorted(file for file in self._files if is_read(file) and file.startswith(f"{folder}/"))
+
+    def _parsed(self, model: type[Parsed], table: object, file: str, at: str = "") -> Parsed | None:
+        try:
+            return None if table is None else model.model_validate(table)
+        except ValidationError as error:
+            self._faults += faults_from(error, file, model, at)
+            return None
+
+    def _table(self, file: str) -> dict[str, Any] | None:
+        try:
+            table = tomllib.loads(self._files[file].decode("utf-8-sig"))
+            list(flatten(table))  # tables nested too deep to walk are refused here
+            return table
+        except UnicodeDecodeError:
+            fault = Fault(file, "the file", "it is not UTF-8 text: save it again with that encoding")
+        except (ValueError, RecursionError) as error:
+            cause, place = re.findall(r"^(.*?)(?: \(at (.*)\))?$", str(error), re.DOTALL)[0]
+            mend = (
+                'write key = "value" with straight quotes, long text between """ and """, and each key once'
+            )
+            fault = Fault(file, place or "the file", f"this is not TOML ({cause}): {mend}")
+        self._faults.append(fault)
+        return None
+
+
+def _mend_for(key: str, text: object, ours: Mapping[str, str], seen: Mapping[str, str]) -> str | None:
+    if key not in ours:
+        return f"the box never says this: {instead_of(key, ours)}"
+    if key in seen:
+        return f"{seen[key]} says it too: remove one of the two"
+    if not isinstance(text, str):
+        return "it must be text: put it in double quotes"
+    blanks = BLANK.findall(ours[key])
+    for blank in BLANK.findall(text):
+        if blank not in blanks:
+            return f"the box cannot fill in {{{blank}}} here: {instead_of(blank, blanks)}"
+    return None

@@ -1,0 +1,1 @@
+"""Encounters that a pack writes in steps."""

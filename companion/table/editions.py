@@ -1,0 +1,41 @@
+"""Which pack a table plays by: its stored copy while a journey or an encounter lasts, else the chosen one."""
+
+from dataclasses import dataclass
+
+from companion.content.deck import Deck
+from companion.content.links import Links
+from companion.content.pack import Pack
+from companion.content.pack_reader import builtin_pack
+from companion.content.words import Words
+from companion.rules.state import State
+from companion.table.journal import Journal
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A pack as it reads with one deck."""
+
+    links: Links
+    words: Words
+
+
+class Editions:
+    def __init__(self, journal: Journal, base: Words) -> None:
+        """`base` has the words that were added to the box after a copy was stored."""
+        self.chosen = builtin_pack()
+        self._journal = journal
+        self._base = base
+        self._last: Edition | None = None
+
+    def of(self, state: State, deck: Deck) -> Edition:
+        wanted, last = state.edition or self.chosen.edition, self._last
+        if last and last.links.pack.edition == wanted and last.links.deck == deck:
+            return last
+        is_chosen = wanted == self.chosen.edition
+        links = Links(self.chosen if is_chosen else Pack.restored(self._journal.pack(wanted)), deck)
+        self._last = Edition(links, Words({**self._base.texts, **links.pack.texts, **links.suit_names()}))
+        return self._last
+
+    def keep(self, state: State) -> None:
+        if state.edition == self.chosen.edition:
+            self._journal.keep_pack(state.edition, self.chosen.stored)
