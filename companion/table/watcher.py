@@ -3,8 +3,8 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Literal, Self
 
@@ -36,6 +36,8 @@ class Tray:
     placed: tuple[str, ...] = ()
     """The cards that count for the first time in this report."""
     fault: str | None = None
+    reader: CardReader | None = field(default=None, compare=False)
+    """The one that named the cards."""
 
 
 class Watcher:
@@ -44,7 +46,7 @@ class Watcher:
     def __init__(
         self,
         camera: Camera | None,
-        reader: CardReader,
+        reader: CardReader | None,
         report: Callable[[Tray], None],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
@@ -54,12 +56,14 @@ class Watcher:
         self._clock = clock
         # What is asked for. Other threads only set these; the camera's thread acts on them.
         self._reader = reader
+        self._labels: Mapping[str, str] = {}
+        self._no_reader_fault: str | None = None
         self._crop = Crop()
         self._awaited = False
         self._wakes = 0
         self._looking_until = -inf
         # What the camera's thread has made of it.
-        self._tracker = Tracker(reader, self._crop)
+        self._tracker: Tracker | None = None
         self._tracked_wake: int | None = None
         self._reader_fault: str | None = None
         self._preview: Preview | None = None
@@ -89,8 +93,12 @@ class Watcher:
         return self._camera.label if self._camera else "No camera"
 
     @property
+    def has_camera(self) -> bool:
+        return self._camera is not None
+
+    @property
     def fault(self) -> str | None:
-        return (self._feed and self._feed.fault) or self._reader_fault
+        return (self._feed and self._feed.fault) or self._reader_fault or self._no_reader_fault
 
     @property
     def beyond_recovery(self) -> bool:
@@ -102,8 +110,12 @@ class Watcher:
             self._awaited, self._preview = awaited, None
             self._nudged.set()
 
-    def use_reader(self, reader: CardReader) -> None:
-        self._reader, self._reader_fault = reader, None
+    def use_reader(
+        self, reader: CardReader | None, labels: Mapping[str, str] = {}, fault: str | None = None
+    ) -> None:
+        """With None nothing is read, for now or because of `fault`. `labels` replace ids in the preview."""
+        self._reader, self._labels, self._no_reader_fault = reader, labels, fault
+        self._reader_fault = None
 
     def set_tray(self, corners: Sequence[Sequence[float]] | None) -> None:
         """Four points in 0..1 of the whole view, or None for all of it. Raises BadInput for no tray."""
@@ -182,29 +194,33 @@ class Watcher:
         return None
 
     def _track(self, frame: Picture, wake: int) -> Tray:
-        self._ready_the_tracker(wake)
+        if (reader := self._reader) is None:
+            self._preview = Preview(frame, self._crop, ())
+            return self._idle_tray() if self.fault else Tray("waiting")
+        tracker = self._ready_tracker(reader, wake)
         try:
-            tracked = self._tracker.see(frame)
+            tracked = tracker.see(frame)
         except Exception as error:
             if not self._reader_fault:
                 log.error("The reader raised %s.", type(error).__name__)  # its message may name a card
             self._reader_fault = READER_FAILED
             return self._idle_tray()
         self._reader_fault = None
-        self._preview = Preview(
-            frame, self._tracker.crop, tracked.sightings if tracked.activity == "settled" else ()
-        )
-        return Tray(tracked.activity, tracked.cards, tracked.unnamed, tracked.placed)
+        settled = tracked.sightings if tracked.activity == "settled" else ()
+        labelled = [replace(seen, card=self._labels.get(seen.card or "", seen.card)) for seen in settled]
+        self._preview = Preview(frame, tracker.crop, labelled)
+        return Tray(tracked.activity, tracked.cards, tracked.unnamed, tracked.placed, reader=reader)
 
-    def _ready_the_tracker(self, wake: int) -> None:
-        reader, crop = self._reader, self._crop
-        if crop != self._tracker.crop:
+    def _ready_tracker(self, reader: CardReader, wake: int) -> Tracker:
+        crop = self._crop
+        if self._tracker is None or crop != self._tracker.crop:
             self._tracker = Tracker(reader, crop)
         if reader is not self._tracker.reader:
             self._tracker.use_reader(reader)
         if wake != self._tracked_wake:
             self._tracker.rest()
             self._tracked_wake = wake
+        return self._tracker
 
     def _idle_tray(self) -> Tray:
         if fault := self.fault:

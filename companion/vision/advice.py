@@ -12,7 +12,7 @@ Advice = Literal["too dark", "blurred", "glare", "too far"]
 
 WORKING_SIDE = 960
 DIMMEST_PAPER = 80
-SOFTEST_EDGE = 0.42
+SOFTEST_EDGE = 0.46
 """The steepest edges' rise in one pixel, as a share of their whole height."""
 FAINTEST_EDGE = 30
 BURNT_OUT = 252
@@ -47,18 +47,17 @@ def _is_blurred(grey: Picture) -> bool:
 def _has_glare(grey: Picture, outlines: Sequence[np.ndarray]) -> bool:
     """Burnt-out table, or a burnt-out patch on a card whose paper is otherwise darker."""
     burnt = grey >= BURNT_OUT
-    table = np.ones(grey.shape, np.bool_)
-    for outline in outlines:
-        card = cv2.fillConvexPoly(np.zeros_like(grey), np.rint(outline).astype(np.int32), (1,)) > 0
-        paper = card & ~burnt
-        if (
-            paper.any()
-            and burnt[card].mean() > 0.05
-            and np.median(grey[paper]) > 128 > 255 * burnt[card].mean()
-        ):
-            return True
-        table &= ~card
-    return bool((burnt & table).mean() > 0.01)
+    cards = [
+        cv2.fillConvexPoly(np.zeros_like(grey), np.rint(edge).astype(np.int32), (1,)) > 0 for edge in outlines
+    ]
+    on_the_table = burnt & ~np.any(cards, axis=0)
+    return bool(on_the_table.mean() > 0.01) or any(
+        _has_a_hot_spot(grey[card]) for card in cards if card.any()
+    )
+
+
+def _has_a_hot_spot(card: Picture) -> bool:
+    return bool(np.percentile(card, 95) >= BURNT_OUT and np.median(card) < BURNT_OUT - 15)
 
 
 def _length(sighting: Sighting) -> float:

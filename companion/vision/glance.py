@@ -25,6 +25,10 @@ LIGHT_SPAN = (9, 9)
 """Changes that are smooth over this many cells are put down to the light."""
 EDGE = 0.1
 """A change of about a tenth, against its surroundings, is an edge that came or went."""
+FAINT_EDGE = 0.06
+"""Enough for the shadow of a still hand that is the very colour of the table."""
+TINT = 0.2
+DEEPEST_SHADOW = 0.75
 RELIT = 0.35
 DARK = LEVELS[40]
 
@@ -63,24 +67,14 @@ def likeness(before: Glance, after: Glance, where: Cells) -> float:
     return float(then @ now / (np.linalg.norm(then) * np.linalg.norm(now) + 1e-6))
 
 
-def is_undisturbed(before: Glance, after: Glance, where: Cells) -> bool:
-    """Whether nothing but a modest change of light has come over those cells."""
-    if not where.any():
-        return True
+def cells_unlike(before: Glance, after: Glance, where: Cells) -> Cells:
+    """Those of the cells that have a new edge or colour, or more than a shadow's change of brightness."""
     weight = cv2.merge([where.astype(np.float32)] * 3)
     change = (after - before) * weight
     light = cv2.blur(change, LIGHT_SPAN) / (cv2.blur(weight, LIGHT_SPAN) + 1e-6)
-    edges = _strongest(change - light)[where] > EDGE
-    tinted = np.ptp(change[where], axis=1) > 2 * EDGE
-    return bool(np.mean(edges | tinted) < 0.02 and abs(np.median(change[where])) < 2 * RELIT)
-
-
-def is_another_scene(before: Glance, after: Glance, where: Cells) -> bool:
-    """Whether most of those cells show something else, as when one photo follows another."""
-    if not where.any() or is_dark(before) or is_dark(after):
-        return False
-    change = after - before
-    return bool(np.mean(_strongest(change - np.median(change[where]))[where] > EDGE) > 0.75)
+    edges = _strongest(change - light) > FAINT_EDGE
+    tinted = _strongest(change - np.roll(change, 1, axis=2)) > TINT
+    return cast(Cells, where & (edges | tinted | (_strongest(change) > DEEPEST_SHADOW)))
 
 
 def _detail(glance: Glance) -> Glance:

@@ -1,26 +1,20 @@
 """Remembers the cards that were counted, so that each counts once however often it is seen."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
-from companion.vision.glance import (
-    Cells,
-    Glance,
-    Outline,
-    cells_under,
-    is_another_scene,
-    is_undisturbed,
-    likeness,
-)
+from companion.vision.glance import Cells, Glance, Outline, cells_under, cells_unlike, is_dark, likeness
 
 SCENES_REMEMBERED = 8
 SAME_POSE = 0.04
 """How far a card's corners may seem to move while it lies still, as a share of its diagonal."""
 NEARBY = 0.3
+HAND_CELLS = 12
+"""This many cells of table that look as they never did before may be a hand."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,27 +43,51 @@ class Scene:
         """The cells that are well clear of every card."""
         return ~cells_under((spot.outline for spot in self.spots), margin=3)
 
+    def unlike(self, other: "Scene") -> Cells:
+        return cells_unlike(other.glance, self.glance, self.table & other.table)
+
+    def is_elsewhere_than(self, other: "Scene") -> bool:
+        """As when one photo follows another, or the camera is knocked. Lights going out are not that."""
+        if is_dark(self.glance) or is_dark(other.glance):
+            return False
+        return bool(self.unlike(other).sum() > 0.7 * (self.table & other.table).sum())
+
 
 @dataclass(frozen=True, eq=False)
 class Placement:
     spot: Spot
-    scenes: tuple[Scene, ...]
-    """The latest scene in which the card was seen, and a few before it."""
+    lately: tuple[Scene, ...]
+    """The last few scenes, newest first, leaving out those in which it was hidden."""
+    on_arrival: tuple[Scene, ...]
+    """The same for when it came to lie here, which show the table beneath it."""
     may_slide: bool = True
     """Whether it has been watched since, so that the same card elsewhere is this one, moved."""
 
+    def seen_again(self, spot: Spot, scene: Scene) -> "Placement":
+        return Placement(spot, (scene, *self.lately)[:SCENES_REMEMBERED], self.on_arrival)
+
     def likeness_in(self, scene: Scene) -> float:
-        return likeness(self.scenes[0].glance, scene.glance, cells_under([self.spot.outline]))
+        return likeness(self.lately[0].glance, scene.glance, cells_under([self.spot.outline]))
 
     def lies_at(self, spot: Spot, scene: Scene) -> bool:
         distance = self.spot.distance_to(spot)
         return distance < SAME_POSE or (distance < NEARBY and self.likeness_in(scene) > 0.9)
 
-    def may_be_under_a_hand_in(self, scene: Scene) -> bool:
-        """A hand reaches past the card's edges, so the table around looks as it never did before."""
-        around = cells_under([self.spot.outline], scale=1.7, margin=3) & scene.table
-        around &= ~cells_under([self.spot.outline], margin=3)
-        return not any(is_undisturbed(then.glance, scene.glance, around & then.table) for then in self.scenes)
+    def may_be_under_a_hand_in(self, scene: Scene, unlike: Callable[[Scene], Cells]) -> bool:
+        """A hand anywhere will do, since it may have slid the card along."""
+        known = {*self.lately, *self.on_arrival}
+        seen_before = np.any([then.table for then in known], axis=0)
+        familiar = np.any([then.table & ~unlike(then) for then in known], axis=0)
+        return int(np.count_nonzero(scene.table & seen_before & ~familiar)) >= HAND_CELLS
+
+    def may_be_unnamed_in(self, scene: Scene) -> Spot | None:
+        """An unnamed card that has turned up since may be this one, slid into bad light."""
+        strangers = [
+            spot
+            for spot in scene.spots
+            if spot.card is None and all(spot.distance_to(then) > NEARBY for then in self.lately[0].spots)
+        ]
+        return min(strangers, key=self.spot.distance_to, default=None)
 
     def may_be_under_a_card_in(self, scene: Scene) -> bool:
         covered = cells_under(spot.outline for spot in scene.spots)
@@ -87,44 +105,47 @@ class Placements:
 
     def newly_placed(self, scene: Scene) -> list[str]:
         """Takes in a settled scene, and names the cards in it that have not been counted."""
-        elsewhere = bool(self._scenes) and self._is_elsewhere(scene)
+        elsewhere = bool(self._scenes) and scene.is_elsewhere_than(self._scenes[0])
         if elsewhere:
             self.look_away()
         self._scenes.appendleft(scene)
+        lately = tuple(self._scenes)
         named = [spot for spot in scene.spots if spot.card]
-        moved = [spot for spot in named if not self._take_unmoved(spot, scene)]
-        new = [spot.card for spot in moved if spot.card and not self._take_slid(spot)]
-        hidden = [] if elsewhere else [self._if_hidden(missing, scene) for missing in self._placements]
-        seen = [Placement(spot, tuple(self._scenes)) for spot in named]
-        self._placements = seen + [placement for placement in hidden if placement]
+        unmoved = {spot: found for spot in named if (found := self._take_unmoved(spot, scene))}
+        new = [spot.card for spot in named if spot.card and spot not in unmoved and not self._take_slid(spot)]
+        self._placements = [] if elsewhere else self._still_hidden_in(scene)
+        for spot in named:
+            known = unmoved.get(spot)
+            self._placements.append(
+                known.seen_again(spot, scene) if known else Placement(spot, lately, lately)
+            )
         return new
 
-    def _is_elsewhere(self, scene: Scene) -> bool:
-        last = self._scenes[0]
-        return is_another_scene(last.glance, scene.glance, last.table & scene.table)
-
-    def _take_unmoved(self, spot: Spot, scene: Scene) -> bool:
-        return self._take_nearest(spot, [p for p in self._of(spot.card) if p.lies_at(spot, scene)])
+    def _take_unmoved(self, spot: Spot, scene: Scene) -> Placement | None:
+        return self._take_nearest(spot, lambda placement: placement.lies_at(spot, scene))
 
     def _take_slid(self, spot: Spot) -> bool:
-        if self._take_nearest(spot, [p for p in self._of(spot.card) if p.may_slide]):
-            return True
-        self._placements = [p for p in self._placements if p.spot.card != spot.card]
-        return False
+        """A card that was laid anew is taken from its old place too, but is not said to have slid."""
+        found = self._take_nearest(spot, lambda _: True)
+        return found is not None and found.may_slide
 
-    def _of(self, card: str | None) -> list[Placement]:
-        return [placement for placement in self._placements if placement.spot.card == card]
+    def _take_nearest(self, spot: Spot, fits: Callable[[Placement], bool]) -> Placement | None:
+        same = [known for known in self._placements if known.spot.card == spot.card and fits(known)]
+        nearest = min(same, key=lambda known: known.spot.distance_to(spot), default=None)
+        if nearest:
+            self._placements.remove(nearest)
+        return nearest
 
-    def _take_nearest(self, spot: Spot, candidates: list[Placement]) -> bool:
-        if candidates:
-            self._placements.remove(min(candidates, key=lambda placement: placement.spot.distance_to(spot)))
-        return bool(candidates)
-
-    @staticmethod
-    def _if_hidden(missing: Placement, scene: Scene) -> Placement | None:
-        """A card that was not read is forgotten only once its place is seen to be bare."""
-        if missing.likeness_in(scene) > 0.6 or missing.may_be_under_a_hand_in(scene):
-            return missing
-        if missing.may_be_under_a_card_in(scene):
-            return replace(missing, may_slide=False)
-        return None
+    def _still_hidden_in(self, scene: Scene) -> list[Placement]:
+        """A card that was not read is forgotten only once it has nowhere to hide."""
+        unlike = cache(scene.unlike)
+        hidden = []
+        for missing in self._placements:
+            if missing.likeness_in(scene) > 0.5 or missing.may_be_under_a_hand_in(scene, unlike):
+                hidden.append(missing)
+            elif stranger := missing.may_be_unnamed_in(scene):
+                there = missing.seen_again(replace(stranger, card=missing.spot.card), scene)
+                hidden.append(replace(there, may_slide=False))
+            elif missing.may_be_under_a_card_in(scene):
+                hidden.append(replace(missing, may_slide=False))
+        return hidden

@@ -10,11 +10,11 @@ from companion.vision.glance import SIZE, Glance, cells_stirred, glance_at, is_r
 from companion.vision.placements import NEARBY, Placements, Scene, Spot
 from companion.vision.sighting import FACE_DOWN, CardReader, Picture, Sighting
 
-MOVING_CELLS = 20
-"""This many cells stirred from one frame to the next are a hand at work."""
+MOVING_CELLS = 50
+"""This many cells stirred from one frame to the next are a hand at work; fewer, a trembling camera."""
 CHANGED_CELLS = 3
 """This many stirred since the last reading call for another: a single pip is about as large."""
-MOST_READINGS = 4
+MOST_READINGS = 5
 """Readings that still disagree after this many settle for the cards that they share."""
 SECOND_LOOKS = (10, 30)
 """Still frames after which an unnamed card is read again, in case the lens was finding its focus."""
@@ -104,9 +104,10 @@ def _left_to_right(sighting: Sighting) -> float:
 
 
 def _is_agreed(spot: Spot, earlier: list[list[Spot]]) -> bool:
-    """An earlier frame gave this card the same name, and none gave it another."""
-    names = {_name_at(spot, reading) for reading in earlier}
-    return names - {None} == {spot.card}
+    """An earlier frame gave this card the same name, and two more for each that gave it another."""
+    names = [name for reading in earlier if (name := _name_at(spot, reading))]
+    votes = sum(name == spot.card for name in names)
+    return votes > 2 * (len(names) - votes)
 
 
 def _name_at(spot: Spot, reading: list[Spot]) -> str | None:

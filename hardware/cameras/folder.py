@@ -50,10 +50,15 @@ class FolderCamera(StillCamera):
 
     def _show(self, version: Version | None) -> None:
         self._shown, self._refusal = version, None
+        if version is None:
+            self._view = EMPTY_VIEW
+            return
         try:
-            self._view = _as_a_frame(self._load(version.path)) if version else EMPTY_VIEW
-        except (BadInput, OSError) as error:
-            self._refusal, self._refused_at = str(error), self._clock()
+            self._view = _as_a_frame(self._load(version.path))
+        except BadInput as error:
+            # Anyone may read a fault, so it does not say where the folder is.
+            self._refusal = str(error).replace(str(version.path), version.path.name)
+            self._refused_at = self._clock()
 
     def _newest(self) -> Version | None:
         """The last to arrive, since a picture that is moved or copied in may keep an old date."""

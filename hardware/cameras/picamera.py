@@ -47,7 +47,7 @@ class PiCamera:
             if found is None:
                 raise CameraError(ABSENT)
             self.label = f"Pi camera ({found['Model']})"
-            self._camera = library(found["Num"])
+            self._camera = library(0)  # ribbon cameras are listed ahead of USB ones
             self._controls = AUTOMATIC
             self._configure(found["Model"])
 

@@ -1,0 +1,135 @@
+"""A strict stand-in for picamera2. It fails wherever the real one would hang, crop, leak or raise."""
+
+from contextlib import contextmanager
+
+import numpy as np
+
+SENSORS = {
+    # The whole sensor's size, and the modes that see all of it.
+    "imx219": ((3280, 2464), [(1640, 1232), (3280, 2464)]),
+    "imx708": ((4608, 2592), [(2304, 1296), (4608, 2592)]),
+    "imx708_wide": ((4608, 2592), [(2304, 1296), (4608, 2592)]),
+    "imx477": ((4056, 3040), [(2028, 1520), (4056, 3040)]),
+    "imx296": ((1456, 1088), [(1456, 1088)]),
+}
+CONTROLS = {"AeEnable", "AwbEnable", "ExposureTime", "AnalogueGain", "ColourGains", "FrameDurationLimits"}
+LENS_CONTROLS = {"AfMode", "AfTrigger", "LensPosition"}
+RED_AS = {"RGB888": (0, 0, 255), "BGR888": (255, 0, 0), "XBGR8888": (255, 0, 0, 255), "NV12": (81,)}
+SETTLED = {"ExposureTime": 20_000, "AnalogueGain": 2.5, "ColourGains": (1.9, 1.6)}
+
+
+class Rig:
+    """What is plugged in, and what is wrong with it. The camera looks at something red."""
+
+    def __init__(self, model="imx708"):
+        self.model = model
+        self.webcam = False
+        self.busy = self.hung = self.out_of_memory = False
+        self.forced_format = None
+        self.camera = None
+        self.misuses = []
+        self.Picamera2 = type("Picamera2", (Picamera2,), {"rig": self})
+
+    def require(self, condition, misuse):
+        """Noted as well as raised, since the code under test may swallow what is raised."""
+        if not condition:
+            self.misuses.append(misuse)
+            raise AssertionError(misuse)
+
+
+class Request:
+    def __init__(self, camera):
+        self._main = camera.camera_config["main"]
+
+    def make_array(self, name):
+        width, height = {"main": self._main}[name]["size"]
+        red = RED_AS[self._main["format"]]
+        return np.full((height, width, len(red)), red, np.uint8)
+
+
+class Picamera2:
+    rig: Rig
+
+    @classmethod
+    def global_camera_info(cls):
+        ribbon = [{"Model": cls.rig.model, "Id": "/base/axi/i2c@80000/sensor@1a", "Num": int(cls.rig.webcam)}]
+        usb = [{"Model": "C270", "Id": "/base/axi/usb@200000-1:1.0-046d:0825", "Num": 0}]
+        return ribbon * bool(cls.rig.model) + usb * cls.rig.webcam
+
+    def __init__(self, camera_num=0):
+        """`camera_num` is a place in the list above, and not an entry's own "Num"."""
+        self.rig.require("/usb" not in self.global_camera_info()[camera_num]["Id"], "opened a webcam")
+        if self.rig.busy or self.rig.camera:
+            raise RuntimeError("Camera __init__ sequence did not complete.")
+        self.rig.camera = self
+        self.sensor_resolution, self._full_field = SENSORS[self.rig.model]
+        self._has_lens = self.rig.model.startswith("imx708")
+        self.camera_controls = dict.fromkeys(CONTROLS | LENS_CONTROLS if self._has_lens else CONTROLS)
+        self.camera_config = None
+        self.controls = {}
+        self.started = self._job_is_queued = self._focused = False
+
+    def create_video_configuration(self, main, sensor=None, buffer_count=6, controls=None):
+        return {
+            "main": {"format": "XBGR8888"} | main,
+            "sensor": sensor,
+            "buffers": buffer_count,
+            "controls": controls,
+        }
+
+    def configure(self, config):
+        require = self.rig.require
+        require(self.camera_config is None, "configured twice, which fragments memory")
+        require(config["sensor"] and config["sensor"]["output_size"] in self._full_field, "a cropped mode")
+        (width, height), (whole_width, whole_height) = config["main"]["size"], self.sensor_resolution
+        require(width % 2 == height % 2 == 0, "an odd size")
+        require(abs(width / height - whole_width / whole_height) < 0.01, "a shape that crops the view")
+        require(config["buffers"] <= 5, "more buffers than a Pi 4 can spare")
+        if self.rig.out_of_memory:
+            raise OSError(12, "Cannot allocate memory")
+        config["main"]["format"] = self.rig.forced_format or config["main"]["format"]
+        self.camera_config = config
+        self.set_controls(config["controls"] or {})
+
+    def set_controls(self, controls):
+        for name in controls:
+            if {"FrameRate": "FrameDurationLimits"}.get(name, name) not in self.camera_controls:
+                raise RuntimeError(f"Control {name} is not advertised by libcamera")
+        self.controls |= controls
+
+    def start(self):
+        self.rig.require(self.camera_config, "started before it was configured")
+        self.started = True
+
+    def stop(self):
+        self.rig.require(not self._job_is_queued, "stop() would wait for ever behind a queued capture")
+        self.started = False
+        self.controls = {}  # nothing promises that they outlast a stop
+
+    def close(self):
+        self.stop()
+        self.rig.camera = None
+
+    def cancel_all_and_flush(self):
+        self._job_is_queued = False
+
+    @contextmanager
+    def captured_request(self, wait=None):
+        self._await_frame(wait)
+        yield Request(self)
+
+    def capture_metadata(self, wait=None):
+        self._await_frame(wait)
+        return SETTLED | ({"LensPosition": 3.2 if self._focused else 1.0} if self._has_lens else {})
+
+    def autofocus_cycle(self, wait=None):
+        self.set_controls({"AfMode": 1, "AfTrigger": 0})
+        self._await_frame(wait)
+        self._focused = True
+        return True
+
+    def _await_frame(self, wait):
+        self.rig.require(type(wait) is float, "a capture with no time-out may block for ever")
+        if self.rig.hung or not self.started:
+            self._job_is_queued = True
+            raise TimeoutError
