@@ -9,7 +9,7 @@ from companion.table.box import Box
 from companion.table.journal import NotSaved
 from companion.table.pairing import Pairing
 from companion.table.table import Refused
-from web import api, assets, gm, pair, public, this_box
+from web import api, assets, evenings, gm, packs, pair, public, this_box
 from web.guard import Guard
 from web.premises import NOWHERE, Premises
 from web.screens import Screens
@@ -34,15 +34,23 @@ def create_app(box: Box, pairing: Pairing, premises: Premises = NOWHERE) -> Flas
 
     app.register_blueprint(api.routes(box, guard, streams))
     app.register_blueprint(assets.routes(box))
+    app.register_blueprint(assets.fonts())
     app.register_blueprint(pair.routes(guard, screens))
     app.register_blueprint(public.routes(screens, streams))
     app.register_blueprint(guard.for_the_gm(gm.routes(box, screens, streams)))
+    app.register_blueprint(guard.for_the_gm(evenings.routes(box, screens)))
+    app.register_blueprint(guard.for_the_gm(packs.routes(box, screens)))
+    app.register_blueprint(guard.for_the_gm(hall.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(this_box.routes(box, guard, screens, premises)))
 
+    reply_as_we_do(app)
+    return app
+
+
+def reply_as_we_do(app: Flask) -> None:
     for kind in *STATUS_OF, HTTPException:
         app.register_error_handler(kind, _error_reply)
     app.after_request(_with_headers)
-    return app
 
 
 def _error_reply(error: Exception) -> tuple[Response, int]:

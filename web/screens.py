@@ -9,12 +9,14 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from companion.content.spirits import SPIRITS
+from companion.content.spirits import BY_STAND_IN, Spirit
+from companion.content.standard import STANDARD
 from companion.rules.games import GAMES
 from companion.rules.party import ITEMS, TOKEN, card_behind
 from companion.table.box import Box
 from companion.table.signals import PATTERNS
 from companion.table.table import card_name
+from companion.table.telling import Teller
 from companion.table.views import Json, Snapshot
 
 Screen = Literal["gm", "table"]
@@ -40,7 +42,8 @@ class Screens:
         self.templates.filters |= {
             "card_name": lambda entry: card_name(box.table.deck, entry),
             "card_picture": self._card_picture,
-            "bargain_rule": self._bargain_rule,
+            "stands_for": self._stands_for,
+            "bargain_rule": lambda entry: Teller(box.table.edition).bargain_rule(entry),
         }
         self.templates.tests["token"] = lambda entry: entry.startswith(TOKEN)
         self.templates.globals |= {
@@ -59,9 +62,13 @@ class Screens:
             view=view,
             game=view["game"],
             deck=box.table.deck,
+            teller=Teller(box.table.edition),
+            pack_broken=box.table.keeper.editions.chosen_is_broken,
+            decks=box.decks,
             camera=box.watcher,
             panel=box.panel,
             demo=box.demo,
+            hall=box.hall,
             **{"gm": False} | values,
         )
 
@@ -94,13 +101,14 @@ class Screens:
     def _card_picture(self, entry: str) -> str | None:
         deck = self._box.table.deck
         card = deck.card(card_behind(entry))
-        # The deck's name is there for the browser's cache.
-        return f"/card.jpg?{urlencode({'deck': deck.name, 'id': card.id})}" if card else None
+        if card is None or deck.gone:
+            return None
+        version = self._box.decks.version_of(deck.name)
+        return f"/card.jpg?{urlencode({'deck': deck.name, 'id': card.id, 'v': version})}"
 
-    def _bargain_rule(self, entry: str) -> str | None:
-        card = self._box.table.deck.card(card_behind(entry))
-        spirit = SPIRITS.get(card.spirit or "") if card else None
-        return spirit.bargain if spirit else None
+    def _stands_for(self, entry: str) -> Spirit | None:
+        """The spirit whose place an ordinary card takes."""
+        return BY_STAND_IN.get(card_behind(entry)) if self._box.table.deck.name == STANDARD.name else None
 
     def _demo_hand(self, snapshot: Snapshot, role: str, count: int) -> list[str]:
         """Cards for the demo table's one-tap deal: the role, and others that are still in the deck."""

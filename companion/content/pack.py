@@ -80,6 +80,10 @@ class Pack(Written):
             cards=base.cards | self.cards,
         )
 
+    def title_of(self, encounter: str) -> str:
+        page = self.encounters.get(encounter)
+        return page.title if page else self.words.get(f"{encounter}.title", "")
+
     @cached_property
     def texts(self) -> dict[str, str]:
         return self.words | dict(pair for name, page in self.encounters.items() for pair in page.texts(name))

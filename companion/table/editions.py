@@ -23,9 +23,13 @@ class Editions:
     def __init__(self, journal: Journal, base: Words) -> None:
         """`base` has the words that were added to the box after a copy was stored."""
         self.chosen = builtin_pack()
+        self.chosen_is_broken = False
         self._journal = journal
         self._base = base
         self._last: Edition | None = None
+
+    def choose(self, pack: Pack | None) -> None:
+        self.chosen, self.chosen_is_broken = pack or builtin_pack(), pack is None
 
     def of(self, state: State, deck: Deck) -> Edition:
         wanted, last = state.edition or self.chosen.edition, self._last

@@ -11,6 +11,7 @@ from companion.rules.fields import Name, Seat
 from companion.rules.moves import move, parse, rule_for
 from companion.rules.refusal import Malformed, require
 from companion.rules.scene import Cue
+from companion.rules.state import State
 from companion.table.editions import Edition, Editions
 from companion.table.journal import Journal
 from companion.table.lantern import Lantern
@@ -66,10 +67,10 @@ class Keeper:
 
     @property
     def edition(self) -> Edition:
-        return self.editions.of(self.position.state, self.deck)
+        return self.edition_for(self.position.state)
 
-    def deck_named(self, name: str) -> Deck:
-        return self._decks(name)
+    def edition_for(self, state: State) -> Edition:
+        return self.editions.of(state, self._decks(state.deck))
 
     def obey(self, command: Command) -> list[Cue]:
         position, clock = self.position, self.timekeeper.clock
@@ -97,7 +98,8 @@ class Keeper:
         self.position, scene = self.position.after(self.journal, command.do, fields, elapsed, book)
         if not pinned:
             self.editions.keep(self.position.state)
-        require(command.do != "deck" or self.deck.cards, "table.unknown_deck", name=self.deck.name)
+        if command.do == "deck":
+            require(self.deck.cards and not self.deck.gone, "table.unknown_deck", name=self.deck.name)
         self.timekeeper.follow(self.position, going_back=False, resume=scene.resumes_clock)
         if scene.calls_for_lantern:
             self.take_up_lantern()

@@ -1,18 +1,23 @@
 """The box's settings: settings.toml in the data folder, which people may edit."""
 
+import threading
 import tomllib
 from pathlib import Path
 from typing import Literal
 
 import tomlkit
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError, field_validator
 
 from companion.errors import BadInput
 from companion.files import write_whole
+from companion.vision.crop import Crop
+from companion.hall.broker import Membership
 from hardware.wiring import Wiring
 
 FILE_NAME = "settings.toml"
 FORMAT = 1
+
+_changing = threading.Lock()
 
 
 class Settings(BaseModel):
@@ -20,6 +25,22 @@ class Settings(BaseModel):
 
     format: Literal[1] = 1
     pins: Wiring = Wiring()
+    hall: Membership | None = None
+    pack: str | None = None
+    """A folder under packs/. With none, the built-in pack is played."""
+    tray: list[list[float]] | None = None
+    """Its four corners, as shares of the view's width and height. With none, the whole view is read."""
+    lock_camera: StrictBool = False
+    """Whether focus and exposure settle once, when the camera is opened, and are then held."""
+
+    @field_validator("tray")
+    @classmethod
+    def _encloses_a_tray(cls, corners: list[list[float]] | None) -> list[list[float]] | None:
+        try:
+            Crop.around(corners)
+        except BadInput:
+            raise ValueError("it takes four corners [x, y], from 0 to 1, that enclose the tray") from None
+        return corners
 
 
 def load_settings(data: Path) -> Settings:
@@ -28,7 +49,11 @@ def load_settings(data: Path) -> Settings:
 
 def change_settings(data: Path, **changes: object) -> Settings:
     """Keeps the file's comments and layout. A value of None removes its key."""
-    path = data / FILE_NAME
+    with _changing:
+        return _changed(data / FILE_NAME, changes)
+
+
+def _changed(path: Path, changes: dict[str, object]) -> Settings:
     text = _text_in(path)
     _parsed(text, path)
     document = tomlkit.parse(text)

@@ -62,9 +62,9 @@ class Table:
     def words(self) -> Words:
         return self.edition.words
 
-    def use_pack(self, pack: Pack) -> None:
-        """A journey under way goes on with its own copy."""
-        self.keeper.editions.chosen = pack
+    def use_pack(self, pack: Pack | None) -> None:
+        """None is one that could not be read. A journey under way goes on with its own copy."""
+        self.keeper.editions.choose(pack)
         self.publish()
 
     @property
@@ -108,6 +108,10 @@ class Table:
         except (Refused, NotSaved) as error:
             self._reading.objection = str(error)
         self.publish()
+
+    def wait_for_lift(self) -> None:
+        """Cards that were laid to try or teach the camera are not moves."""
+        self._reading.wait_for_lift()
 
     def button(self, held: bool) -> None:
         """It lights the lantern while that is going round, and otherwise stops and starts the clock."""

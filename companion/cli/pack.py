@@ -1,0 +1,50 @@
+"""`companion pack`: check a content pack, and add pages to one."""
+
+from pathlib import Path
+
+import click
+
+from companion.content.faults import BrokenPack
+from companion.content.pack_edits import apply, files_or_new, page_edit
+from companion.content.pack_files import MOST_BYTES, files_in
+from companion.content.pack_reader import read_pack
+from companion.content.saved_page import split_page, text_of
+from companion.errors import BadInput
+
+
+@click.group()
+def pack() -> None:
+    """Check a content pack, or add a page to one."""
+
+
+@pack.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def check(folder: Path) -> None:
+    """Name the file, the place and the mend for each mistake."""
+    files = files_in(folder)
+    try:
+        title = read_pack(files).about.title
+    except BrokenPack as broken:
+        for fault in broken.faults:
+            click.echo(str(fault))
+        raise BadInput(f"Mistakes to mend: {len(broken.faults)}.") from None
+    encounters = sum(file.startswith("encounters/") for file in files)
+    click.echo(f"{title} has no mistakes. Files: {len(files)}. Encounters: {encounters}.")
+
+
+@pack.command("import")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--pack", "folder", required=True, metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--replace", is_flag=True, help="Write over other words that the pack has for this page.")
+def import_page(file: Path, folder: Path, replace: bool) -> None:
+    """Add an encounter's page, saved as plain text, to a pack. The pack is created if need be."""
+    with file.open("rb") as opened:
+        sections = split_page(text_of(opened.read(MOST_BYTES)))
+    edit = page_edit(files_or_new(folder), sections)
+    if edit.replaces and not replace:
+        raise BadInput(f"{folder / edit.file} has other words for this page: add --replace to lose them.")
+    apply(edit, folder)
+    for name, text in sections:
+        if name != "bargain":
+            click.echo(f"== {name.capitalize()} ==\n{text or '(none found)'}\n")
+    click.echo(f"Check the split above. It is saved in {folder / edit.file}, which you can edit.")

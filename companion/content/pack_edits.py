@@ -1,0 +1,125 @@
+"""The two changes that the box makes to a pack: an imported page, and a card's links. Each is one file."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.items import String
+
+from companion.content.links import plain
+from companion.content.pack import FORMAT, Link
+from companion.content.pack_files import ABOUT, CARDS, Files, check_size, files_in
+from companion.content.pack_reader import read_pack
+from companion.content.saved_page import Sections
+from companion.content.words import BLANK, builtin_words
+from companion.errors import BadInput
+from companion.files import write_whole
+from companion.rules.book import CODED
+
+Table = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Edit:
+    file: str
+    content: bytes
+    replaces: bool = False
+    """Whether words that the pack had would be lost."""
+
+
+def files_or_new(folder: Path) -> Files:
+    """Those of a sound pack, or of an empty one where there is none yet."""
+    about = tomlkit.dumps({"format": FORMAT, "title": folder.resolve().name.capitalize() or "My pack"})
+    files = {ABOUT: about.encode(), **(files_in(folder) if folder.exists() else {})}
+    read_pack(files)
+    return files
+
+
+def apply(edit: Edit, folder: Path) -> None:
+    """Nothing is written unless the whole pack would still be sound."""
+    files = {**files_or_new(folder), edit.file: edit.content}
+    check_size(map(len, files.values()))
+    read_pack(files)
+    path = folder / edit.file
+    if not path.parent.resolve().is_relative_to(folder.resolve()):
+        raise BadInput(f"{path.parent} leads outside the pack: make it a plain folder.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not (folder / ABOUT).exists():
+        write_whole(folder / ABOUT, files[ABOUT])
+    write_whole(path, edit.content)
+
+
+def link_edit(files: Files, card: str, link: Link) -> Edit:
+    document = _document(files, CARDS)
+    document.pop(card, None)
+    if fields := link.model_dump(exclude_none=True):
+        document[card] = fields
+    return Edit(CARDS, tomlkit.dumps(document).encode())
+
+
+def page_edit(files: Files, sections: Sections) -> Edit:
+    """A page for a built-in game replaces only its words. Any other becomes an encounter."""
+    title = " ".join(BLANK.sub(r"(\1)", sections.title).split())
+    texts = {name: _as_written(text) for name, text in sections if name != "title" and text.strip()}
+    if not (re.search(r"[^\W_]", title) and "story" in texts and "challenge" in texts):
+        raise BadInput("A page needs a title, a story and a challenge.")
+    name = plain(title)
+    if name in CODED:
+        return _words_edit(files, name, title, texts)
+    known = {plain(page.title): one for one, page in reversed(read_pack(files).encounters.items())}
+    file = f"encounters/{known.get(name, name[:50])}.toml"
+    outcomes = {result: list(_outcome(result, texts.pop(result, ""))) for result in ("passed", "failed")}
+    labels = {"yes": _say("yes"), "no": _say("no")}
+    start = [
+        {"ask": _say("result"), **labels, "keep": "won"},
+        {"if": "won", "then": "passed", "else": "failed"},
+    ]
+    page = {"title": title, **{key: _long(text) for key, text in texts.items()}}
+    content = tomlkit.dumps(page | {"steps": {"start": start, **outcomes}}).encode()
+    return Edit(file, content, replaces=files.get(file, content) != content)
+
+
+def _words_edit(files: Files, game: str, title: str, texts: dict[str, str]) -> Edit:
+    file = f"words/{game}.toml"
+    texts["rules"] = "\n\n".join(filter(None, (texts.pop("challenge"), texts.pop("help", ""))))
+    bargain = texts.pop("bargain", None)
+    wanted = {game: {"title": title, **texts}} | ({"bargains": {game: bargain}} if bargain else {})
+    document, replaces = _document(files, file), False
+    for heading, words in wanted.items():
+        table = document.setdefault(heading, tomlkit.table())
+        for key, text in words.items():
+            replaces |= table.get(key, text).strip() != text
+            table[key] = text if key in ("title", game) else _long(text)
+    return Edit(file, tomlkit.dumps(document).encode(), replaces)
+
+
+def _outcome(result: str, text: str) -> Iterator[Table]:
+    """The box cannot follow the page's own rules, so it asks about each reward that the outcome names."""
+    named = (text or ("blessing" if result == "passed" else "curse")).lower()
+    for boon in "blessing", "bargain":
+        if boon in named:
+            yield {"ask": _long(f"{text}\n\n{_say(boon)}".strip()), "for": "players", "keep": boon}
+            yield {"effect": "give", "what": boon, "who": boon}
+    if result == "failed" and "curse" in named:
+        yield {"effect": "curse"}
+    yield {"say": _long(text or builtin_words().say(f"tale.{result}")), "result": result}
+
+
+def _say(key: str) -> str:
+    return builtin_words().say(f"tale.imported.{key}")
+
+
+def _as_written(text: str) -> str:
+    """Braces on a published page are only braces."""
+    return BLANK.sub(r"\\{\1\\}", "\n".join(text.strip().splitlines()))
+
+
+def _long(text: str) -> String:
+    return tomlkit.string(f"\n{text}\n", multiline=True)
+
+
+def _document(files: Files, file: str) -> tomlkit.TOMLDocument:
+    return tomlkit.parse(files.get(file, b"").decode("utf-8-sig"))
