@@ -47,6 +47,8 @@ install_packages() {
     apt-get update -qq
     # With no upgrades, so that nothing shifts under a version that is running.
     DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends --no-upgrade "${PACKAGES[@]}"
+    dpkg --compare-versions "$(dpkg-query --show --showformat '${Version}' python3-picamera2)" ge 0.3.20 ||
+        refuse "This picamera2 cannot recover from a hung camera: run sudo apt full-upgrade first."
     id "$NAME" &>/dev/null ||
         useradd --system --user-group --groups video,gpio --home-dir "$DATA" --shell /usr/sbin/nologin "$NAME"
 }
@@ -121,7 +123,7 @@ go_back() {
     fi
     rm -rf "$new"
     if [ -z "$old" ]; then
-        refuse "Table Companion was not installed: the reason is above."
+        refuse "Table Companion was not installed: the reason is above. This Pi is $(hostname).local."
     elif systemctl is-active --quiet "$NAME.service"; then
         refuse "The upgrade failed: the reason is above. The old version is running, with all its data."
     else
@@ -156,18 +158,19 @@ remove_the_program() {
     stop
     systemctl disable --quiet "$NAME.service" "$NAME-steward.socket" 2>/dev/null || true
     rm -rf "${UNITS[@]/#//etc/systemd/system/}" /usr/local/bin/companion "$APP" "/run/$NAME"
+    rm -f "/boot/firmware/$NAME.txt"
     systemctl daemon-reload
+    # Last, since this very terminal may be on the hotspot.
+    nmcli connection delete id "Table Companion hotspot" &>/dev/null || true
 }
 
 uninstall() {
     local config
-    remove_the_program
     config=$(without_our_lines)
     printf '%s\n' "$config" | write_boot_config
-    rm -f "$CLOUD_CONFIG" "/boot/firmware/$NAME.txt"
+    rm -f "$CLOUD_CONFIG"
+    remove_the_program
     echo "Table Companion is removed. Its games, decks and settings are still in $DATA."
-    # Last, since this very terminal may be on the hotspot.
-    nmcli connection delete id "Table Companion hotspot" &>/dev/null || true
 }
 
 install_or_upgrade() {

@@ -1,7 +1,6 @@
 """The "This box" page: pairing, the table card, Wi-Fi, the name and the power."""
 
 import threading
-from contextlib import suppress
 
 from flask import Blueprint, abort, jsonify, request
 from werkzeug import Response
@@ -29,8 +28,10 @@ def routes(box: Box, guard: Guard, screens: Screens, premises: Premises) -> Blue
     @this_box.before_app_request
     def vouch_for_the_network() -> None:
         if on_trial.is_set() and guard.is_paired():
-            with suppress(BadInput):
+            try:
                 ask(errands.Reached())
+            except BadInput:  # a steward that is gone must not slow every tap
+                on_trial.clear()
 
     @this_box.get("/box")
     def page() -> str:

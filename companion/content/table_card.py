@@ -36,7 +36,6 @@ def table_card(display: str, hotspot: tuple[str, str] | None) -> bytes:
     pdf = FPDF(format=EITHER_PAPER)
     pdf.set_title("Table card")
     pdf.add_font("book", "", font_files_ttf["SourceSerifPro"])
-    pdf.set_auto_page_break(False)
     pdf.add_page()
     for angle in 0, 180:  # so that both sides stand upright once it is folded
         with pdf.rotation(angle, pdf.w / 2, pdf.h / 2):
@@ -48,19 +47,19 @@ def table_card(display: str, hotspot: tuple[str, str] | None) -> bytes:
 
 def _side(pdf: FPDF, steps: list[Step], advice: str) -> None:
     top = pdf.h / 2
-    _centred(pdf, "Follow the game on your phone", 26, pdf.w / 2, top + 9)
+    _centred(pdf, "Follow the game on your phone", 26, pdf.w / 2, top + 7)
     for place, step in enumerate(steps):
         middle = pdf.w / 2 + (place - (len(steps) - 1) / 2) * COLUMN
         picture = BytesIO()
         segno.make_qr(step.encoded, error="m").save(picture, kind="png", scale=12)
-        _centred(pdf, step.heading, 16, middle, top + 26)
+        _centred(pdf, step.heading, 16, middle, top + 24)
         pdf.image(picture, middle - CODE_SIDE / 2, top + 33, CODE_SIDE)
-        _centred(pdf, step.spelt_out, 13, middle, top + 92)
+        _centred(pdf, step.spelt_out, 13, middle, top + 90)
     _centred(pdf, advice, 11, pdf.w / 2, top + 110)
     _centred(pdf, PROMISE, 15, pdf.w / 2, top + 118)
 
 
 def _centred(pdf: FPDF, text: str, points: int, middle: float, top: float) -> None:
     pdf.set_font("book", "", points)
-    pdf.set_xy(middle - COLUMN, top)
-    pdf.multi_cell(2 * COLUMN, points * 0.45, text, align="C")
+    for row, line in enumerate(text.splitlines(), start=1):
+        pdf.text(middle - pdf.get_string_width(line) / 2, top + row * points * 0.4, line)

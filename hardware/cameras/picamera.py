@@ -16,7 +16,7 @@ FULL_FIELD_MODES = {
 
 BLUE_GREEN_RED = "RGB888"  # libcamera names a format in the reverse of its byte order
 WIDEST = 1920
-FRAMES_A_SECOND = 15
+PACE = {"FrameDurationLimits": (66_667, 66_667)}  # microseconds: 15 frames a second
 CAPTURE_SECONDS = 2.0
 FOCUS_SECONDS = 5.0
 WAKING_FRAMES = 3
@@ -89,7 +89,6 @@ class PiCamera:
             main={"size": _scaled_down(*mode["output_size"]), "format": BLUE_GREEN_RED},
             sensor=mode,
             buffer_count=4,
-            controls={"FrameRate": FRAMES_A_SECOND},
         )
         self._camera.configure(configuration)
         if (given := self._camera.camera_config["main"]["format"]) != BLUE_GREEN_RED:
@@ -97,7 +96,7 @@ class PiCamera:
 
     def _wake(self) -> None:
         if not self._running:
-            self._set(self._controls)
+            self._set(PACE | self._controls)  # picamera2 sends controls once, and forgets them
             self._camera.start()
             self._running = True
             self._skip(WAKING_FRAMES)

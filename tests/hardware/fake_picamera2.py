@@ -14,7 +14,8 @@ SENSORS = {
 }
 CONTROLS = {"AeEnable", "AwbEnable", "ExposureTime", "AnalogueGain", "ColourGains", "FrameDurationLimits"}
 LENS_CONTROLS = {"AfMode", "AfTrigger", "LensPosition"}
-RED_AS = {"RGB888": (0, 0, 255), "BGR888": (255, 0, 0), "XBGR8888": (255, 0, 0, 255), "NV12": (81,)}
+RED_AS = {"RGB888": (0, 0, 255), "BGR888": (255, 0, 0), "XBGR8888": (255, 0, 0, 255)}
+BRIGHTNESS_OF_RED = 81
 SETTLED = {"ExposureTime": 20_000, "AnalogueGain": 2.5, "ColourGains": (1.9, 1.6)}
 
 
@@ -43,6 +44,8 @@ class Request:
 
     def make_array(self, name):
         width, height = {"main": self._main}[name]["size"]
+        if self._main["format"] == "NV12":
+            return np.full((height * 3 // 2, width), BRIGHTNESS_OF_RED, np.uint8)
         red = RED_AS[self._main["format"]]
         return np.full((height, width, len(red)), red, np.uint8)
 
@@ -58,6 +61,8 @@ class Picamera2:
 
     def __init__(self, camera_num=0):
         """`camera_num` is a place in the list above, and not an entry's own "Num"."""
+        if camera_num >= len(self.global_camera_info()):
+            raise RuntimeError(f"No camera number {camera_num} found")
         self.rig.require("/usb" not in self.global_camera_info()[camera_num]["Id"], "opened a webcam")
         if self.rig.busy or self.rig.camera:
             raise RuntimeError("Camera __init__ sequence did not complete.")
@@ -70,6 +75,8 @@ class Picamera2:
         self.started = self._job_is_queued = self._focused = False
 
     def create_video_configuration(self, main, sensor=None, buffer_count=6, controls=None):
+        for key in main.keys() - {"size", "format", "preserve_ar"}:
+            raise ValueError(f"Bad key {key!r}")
         return {
             "main": {"format": "XBGR8888"} | main,
             "sensor": sensor,
@@ -108,7 +115,8 @@ class Picamera2:
 
     def close(self):
         self.stop()
-        self.rig.camera = None
+        if self.rig.camera is self:
+            self.rig.camera = None
 
     def cancel_all_and_flush(self):
         self._job_is_queued = False

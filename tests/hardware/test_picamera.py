@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from hardware.cameras import CameraError
-from hardware.cameras.picamera import PiCamera, has_pi_camera
+from hardware.cameras.picamera import PACE, PiCamera, has_pi_camera
 from tests.hardware.fake_picamera2 import SENSORS, SETTLED, Rig
 
 
@@ -43,7 +43,7 @@ def test_a_lock_holds_the_settled_focus_and_exposure_even_after_a_rest(rig):
     camera.lock()
     camera.rest()
     camera.capture()
-    assert rig.camera.controls == SETTLED | {"AfMode": 0, "LensPosition": 3.2}
+    assert rig.camera.controls == SETTLED | PACE | {"AfMode": 0, "LensPosition": 3.2}
 
 
 def test_a_camera_with_no_motor_locks_its_exposure_alone(rig):

@@ -21,6 +21,7 @@ ODD_NAME, ODD_PASSWORD = " 1;2; $(reboot) Café\\n#", " p\\ss;'\"$x [ipv4] "
 @pytest.fixture(scope="module", params=PYTHONS)
 def pi(request, tmp_path_factory):
     with fresh_pi(request.param, tmp_path_factory.mktemp(request.param)) as pi:
+        run("git", "clone", "--quiet", "--depth=1", CHECKOUT.as_uri(), pi.root / "srv/project")
         clone(pi)
         pi.sh("chmod 700 /root")
         pi.printed = pi.sh(f"umask 077; {INSTALL}")
@@ -31,7 +32,7 @@ def clone(pi):
     """Of the last commit, with whatever has since changed in systemd/."""
     folder = pi.root / "root/my clone"
     shutil.rmtree(folder, ignore_errors=True)
-    run("git", "clone", "--quiet", "--depth=1", CHECKOUT.as_uri(), folder)
+    shutil.copytree(pi.root / "srv/project", folder)
     shutil.copytree(CHECKOUT / "systemd", folder / "systemd", dirs_exist_ok=True)
     return folder
 
@@ -154,6 +155,16 @@ def test_the_pins_are_off_before_the_next_start(pi):
     pi.sh(f"cd /run/table-companion; {sound_the_buzzer}; kill -KILL {unit(pi, 'MainPID')}")
     eventually(lambda: unit(pi, "SubState") == "auto-restart")
     assert pi.sh(f"cat /run/table-companion/pin18; systemctl restart {UNIT}") == "0"
+
+
+def test_a_hung_camera_restarts_the_table_only_when_the_encounter_is_over(pi):
+    before = unit(pi, "MainPID")
+    assert "error" not in post(pi, "/api/commands", do="start", game="infected", role="QS")
+    pi.sh("touch /srv/camera-hangs; sleep 45")
+    assert unit(pi, "MainPID") == before
+    post(pi, "/api/commands", do="void")
+    await_a_new_start(pi, before)
+    assert "camera cannot be recovered" in pi.sh(f"rm /srv/camera-hangs; journalctl -u {UNIT}")
 
 
 def test_an_upgrade_keeps_the_data_the_code_and_the_name(pi):

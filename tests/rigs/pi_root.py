@@ -7,7 +7,7 @@ import tomllib
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tests.rigs.roots import CHECKOUT, apt_install, debian, inside, kept, pip, run
+from tests.rigs.roots import APART, CHECKOUT, apt_install, debian, inside, kept, pip, run
 
 STAND_INS = Path(__file__).with_name("stand_ins")
 MODULES = "usr/lib/python3/dist-packages"
@@ -46,7 +46,7 @@ def image(suite):
 def dress(root):
     for package, (file, folder, depends) in PI_PACKAGES.items():
         tree = root / "srv/packages" / package
-        control = f"Package: {package}\nVersion: 1\nArchitecture: all\nDepends: {depends}\n"
+        control = f"Package: {package}\nVersion: 0.3.38\nArchitecture: all\nDepends: {depends}\n"
         write(tree / "DEBIAN/control", f"{control}Maintainer: nobody\nDescription: a stand-in\n")
         (tree / folder).mkdir(parents=True)
         shutil.copy(STAND_INS / file, tree / folder)
@@ -90,13 +90,13 @@ class Pi:
         (board / "system/linux,revision").write_bytes(PI_4B)
         nspawn = ["systemd-nspawn", "--quiet", "--register=no", "--keep-unit", "--directory", self.root]
         nspawn += ["--boot", "--private-network", "--drop-capability=CAP_SYS_BOOT", "--link-journal=no"]
-        nspawn += ["--console=passive", f"--bind-ro={board}:/sys/firmware/devicetree/base"]
-        self.machine = subprocess.Popen([CHECKOUT / "tests/rigs/apart.sh", *nspawn])
+        nspawn += ["--console=read-only", f"--bind-ro={board}:/sys/firmware/devicetree/base"]
+        self.machine = subprocess.Popen([APART, *nspawn], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
         self.init = eventually(lambda: _init_below(self.machine.pid))
-        eventually(lambda: self.sh("systemctl is-active multi-user.target NetworkManager"))
+        eventually(lambda: self.sh("systemctl is-active --quiet multi-user.target && echo up"))
 
     def pull_the_plug(self):
-        if self.machine.poll() is None:
+        if self.machine and self.machine.poll() is None:
             run("kill", "-KILL", self.init)
             self.machine.wait()
 
@@ -124,6 +124,5 @@ def fresh_pi(suite, folder):
         pi.power_up(serial="1000000000000001")
         yield pi
     finally:
-        if pi.machine:
-            pi.pull_the_plug()
+        pi.pull_the_plug()
         shutil.rmtree(pi.root)

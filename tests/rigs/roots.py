@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[2]
+APART = Path(__file__).with_name("apart.sh")
 ROOTS = Path(os.environ.get("ROOTS", "/var/tmp/companion-roots"))
 PYTHONS = {"bookworm": "3.11", "trixie": "3.13"}
 
@@ -37,11 +38,11 @@ def debian(suite):
     return kept(suite, lambda root: run("debootstrap", "--variant=minbase", packages, suite, root, mirror()))
 
 
-def inside(root, *command, options=(), **run_options):
+def inside(root, *command):
     """One command, with no init and no say over this computer's network or power."""
     nspawn = ["systemd-nspawn", "--quiet", "--pipe", "--register=no", "--keep-unit", "--directory", root]
     nspawn += ["--drop-capability=CAP_NET_ADMIN,CAP_SYS_BOOT", "--setenv=DEBIAN_FRONTEND=noninteractive"]
-    return run(CHECKOUT / "tests/rigs/apart.sh", *nspawn, *options, *command, **run_options)
+    return run(APART, *nspawn, *command)
 
 
 def apt_install(root, *packages):

@@ -1,0 +1,75 @@
+"""Draws docs/pictures/wiring.svg from the default pins: `python tools/draw_wiring.py`. Needs schemdraw."""
+
+from pathlib import Path
+
+import schemdraw
+from schemdraw import elements as elm
+
+from hardware.pins import mock_pins
+from hardware.wiring import Wiring
+
+OUT = Path(__file__).parents[1] / "docs" / "pictures" / "wiring.svg"
+COLOURS = {"beacon": "#c2410c", "lantern": "#7e22ce", "buzzer": "#0369a1", "button": "#15803d"}
+HEADER = mock_pins().board_info.headers["J8"].pins
+PITCH, LEFT, ROW = 0.7, 7.5, 3.3
+
+
+def place_of(gpio: int) -> int:
+    return next(place for place, pin in HEADER.items() if pin.name == f"GPIO{gpio}")
+
+
+def header(drawing: schemdraw.Drawing, pins: dict[str, int]) -> None:
+    parts = {place_of(gpio): part for part, gpio in pins.items()}
+    drawing += (
+        elm.Label().at((PITCH / 2, 1.2)).label("The header, from above,\nwith the USB ports at the bottom")
+    )
+    for place, pin in HEADER.items():
+        row, right = divmod(place - 1, 2)
+        name = parts.get(place, "ground" if pin.name == "GND" else "")
+        colour = COLOURS.get(name, "black" if name else "#999")
+        dot = elm.Dot(radius=0.2, open=not name).at((right * PITCH, -row * PITCH)).color(colour)
+        text = f"{place}  {name}" if right else f"{name}  {place}"
+        drawing += dot.right().label(text.strip(), loc="right" if right else "left", ofst=0.15)
+
+
+def lead(drawing: schemdraw.Drawing, part: str, gpio: int, row: float) -> None:
+    label = f"{part}: GPIO {gpio}\npin {place_of(gpio)}"
+    drawing += (
+        elm.Dot(radius=0.15).right().at((LEFT, -row * ROW)).color(COLOURS[part]).label(label, loc="left")
+    )
+
+
+def light(drawing: schemdraw.Drawing, resistor: str) -> None:
+    drawing += elm.ResistorIEC().right().label(resistor)
+    drawing += elm.LED().right().label("long leg", loc="bottom", halign="right")
+    drawing += elm.Ground()
+
+
+def buzzer(drawing: schemdraw.Drawing) -> None:
+    drawing += elm.Line().right(1.5).dot()
+    x, y = drawing.here
+    drawing += elm.RBox().right(4.5).label("+  piezo buzzer  −")
+    drawing += elm.Line().down(1.4).dot()
+    drawing += elm.Line().at((x, y)).down(1.4)
+    drawing += elm.ResistorIEC().right(4.5).label("10 kΩ pull-down", loc="bottom")
+    drawing += elm.Ground()
+
+
+def main() -> None:
+    wiring = Wiring()
+    drawing = schemdraw.Drawing(canvas="svg", show=False, bgcolor="white", fontsize=12, margin=0.6)
+    header(drawing, wiring.pins)
+    lead(drawing, "beacon", wiring.beacon, 0)
+    light(drawing, "470 Ω")
+    lead(drawing, "buzzer", wiring.buzzer, 1)
+    buzzer(drawing)
+    lead(drawing, "lantern", wiring.lantern, 2.4)
+    light(drawing, "2.2 kΩ")
+    lead(drawing, "button", wiring.button, 3.5)
+    drawing += elm.Button().right(6).label("closed while held", loc="bottom")
+    drawing += elm.Ground()
+    drawing.save(str(OUT))
+
+
+if __name__ == "__main__":
+    main()
