@@ -8,24 +8,39 @@ import segno
 from flask import Blueprint, Response, abort, request
 from font_source_serif_pro import font_files_ttf
 
+from companion.content.builtin_decks import BUILTIN_DECKS
+from companion.errors import BadInput
 from companion.table.box import Box
-from companion.vision.pictures import encode_jpeg
 
 FONTS = {"book": "SourceSerifPro", "italic": "SourceSerifProIt"}
 A_DAY = {"Cache-Control": "max-age=86400"}
 
 
-def routes(box: Box) -> Blueprint:
-    assets = Blueprint("assets", __name__)
+def fonts() -> Blueprint:
+    fonts = Blueprint("fonts", __name__)
 
-    @assets.get("/fonts/<any(book, italic):face>.ttf")
+    @fonts.get("/fonts/<any(book, italic):face>.ttf")
     def font(face: str) -> Response:
         return Response(_zipped_font(face), mimetype="font/ttf", headers=A_DAY | {"Content-Encoding": "gzip"})
 
+    return fonts
+
+
+def routes(box: Box) -> Blueprint:
+    assets = Blueprint("assets", __name__)
+
     @assets.get("/card.jpg")
     def card() -> Response:
-        card = box.table.deck.card(request.args["id"]) or abort(404, "The deck has no such card.")
-        return Response(encode_jpeg(box.paint(card.id)), mimetype="image/jpeg", headers=A_DAY)
+        """Of a built-in deck or the one in use. A browser keeps it only if the address says which."""
+        name, card_id = request.args.get("deck", box.decks.in_use), request.args["id"]
+        if name not in (*BUILTIN_DECKS, box.decks.in_use) or not box.decks.named(name).card(card_id):
+            abort(404, "The deck has no such card.")
+        pinned = "deck" in request.args and request.args.get("v", "") == box.decks.version_of(name)
+        try:
+            face = box.decks.face(name, card_id)
+        except BadInput:
+            abort(404, "That card's picture is gone.")
+        return Response(face, mimetype="image/jpeg", headers=A_DAY if pinned else {})
 
     @assets.get("/table-qr.svg")
     def table_qr() -> Response:

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import get_args
@@ -13,6 +14,7 @@ import click
 from companion.cli.addresses import announce, origins
 from companion.cli.assembly import open_box
 from companion.cli.box import installed_hatch
+from companion.cli.hall import CERTIFICATE, membership_from
 from companion.cli.options import data_option
 from companion.errors import BadInput
 from companion.table.box import Box
@@ -34,22 +36,37 @@ from web.server import listening
 @click.option("--code", help="The GM's code. By default the box makes one and keeps it.")
 @click.option("--camera", default="auto", help="auto, picamera, usb:N, demo, none or folder:DIR.")
 @click.option("--gpio", type=click.Choice(get_args(Gpio)), default="auto", show_default=True)
-def serve(host: str, port: int, data: Path, code: str | None, camera: str, gpio: Gpio) -> None:
+@click.option("--hall", metavar="URL", help="Report to mqtt://[USER@]HOST:PORT, or mqtts:// for TLS.")
+@click.option("--name", help="This table's name on the hall's board.")
+@click.option("--hall-ca", type=CERTIFICATE, help="The certificate that signed the broker's, for TLS.")
+def serve(
+    host: str,
+    port: int,
+    data: Path,
+    code: str | None,
+    camera: str,
+    gpio: Gpio,
+    hall: str | None,
+    name: str | None,
+    hall_ca: Path | None,
+) -> None:
     """Run the table, and print the address to open."""
     if code is not None and not (code.strip() and code.isascii() and code.isprintable()):
         raise BadInput("The code must be made of plain letters, digits and signs, and cannot be empty.")
+    membership = membership_from(hall, name, hall_ca)
     # Unhandled, SIGTERM would skip the clean-up, and a Pi would leave the buzzer sounding.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     service = Service(os.environ)
     with ExitStack() as stack:
         server = stack.enter_context(listening(host, port))
         box = stack.enter_context(open_box(data, camera, gpio))
+        box.hall.report_to(membership or box.settings.hall)
         port = int(server.bind_addr[1])
         pairing = Pairing(keys_in(data, serial_number()), box.table.now, code)
         premises = Premises(installed_hatch(), lambda: origins(host, port))
         server.wsgi_app = create_app(box, pairing, premises)
         _mind_the_pins(box, pairing, service)
-        threading.Thread(target=premises.note_code, args=[pairing.keys.code], daemon=True).start()
+        _meanwhile(lambda: premises.note_code(pairing.keys.code))
         stack.enter_context(Watchdog(box, service, lambda: os.kill(os.getpid(), signal.SIGTERM)).on_duty())
         try:
             announce(host, port, pairing.keys.code, {"Camera": box.watcher.label, "Pins": box.panel.label})
@@ -64,7 +81,9 @@ def serve(host: str, port: int, data: Path, code: str | None, camera: str, gpio:
 def _mind_the_pins(box: Box, pairing: Pairing, service: Service) -> None:
     # A restart after a crash is no power-up: a player may be holding the button for the lantern.
     if service.pins_last_used() is None:
-        threading.Thread(
-            target=welcome_on_release, args=[box.panel, pairing, time.sleep], daemon=True
-        ).start()
+        _meanwhile(lambda: welcome_on_release(box.panel, pairing, time.sleep))
     service.note_pins(box.panel.wiring)
+
+
+def _meanwhile(work: Callable[[], None]) -> None:
+    threading.Thread(target=work, daemon=True).start()

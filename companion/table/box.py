@@ -1,18 +1,21 @@
 """The box as a whole: the table with its camera and panel attached, and their threads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from companion.hall.reporter import Reporter
 from companion.table.broadcast import Broadcast
+from companion.table.deck_in_use import DeckInUse
+from companion.table.decks import Decks
+from companion.table.doings import doings_in
 from companion.table.settings import Settings
 from companion.table.signals import Signals
 from companion.table.table import Table
 from companion.table.views import Snapshot
-from companion.table.watcher import Watcher
+from companion.table.watcher import Tray, Watcher
 from companion.table.writer import Writer
-from companion.vision.sighting import CardReader, Picture
 from hardware.cameras import Camera
 from hardware.cameras.demo import DemoCamera
 from hardware.panel import Panel
@@ -27,40 +30,56 @@ class Box:
     watcher: Watcher
     panel: Panel
     demo: DemoCamera | None
-    paint: Callable[[str], Picture]
-    """The face of a card of the deck in use."""
+    decks: Decks
+    deck_in_use: DeckInUse
     data: Path
     settings: Settings
+    hall: Reporter
 
 
 @contextmanager
 def running(
     table: Table,
     camera: Camera | None,
-    reader: CardReader,
     panel: Panel,
-    paint: Callable[[str], Picture],
+    decks: Decks,
     data: Path,
     settings: Settings,
 ) -> Iterator[Box]:
     writer, broadcast = Writer(table), Broadcast(table.snapshot)
-    watcher = Watcher(camera, reader, report=lambda tray: writer.tell(lambda table: table.see(tray)))
+
+    def report(tray: Tray) -> None:
+        writer.tell(lambda table: table.see(tray) if in_use.vouches_for(tray) else None)
+
+    watcher = Watcher(camera, None, report)
+    watcher.set_tray(settings.tray)
+    if settings.lock_camera:
+        watcher.lock()
+    in_use = DeckInUse(decks, watcher, republish=lambda: writer.tell(Table.publish))
     demo = camera if isinstance(camera, DemoCamera) else None
     panel.when_pressed = lambda: writer.tell(lambda table: table.button(held=True))
     panel.when_released = lambda: writer.tell(lambda table: table.button(held=False))
     if demo:
         table.listeners.append(DemoSweeper(demo))
     table.listeners += [
+        in_use.follow,
         Signals(panel),
         lambda snapshot: watcher.watch(snapshot.awaits is not None),
         broadcast.publish,
     ]
     table.publish()
+    hall = Reporter(
+        lambda: doings_in(broadcast.latest, table.now(), watcher.fault, panel.fault),
+        table.now,
+        redraw=lambda: writer.tell(Table.publish),
+    )
     with ExitStack() as threads:
         threads.enter_context(writer)
         threads.enter_context(watcher)
+        threads.enter_context(in_use)
         threads.callback(broadcast.close)
-        yield Box(table, writer, broadcast, watcher, panel, demo, paint, data, settings)
+        threads.callback(hall.close)
+        yield Box(table, writer, broadcast, watcher, panel, demo, decks, in_use, data, settings, hall)
 
 
 class DemoSweeper:
@@ -68,9 +87,9 @@ class DemoSweeper:
 
     def __init__(self, demo: DemoCamera) -> None:
         self._demo = demo
-        self._awaits: object = None
+        self._moment: object = None
 
     def __call__(self, snapshot: Snapshot) -> None:
-        if snapshot.awaits != self._awaits:
-            self._awaits = snapshot.awaits
+        if (moment := (snapshot.awaits, snapshot.view["deck"])) != self._moment:
+            self._moment = moment
             self._demo.lay([])
