@@ -1,0 +1,292 @@
+"""Two games with the same public moves and different secrets look and sound the same until the reveal."""
+
+import logging
+from contextlib import ExitStack, closing, contextmanager
+from copy import copy
+from random import Random
+from types import SimpleNamespace
+from unittest.mock import patch
+
+import pytest
+
+from companion.cli import assembly
+from companion.rules.games.assassin import Assassin
+from companion.rules.scene import Cue
+from companion.table.pairing import Keys, Pairing
+from tests.hardware.recording import Recording
+from tests.random_play import AssassinPlayers, CellsPlayers, InfectedPlayers, carries, do
+from web.app import create_app
+
+PAGES = "/", "/table", "/api/table", "/api/health", "/camera.jpg"
+STREAMS = "/api/events", "/live/table", "/live/gm"
+GM = {"Authorization": "Bearer RAVEN7"}
+
+
+class Witness(logging.Handler):
+    """The whole box on a clock that the test turns, and all that the room could see or hear of it."""
+
+    def __init__(self, box, pins):
+        super().__init__()
+        self.box, self.pins = box, pins
+        self.client = create_app(box, Pairing(Keys(code="RAVEN7"), box.table.now)).test_client()
+        self.replies, self.logs, self.events = [], [], []
+        box.watcher.step()  # the tray's first report would otherwise come at a time of its own
+        box.writer.ask(lambda table: table.listeners.append(self.events.append))
+
+    def emit(self, record):
+        self.logs.append(record.getMessage())
+
+    @property
+    def view(self):
+        return self.box.broadcast.latest.view
+
+    def post(self, url, command=None):
+        root = logging.getLogger()
+        root.addHandler(self)
+        try:
+            return self.client.post(url, json=command, headers=GM)
+        finally:
+            root.removeHandler(self)
+
+    def send(self, command):
+        reply = self.post("/api/commands", command)
+        assert reply.status_code == 200, (command, reply.text)
+        self.replies.append((reply.text, reply.headers["Revision"]))
+
+    def wait(self, seconds):
+        def pass_time(table):
+            for _ in range(round(seconds * 10)):
+                self.pins.advance(0.1)
+                table.tick()
+
+        self.box.writer.ask(pass_time)
+
+    def seen(self):
+        seen = {url: self.client.get(url, headers=GM).text for url in PAGES}
+        for url in STREAMS:
+            with closing(self.client.get(url, headers=GM)) as stream:
+                seen[url] = next(stream.response)
+        events = [(event.view, event.cues) for event in self.events]
+        heard = {"beacon": self.pins.beacon, "buzzer": self.pins.buzzer}
+        return seen | heard | {"replies": self.replies, "events": events, "logs": self.logs}
+
+
+@contextmanager
+def witnessed(data, secret):
+    with Recording(has_lantern=False) as pins, ExitStack() as stack:
+        with patch.multiple(
+            assembly,
+            open_panel=lambda *_: pins.panel,
+            time=SimpleNamespace(monotonic=lambda: pins.now),
+            secrets=SimpleNamespace(token_hex=lambda: secret),
+        ):
+            box = stack.enter_context(assembly.open_box(data, "none", "mock"))
+        yield Witness(box, pins)
+
+
+class Twins:
+    def __init__(self, one, other):
+        self.both = one, other
+
+    @property
+    def view(self):
+        return self.both[0].view
+
+    @property
+    def game(self):
+        return self.view["game"]
+
+    def send(self, command, others_command=None):
+        for witness, its_command in zip(self.both, (command, others_command or command), strict=True):
+            witness.send(its_command)
+        self.wait(2.1)
+
+    def wait(self, seconds):
+        for witness in self.both:
+            witness.wait(seconds)
+        assert self.differences() == []
+
+    def differences(self):
+        one, other = (witness.seen() for witness in self.both)
+        return [channel for channel in one if one[channel] != other[channel]]
+
+    def seat(self, players="ABCDEF"):
+        self.send(do("seat", players=list(players)))
+        self.send(do("give", player="B", item="knife"))
+        self.send(do("give", player="C", item="mask"))
+
+    def secrets(self, field):
+        return [getattr(witness.box.table.keeper.position.state.game, field) for witness in self.both]
+
+    def pass_the_lantern(self):
+        """Every other player uses the button, and the rest the tablet."""
+        self.send(do("lantern_pass"))
+        while lantern := self.view["lantern"]:
+            for witness in self.both:
+                if lantern["to_come"] % 2:
+                    witness.pins.press()
+                else:
+                    witness.replies.append(
+                        len(witness.post(f"/secrets/role?player={lantern['player']}").data)
+                    )
+            self.wait(1)
+            for witness in self.both:
+                witness.wait(4.5)
+                witness.pins.release()
+
+
+@pytest.fixture
+def twins(tmp_path, caplog):
+    caplog.set_level(logging.DEBUG)
+    with witnessed(tmp_path / "one", "one") as one, witnessed(tmp_path / "other", "twin") as other:
+        yield Twins(one, other)
+
+
+def deal_in_secret(twins, kind, rng, mode):
+    """The role card goes to B at one table and to C at the other, who have each other's cards."""
+    one = kind(rng, twins.view)
+    cards = [card for card in one.deal.values() if card != one.role]
+    one.mode, one.deal = mode, dict(zip(one.deal, [cards[0], one.role, *cards[1:]], strict=True))
+    other = copy(one)
+    other.deal = one.deal | {"B": one.deal["C"], "C": one.deal["B"]}
+    twins.send(one.start, other.start)
+    while twins.game["phase"] != "play":
+        twins.send(one.move(twins.view), other.move(twins.view))
+    return one, other
+
+
+def hunt_without_touching(twins, rng, killers):
+    """Falls, wrong accusations and the KNIFE's return, until the next would end the round."""
+    while twins.game["offer"] or len(twins.game["still_in"]) > 3:
+        game = twins.game
+        victim = rng.choice([player for player in game["still_in"] if player not in killers])
+        if game["offer"]:
+            twins.send(do("knife", use=True))
+        elif not game["events"]:
+            twins.send(do("accuse", player="B", target=next(p for p in "DEF" if p not in killers)))
+        else:
+            accusers = [p for p in game["accusers"] if p != victim and p not in killers]
+            twins.send(
+                rng.choice(
+                    [do("fall", player=victim), *(do("accuse", player=p, target=victim) for p in accusers)]
+                )
+            )
+    twins.send(do("undo"))
+
+
+def fits_both_and_reveals_nothing(question, view, both):
+    target, card, yes = question["target"], question["card"], question["answer"]
+    cards = {players.hands(view["game"])[target] for players in both}
+    if yes:
+        return len(cards) == 1 and both[0].role not in cards
+    return card not in cards or carries(view, target, "mask")
+
+
+@pytest.mark.parametrize("mode", ["known", "refereed"])
+def test_the_infected(twins, how_many, mode):
+    for seed in range(how_many(sample=1, whole=20)):
+        twins.seat()
+        both = deal_in_secret(twins, InfectedPlayers, Random(seed), mode)
+        for _ in range(20):
+            question = both[0].question(twins.view)
+            if len(twins.game["out"]) < 4 and fits_both_and_reveals_nothing(question, twins.view, both):
+                twins.send(question)
+
+
+def test_an_infected_who_goes_out_face_down_is_not_missed(twins):
+    twins.seat("BACD")
+    deal = {"A": "2H", "B": "QS", "C": "3H", "D": "4H"}
+    start = do("start", game="infected", role="QS")
+    twins.send(start | {"deal": deal}, start | {"deal": deal | {"A": "QS", "B": "2H"}})
+    twins.send(do("ask", target="D", card="QS", answer=False))
+    twins.send(do("ask", target="C", card="3H", answer=True))
+    assert twins.game["out"] == ["B", "C"]
+
+
+@pytest.mark.parametrize("mode", ["known", "refereed"])
+def test_the_assassin_even_when_the_killer_bluffs_and_is_offered_the_knife(twins, how_many, mode):
+    for seed in range(how_many(sample=1, whole=20)):
+        twins.seat()
+        deal_in_secret(twins, AssassinPlayers, Random(seed), mode)
+        hunt_without_touching(twins, Random(seed), killers="BC")
+
+
+def test_a_cardless_assassin_with_its_lantern_round(twins):
+    twins.seat()
+    twins.send(do("start", game="assassin", role="AS", cardless=True))
+    killers = ["ABCDEF"[seat] for seat in twins.secrets("killer")]
+    assert killers[0] != killers[1]
+    twins.pass_the_lantern()
+    hunt_without_touching(twins, Random(0), killers)
+    assert len({witness.client.get("/secrets", headers=GM).text for witness in twins.both}) == 1
+
+
+@pytest.mark.parametrize("mode", ["by hand", "easy", "medium", "hard"])
+def test_the_cells_with_other_betrayers_and_other_obstacles(twins, mode):
+    twins.seat("ABCD")
+    players = CellsPlayers(Random(mode), twins.view)
+    start = do("start", game="cells", vampires=players.start["vampires"])
+    if mode == "by hand":
+        twins.send(start | {"betrayers": []}, start | {"betrayers": ["A", "B", "C"]})
+    else:
+        twins.send(start | {"mode": mode})
+    for secret in "betrayers", "course":
+        assert twins.secrets(secret)[0] != twins.secrets(secret)[1]
+    twins.pass_the_lantern()
+    while len(twins.game["out"] + twins.game["escaped"]) < 2:
+        twins.send(players.deed(twins.game))
+
+
+def test_the_pages_hold_back_the_cells_result_until_the_roles_are_unveiled(twins):
+    twins.seat("ABC")
+    start = do("start", game="cells", vampires={"A": {"abilities": ["fly", "rush"], "d8": 1, "d6": 1}})
+    twins.send(start | {"betrayers": []}, start | {"betrayers": ["A"]})
+    for witness in twins.both:
+        witness.send(do("escape", player="A"))
+    assert twins.differences() == ["/api/table", "/api/events", "replies", "events"]
+
+
+def test_an_unveilings_build_up_is_the_same_whatever_follows(twins):
+    twins.seat()
+    deal_in_secret(twins, AssassinPlayers, Random(0), "known")
+    for witness in twins.both:
+        witness.send(do("accuse", player="A", target="C"))
+        witness.wait(1.9)
+    assert not {"/", "/table", "beacon", "buzzer"} & set(twins.differences())
+
+
+def test_a_refusal_that_depends_on_a_secret_reaches_only_its_sender(twins):
+    twins.seat()
+    deal_in_secret(twins, AssassinPlayers, Random(0), "known")
+    refusal = twins.both[0].post("/api/commands", do("fall", player="B"))
+    assert (refusal.status_code, refusal.json) == (409, {"error": "The referee cannot accept that."})
+    twins.wait(1)
+
+
+def log_the_killer(game, scene):
+    logging.getLogger("companion").debug("The Killer sits at %s.", game.killer)
+
+
+def chirp_for_one_killer(game, scene):
+    scene.cues += [Cue.CHIRP] * (game.killer == 1)
+
+
+def list_the_killer_first(game, scene):
+    game.seats.sort(key=lambda seat: seat != game.killer)
+
+
+@pytest.mark.parametrize(
+    ("leak", "channels"),
+    [
+        (log_the_killer, {"logs"}),
+        (chirp_for_one_killer, {"beacon", "buzzer", "events"}),
+        (list_the_killer_first, {"/", "/api/table", "/api/events", "/live/gm", "replies", "events"}),
+    ],
+)
+def test_a_planted_leak_is_caught(twins, monkeypatch, leak, channels):
+    twins.seat()
+    deal_in_secret(twins, AssassinPlayers, Random(0), "known")
+    monkeypatch.setattr(Assassin, "_count_heads", leak)
+    with pytest.raises(AssertionError):
+        twins.send(do("fall", player="D"))
+    assert channels <= set(twins.differences())
