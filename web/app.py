@@ -9,7 +9,7 @@ from companion.table.box import Box
 from companion.table.journal import NotSaved
 from companion.table.pairing import Pairing
 from companion.table.table import Refused
-from web import api, assets, camera, decks, evenings, gm, hall, packs, pair, public, this_box
+from web import api, assets, camera, decks, evenings, gm, hall, packs, pair, public, slots, this_box
 from web.guard import Guard
 from web.premises import NOWHERE, Premises
 from web.screens import Screens
@@ -42,6 +42,7 @@ def create_app(box: Box, pairing: Pairing, premises: Premises = NOWHERE) -> Flas
     app.register_blueprint(guard.for_the_gm(camera.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(decks.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(packs.routes(box, screens)))
+    app.register_blueprint(guard.for_the_gm(slots.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(hall.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(this_box.routes(box, guard, screens, premises)))
 

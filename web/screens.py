@@ -17,6 +17,7 @@ from companion.table.box import Box
 from companion.table.signals import PATTERNS
 from companion.table.table import card_name
 from companion.table.telling import Teller
+from companion.table.usher import SEATS, colour_of
 from companion.table.views import Json, Snapshot
 
 Screen = Literal["gm", "table"]
@@ -41,6 +42,7 @@ class Screens:
         self.templates.policies["json.dumps_kwargs"] = {"sort_keys": False}
         self.templates.filters |= {
             "card_name": lambda entry: card_name(box.table.deck, entry),
+            "seat_colour": colour_of,
             "card_picture": self._card_picture,
             "stands_for": self._stands_for,
             "bargain_rule": lambda entry: Teller(box.table.edition).bargain_rule(entry),
@@ -52,6 +54,7 @@ class Screens:
             "demo_hand": self._demo_hand,
             "GAMES": GAMES,
             "ITEMS": ITEMS,
+            "SEATS": SEATS,
         }
 
     def render(self, template: str, snapshot: Snapshot | None = None, **values: object) -> str:
@@ -87,6 +90,11 @@ class Screens:
                 "left": clock.left(self._box.table.now()),
                 "running": clock.running,
                 "counts_up_to": clock.countdown.seconds if clock.countdown.counts_up else None,
+            },
+            "slot_clock": snapshot.slot_clock
+            and {
+                "left": snapshot.slot_clock.at(self._box.table.now()).left,
+                "running": snapshot.slot_clock.running,
             },
             "cue_number": snapshot.cue_number,
             "cues": [{"name": cue, "beats": list(map(astuple, PATTERNS[cue]))} for cue in snapshot.cues],

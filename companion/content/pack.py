@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, StringConstraints
 
 from companion.rules.book import TERRAINS, Terrain
+from companion.rules.slot.programme import Acts
 from companion.rules.steps import Parts, Text, Written, key_of
 
 FORMAT = 1
@@ -59,11 +60,25 @@ class Link(Written):
     bargain: Text | None = None
 
 
+class Programme(Written):
+    """One table of programmes.toml: what a convention slot plays."""
+
+    title: Title
+    invitation: Text
+    welcome: Text
+    ending: Text
+    play: Acts
+
+    def texts(self, name: str) -> Iterator[tuple[str, str]]:
+        return ((f"programme.{name}.{field}", text) for field, text in self if isinstance(text, str))
+
+
 class Pack(Written):
     about: About
     words: dict[str, str] = {}
     encounters: dict[str, Page] = {}
     cards: dict[str, Link] = {}
+    programmes: dict[str, Programme] = {}
 
     @classmethod
     def restored(cls, stored: str) -> Self:
@@ -78,6 +93,7 @@ class Pack(Written):
             words=base.words | self.words,
             encounters=self.encounters | base.encounters | self.encounters,  # its own come first
             cards=base.cards | self.cards,
+            programmes=base.programmes | self.programmes,
         )
 
     def title_of(self, encounter: str) -> str:
@@ -86,7 +102,8 @@ class Pack(Written):
 
     @cached_property
     def texts(self) -> dict[str, str]:
-        return self.words | dict(pair for name, page in self.encounters.items() for pair in page.texts(name))
+        pages: list[tuple[str, Page | Programme]] = [*self.encounters.items(), *self.programmes.items()]
+        return self.words | dict(pair for name, page in pages for pair in page.texts(name))
 
     @cached_property
     def stored(self) -> str:

@@ -14,12 +14,12 @@ from companion.errors import BadInput
 
 Files = Mapping[str, bytes]
 
-ABOUT, CARDS = "pack.toml", "cards.toml"
+ABOUT, CARDS, PROGRAMMES = "pack.toml", "cards.toml", "programmes.toml"
 MOST_FILES = 500
 MOST_MEGABYTES = 2
 """For a zip, and again for all the text in a pack."""
 MOST_BYTES = MOST_MEGABYTES * 10**6
-_READ = re.compile(r"(pack|cards|(words|encounters)/\w[\w ,()'’-]{0,59})\.toml")
+_READ = re.compile(r"(pack|cards|programmes|(words|encounters)/\w[\w ,()'’-]{0,59})\.toml")
 
 
 def is_read(name: str) -> bool:
@@ -28,7 +28,12 @@ def is_read(name: str) -> bool:
 
 def builtin_files() -> Files:
     """The Bargains are written beside the spirits, and here become a file of words like any other."""
-    paths = BUILTIN / ABOUT, *BUILTIN.glob("words/*.toml"), *BUILTIN.glob("encounters/*.toml")
+    paths = (
+        BUILTIN / ABOUT,
+        BUILTIN / PROGRAMMES,
+        *BUILTIN.glob("words/*.toml"),
+        *BUILTIN.glob("encounters/*.toml"),
+    )
     files = {path.relative_to(BUILTIN).as_posix(): path.read_bytes() for path in paths}
     return files | {"words/bargains.toml": tomlkit.dumps({"bargains": BARGAINS}).encode()}
 

@@ -10,11 +10,12 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from companion.content.faults import BrokenPack, Fault, faults_from, instead_of
-from companion.content.pack import FORMAT, About, Link, Pack, Page
-from companion.content.pack_files import ABOUT, CARDS, Files, builtin_files, is_read
+from companion.content.pack import FORMAT, About, Link, Pack, Page, Programme
+from companion.content.pack_files import ABOUT, CARDS, PROGRAMMES, Files, builtin_files, is_read
 from companion.content.script_check import faults_in_script
 from companion.content.words import BLANK, builtin_words, flatten
 from companion.rules.book import CODED
+from companion.rules.games import GAMES
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
@@ -40,13 +41,13 @@ class _Reader:
         about = self._about()
         for file in self._files:
             if not is_read(file):
-                mend = f"move it to words/ or encounters/, or call it {CARDS}; and end its name in .toml"
+                mend = "put it in words/ or encounters/, under a short, plain name that ends in .toml"
                 self._faults.append(Fault(file, "its name", f"it would never be read: {mend}"))
         words, encounters = dict(self._words()), dict(self._encounters())
-        cards = dict(self._cards())
+        cards, programmes = dict(self._cards()), dict(self._programmes())
         if self._faults or about is None:
             raise BrokenPack(self._faults)
-        return Pack(about=about, words=words, encounters=encounters, cards=cards)
+        return Pack(about=about, words=words, encounters=encounters, cards=cards, programmes=programmes)
 
     def _about(self) -> About | None:
         if ABOUT not in self._files:
@@ -85,6 +86,15 @@ class _Reader:
                     mend = f'no encounter is called "{link.encounter}": {instead_of(link.encounter, known)}'
                     self._faults.append(Fault(CARDS, f'["{card}"], encounter', mend))
                 yield card, link
+
+    def _programmes(self) -> Iterator[tuple[str, Programme]]:
+        known = {*GAMES, *self._others, *(PurePosixPath(file).stem for file in self._files_in("encounters"))}
+        for name, table in (self._table(PROGRAMMES) or {}).items() if PROGRAMMES in self._files else ():
+            if programme := self._parsed(Programme, table, PROGRAMMES, at=f"[{name}]"):
+                for game in (act.game for act in programme.play if act.game not in known):
+                    mend = f'no game or encounter is called "{game}": {instead_of(game, known)}'
+                    self._faults.append(Fault(PROGRAMMES, f"[{name}], play", mend))
+                yield name, programme
 
     def _files_in(self, folder: str) -> list[str]:
         return sorted(file for file in self._files if is_read(file) and file.startswith(f"{folder}/"))

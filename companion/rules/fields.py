@@ -37,10 +37,15 @@ class Names:
     """Who is in which seat. It is the one place where names live, so they can be changed or erased."""
 
     by_seat: dict[int, str] = field(default_factory=dict)
+    nicknames: dict[int, str] = field(default_factory=dict)
+    """A slot's, which are shown beside the names and never stored."""
+
+    def shown(self, seat: int) -> str:
+        return self.by_seat[seat] + (f" ({self.nicknames[seat]})" if seat in self.nicknames else "")
 
     def seat_of(self, name: str) -> int:
         for seat, known in self.by_seat.items():
-            if known == name:
+            if name in (known, self.shown(seat)):
                 return seat
         raise Refusal("party.unknown_name", name=name)
 
@@ -50,7 +55,7 @@ class Names:
         return self.seat_of(name)
 
     def copy(self) -> "Names":
-        return Names(dict(self.by_seat))
+        return Names(dict(self.by_seat), dict(self.nicknames))
 
 
 def _seat_of(value: object, info: ValidationInfo) -> object:
@@ -62,7 +67,7 @@ def _admit(value: object, info: ValidationInfo) -> object:
 
 
 def _name_of(seat: int, info: SerializationInfo) -> int | str:
-    return str(info.context.by_seat[seat]) if info.context else seat
+    return str(info.context.shown(seat)) if info.context else seat
 
 
 Seat = Annotated[int, BeforeValidator(_seat_of), PlainSerializer(_name_of)]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from companion.rules.book import Book
 from companion.rules.chance import Chance
@@ -25,6 +25,11 @@ class Cue(StrEnum):
     CHIRP = "chirp"
 
 
+class SlotTime(NamedTuple):
+    left: float = 0
+    used: float = 0
+
+
 @dataclass
 class Scene:
     party: "Party"
@@ -32,6 +37,7 @@ class Scene:
     elapsed: float = 0
     """Seconds that the clock has run, for a rule that reads a stopwatch."""
     book: Book = field(default_factory=Book)
+    slot_time: SlotTime = field(default_factory=SlotTime)
     cues: list[Cue] = field(default_factory=list)
     resumes_clock: bool = False
     """Set by a move after which play goes on, even if the clock was paused by hand."""

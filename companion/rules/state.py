@@ -13,11 +13,12 @@ from companion.rules.moves import move, parse, rule_for
 from companion.rules.party import TOKEN
 from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.scene import Awaited, Countdown, Scene
+from companion.rules.slot.convention import Convention
 from companion.rules.tale.game import Tale
-from companion.rules.travel import KINDS, Travel
+from companion.rules.travel import KINDS
 
 
-class State(Travel):
+class State(Convention):
     deck: str = "standard"
     edition: str | None = None
     """The stored copy of the pack that a journey, or an encounter played alone, began with."""
@@ -28,15 +29,24 @@ class State(Travel):
     def awaited(self) -> Awaited | None:
         if self.game:
             return self.game.awaited(self.party)
-        return Awaited(do="path") if self.journey and self.journey.stage(self.party) == "path" else None
+        if self.slot and self.slot.stage == "count":
+            return Awaited(do="count", count=1)
+        return Awaited(do="path") if self.wants_a_card else None
 
     def play(self, scene: Scene, do: str, fields: Mapping[str, object], names: Names) -> dict[str, object]:
         """Change this state by one command, and return its fields with seats in place of names.
 
         A refusal may leave the state half changed, so play on a copy.
         """
+        if self.slot:
+            require(do not in ("start", "encounter", "seek", "deck"), "slot.by_programme")
+            require(do != "join", "slot.no_typing")
+            self.keep_to_the_slot(scene)
         command = self._obey(scene, do, fields, names)
-        self.edition = scene.book.edition if self.journey or isinstance(self.game, Tale) else None
+        self.note_the_cards(scene)
+        self.edition = (
+            scene.book.edition if self.journey or self.slot or isinstance(self.game, Tale) else None
+        )
         return command
 
     def _obey(self, scene: Scene, do: str, fields: Mapping[str, object], names: Names) -> dict[str, object]:
@@ -76,6 +86,8 @@ class State(Travel):
         require(self.party.owes is None, "party.owes", player=self.party.owes)
         if self.journey and self.game:
             self.journey.move_on(scene, self.game.result)
+        if self.slot and self.game:
+            self.close_the_act(scene, str(self.game.result))
         self.game = None
 
     @move("deck")
@@ -84,7 +96,7 @@ class State(Travel):
         require(not self.playing, "game.under_way")
         require(all(card.startswith(TOKEN) for card in self.party.held), "party.deck_in_ledger")
         require(not (self.journey and self.journey.path), "journey.deck_fixed")
-        self.deck, self.game = name, None
+        self.deck, self.game, self.sought = name, None, None
 
     @move("grant")
     def grant(
@@ -113,6 +125,9 @@ class State(Travel):
 
     @move("leave")
     def leave(self, scene: Scene, player: Seat) -> None:
+        if self.slot:
+            self.walk_away(scene, player)
+            return
         require(not self.playing, "game.under_way")
         self.party.part_with(player)
 

@@ -15,7 +15,7 @@ def doings_in(snapshot: Snapshot, now: float, camera_fault: str | None, pins_fau
         "pins": pins_fault,
         "storage": snapshot.storage_fault,
     }
-    return Doings(
+    doings = Doings(
         state="seated" if players else "free",
         game=view["game"]["name"] if view["game"] else "journey" if view["journey"] else None,
         seconds_left=ceil(clock.left(now)) if clock else None,
@@ -23,4 +23,15 @@ def doings_in(snapshot: Snapshot, now: float, camera_fault: str | None, pins_fau
         players=players,
         seats_free=MOST_TRAVELLERS - players,
         faults=tuple(part for part, fault in faults.items() if fault),
+    )
+    if not view["slot"]:
+        return doings
+    slot_clock = snapshot.slot_clock
+    return doings.model_copy(
+        update={
+            "state": "slot" if slot_clock else "free",
+            "seconds_left": slot_clock and ceil(slot_clock.at(now).left),
+            "running": bool(slot_clock and slot_clock.running),
+            "seats_free": view["slot"]["setup"]["most"] - players,
+        }
     )

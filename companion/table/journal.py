@@ -95,6 +95,15 @@ class Journal:
             for (table,) in self._db.execute("SELECT id FROM tables ORDER BY opened DESC LIMIT ?", [most])
         ]
 
+    def put_last(self, table: int) -> None:
+        self._db.execute("UPDATE tables SET opened = 0 WHERE id = ?", [table])
+
+    def tables_begun_by(self, *commands: str) -> list[int]:
+        """The oldest first."""
+        first = "SELECT command FROM entries WHERE table_id = tables.id ORDER BY entries.id LIMIT 1"
+        rows = self._db.execute(f"SELECT id, ({first}) FROM tables ORDER BY id")
+        return [table for table, command in rows if json.loads(command)["do"] in commands]
+
     def secret_of(self, table: int) -> str | None:
         secret: str | None = self._one("SELECT secret FROM tables WHERE id = ?", table)
         return secret

@@ -16,7 +16,9 @@ from companion.table.editions import Edition, Editions
 from companion.table.journal import Journal
 from companion.table.lantern import Lantern
 from companion.table.position import Position
+from companion.table.slot_clock import SlotTimekeeper
 from companion.table.timekeeper import Timekeeper
+from companion.table.usher import LONGEST_NICKNAME, Usher
 
 
 class Command(BaseModel):
@@ -53,13 +55,15 @@ class Keeper:
     ) -> None:
         self.journal = journal
         self.timekeeper = Timekeeper(journal, now)
+        self.slot_timekeeper = SlotTimekeeper(journal, now)
+        self.usher = Usher(self, decks, new_secret)
         self.lantern = lantern
         self.editions = Editions(journal, words)
         self.position = Position.nobody_seated()
         self._decks = decks
         self._new_secret = new_secret
         for table in journal.tables(most=1):
-            self._go_back_to(Position.saved(journal, table))
+            self.go_back_to(Position.saved(journal, table))
 
     @property
     def deck(self) -> Deck:
@@ -73,12 +77,12 @@ class Keeper:
         return self.editions.of(state, self._decks(state.deck))
 
     def obey(self, command: Command) -> list[Cue]:
-        position, clock = self.position, self.timekeeper.clock
+        before = self.position, self.timekeeper.clock, self.slot_timekeeper.clock
         try:
             with self.journal.transaction():
                 return self._obey_once(command)
         except BaseException:
-            self.position, self.timekeeper.clock = position, clock
+            self.position, self.timekeeper.clock, self.slot_timekeeper.clock = before
             raise
 
     def _obey_once(self, command: Command) -> list[Cue]:
@@ -88,19 +92,23 @@ class Keeper:
             self.journal.keep_receipt(str(command.id))
         require(command.at in (None, self.position.revision), "table.stale")
         fields = command.model_extra or {}
-        for owner in self, self.timekeeper, self.lantern:
+        for owner in self, self.timekeeper, self.lantern, self.usher, self.slot_timekeeper:
             if rule := rule_for(command.do, owner):
                 rule(**dict(parse(rule, fields, self.position.names)))
                 return []
         if command.do == "journey" and not self.position.state.untouched:
             self.seat_again()
         pinned, elapsed, book = self.position.state.edition, self.timekeeper.elapsed, self.edition.links.book
-        self.position, scene = self.position.after(self.journal, command.do, fields, elapsed, book)
+        self.position, scene = self.position.after(
+            self.journal, command.do, fields, elapsed, book, self.slot_timekeeper.time
+        )
         if not pinned:
             self.editions.keep(self.position.state)
         if command.do == "deck":
             require(self.deck.cards and not self.deck.gone, "table.unknown_deck", name=self.deck.name)
         self.timekeeper.follow(self.position, going_back=False, resume=scene.resumes_clock)
+        self.slot_timekeeper.follow(self.position)
+        self.usher.forget_who_has_left()
         if scene.calls_for_lantern:
             self.take_up_lantern()
         elif not self.position.state.playing:
@@ -109,7 +117,7 @@ class Keeper:
 
     @move("seat")
     def seat(self, players: Annotated[list[Name], Field(max_length=100)]) -> None:
-        self._go_back_to(Position.seated(self.journal, players, self._new_secret(), self.deck.name))
+        self.go_back_to(Position.seated(self.journal, players, self._new_secret(), self.deck.name))
 
     @move("again")
     def seat_again(self) -> None:
@@ -118,16 +126,19 @@ class Keeper:
 
     @move("open")
     def open_saved(self, table: Annotated[StrictInt, Field(ge=0, lt=2**63)]) -> None:
-        self._go_back_to(Position.saved(self.journal, table))
+        self.go_back_to(Position.saved(self.journal, table))
         self.journal.open_table(table)
 
     @move("undo")
     def undo(self) -> None:
-        self._go_back_to(self.position.undone(self.journal))
+        self.go_back_to(self.position.undone(self.journal))
 
     @move("rename")
     def rename(self, player: Seat, name: Name) -> None:
-        self.position = self.position.renamed(self.journal, player, name)
+        if self.position.state.slot:
+            self.usher.nickname(player, name[:LONGEST_NICKNAME])
+        else:
+            self.position = self.position.renamed(self.journal, player, name)
 
     @move("lantern")
     def take_up_lantern(self) -> None:
@@ -136,7 +147,9 @@ class Keeper:
         require(roles, "lantern.no_roles")
         self.lantern.take_up(roles)
 
-    def _go_back_to(self, position: Position) -> None:
+    def go_back_to(self, position: Position) -> None:
         self.position = position
         self.timekeeper.follow(position, going_back=True)
+        self.slot_timekeeper.follow(position)
+        self.usher.forget_who_has_left()
         self.lantern.put_down()

@@ -9,7 +9,7 @@ from companion.rules.chance import Chance
 from companion.rules.fields import Names
 from companion.rules.party import Party
 from companion.rules.refusal import Refusal, require
-from companion.rules.scene import Scene
+from companion.rules.scene import Scene, SlotTime
 from companion.rules.state import State
 from companion.table.journal import Entry, Journal
 
@@ -54,10 +54,16 @@ class Position:
         return None if self.entry.follows is None else str(self.entry.command["do"])
 
     def after(
-        self, journal: Journal, do: str, fields: Mapping[str, object], elapsed: float, book: Book
+        self,
+        journal: Journal,
+        do: str,
+        fields: Mapping[str, object],
+        elapsed: float,
+        book: Book,
+        slot_time: SlotTime,
     ) -> tuple[Self, Scene]:
         state, names = self.state.model_copy(deep=True), self.names.copy()
-        scene = Scene(state.party, Chance(self.secret, state.rounds), elapsed, book)
+        scene = Scene(state.party, Chance(self.secret, state.rounds), elapsed, book, slot_time)
         command = {"do": do, **state.play(scene, do, fields, names)}
         if names != self.names:
             journal.keep_names(self.table, names)

@@ -144,6 +144,18 @@ class Table:
             self._veil = None
             self.publish()
         self._keep_time()
+        if self.keeper.slot_timekeeper.save_is_due:
+            self._keep_the_slots_time()
+
+    def _keep_the_slots_time(self) -> None:
+        """Publishes too, since what will still fit changes with the time left."""
+        ran_out = self.keeper.slot_timekeeper.ran_out
+        try:
+            with self.keeper.journal.transaction():
+                self.keeper.slot_timekeeper.save()
+        except NotSaved as error:
+            self._storage_fault = str(error)
+        self.publish([Cue.TIME_UP] if ran_out else [])
 
     def _keep_time(self) -> None:
         timekeeper = self.keeper.timekeeper
@@ -171,7 +183,7 @@ class Table:
     def _snapshot(self, cues: tuple[Cue, ...], cue_number: int) -> Snapshot:
         position = self.keeper.position
         self.edition = self.keeper.edition  # kept here for other threads, which must not reach the journal
-        view = public_view(position, self._lantern.public())
+        view = public_view(position, self._lantern.public(), self.keeper.slot_timekeeper.time)
         return Snapshot(
             view=view,
             on_screen=self._veil[0] if self._veil else view,
@@ -184,6 +196,7 @@ class Table:
             cues=cues,
             cue_number=cue_number,
             storage_fault=self._storage_fault,
+            slot_clock=self.keeper.slot_timekeeper.clock,
         )
 
     def _beacon(self) -> Beacon:

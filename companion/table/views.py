@@ -10,11 +10,14 @@ from companion.rules.fields import CardId, Model, Seat
 from companion.rules.game import GameView
 from companion.rules.journey import JourneyView
 from companion.rules.party import Item
-from companion.rules.scene import Awaited, Cue
+from companion.rules.scene import Awaited, Cue, SlotTime
+from companion.rules.slot.slot import SlotView
+from companion.rules.travel import Sought
 from companion.table.clock import Clock
 from companion.table.lantern import LanternView
 from companion.table.position import Position
 from companion.table.reading import TrayView
+from companion.table.slot_clock import SlotClock
 
 Json = dict[str, Any]
 Beacon = Literal["dark", "steady", "blinking"]
@@ -36,11 +39,15 @@ class PublicView(Model):
     deck: str
     game: SerializeAsAny[GameView] | None
     journey: JourneyView | None
+    sought: Sought | None
+    slot: SlotView | None
     awaits: Awaited | None
     lantern: LanternView | None
 
 
-def public_view(position: Position, lantern: LanternView | None = None) -> Json:
+def public_view(
+    position: Position, lantern: LanternView | None = None, slot_time: SlotTime | None = None
+) -> Json:
     state, party = position.state, position.state.party
     view = PublicView(
         players={
@@ -55,6 +62,8 @@ def public_view(position: Position, lantern: LanternView | None = None) -> Json:
         deck=state.deck,
         game=state.game.public(party) if state.game else None,
         journey=state.journey and state.journey.public(party, in_game=state.game is not None),
+        sought=state.sought,
+        slot=state.slot and state.slot.public(party, slot_time or SlotTime(), in_game=state.game is not None),
         awaits=state.awaited(),
         lantern=lantern,
     )
@@ -78,6 +87,7 @@ class Snapshot:
     cue_number: int
     """Grows when `cues` are new."""
     storage_fault: str | None
+    slot_clock: SlotClock | None = None
 
     @property
     def awaits(self) -> Json | None:
@@ -89,4 +99,8 @@ class Snapshot:
             "seconds_left": ceil(self.clock.left(now)),
             "running": self.clock.running,
         }
-        return self.view | {"clock": clock}
+        slot_clock = self.slot_clock and {
+            "seconds_left": ceil(self.slot_clock.at(now).left),
+            "running": self.slot_clock.running,
+        }
+        return self.view | {"clock": clock, "slot_clock": slot_clock}

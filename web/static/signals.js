@@ -1,4 +1,5 @@
 // The beacon, the buzzer and the clock, on screen.
+import { flashFor, followSlot } from "./slot.js";
 
 const CAPTIONS = { "card read": "Card read", "time up": "Time is up", toll: "A Curse", alarm: "Alarm" };
 const soundKey = `sound on ${location.pathname}`;
@@ -20,6 +21,7 @@ function buzz(tone, seconds) {
 async function play({ name, beats }) {
   const caption = document.querySelector("#beacon .cue");
   caption.textContent = CAPTIONS[name] ?? "";
+  flashFor(caption.textContent);
   for (const [seconds, light, tone] of beats) {
     document.body.dataset.cue = light ? "lit" : "dark";
     if (tone) buzz(tone, seconds);
@@ -45,6 +47,7 @@ function showSound() {
 // `catchingUp` is true for the first update of a connection, whose cues are old news.
 export function showSignals(update, catchingUp) {
   clock = update.clock && { ...update.clock, heard: performance.now() };
+  followSlot(update);
   document.body.dataset.beacon = update.beacon;
   if (!catchingUp && update.cue_number !== cueNumber) {
     for (const cue of update.cues) playing = playing.then(() => play(cue));
