@@ -111,8 +111,8 @@ class Keeper:
         self.usher.forget_who_has_left()
         if scene.calls_for_lantern:
             self.take_up_lantern()
-        elif not self.position.state.playing:
-            self.lantern.put_down()
+        elif not self.position.state.playing or rule_for(command.do, self.position.state.game):
+            self.lantern.put_down()  # the game has gone on without it
         return scene.cues
 
     @move("seat")

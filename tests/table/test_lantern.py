@@ -98,3 +98,8 @@ def test_it_goes_dark_when_the_round_is_voided_mid_look(table):
 
 def test_it_has_nothing_to_tell_when_the_cards_keep_the_secret(table):
     table.do("void").do("start", game="assassin", role="AS").refuses("lantern")
+
+
+def test_a_move_of_the_game_ends_the_round_but_a_correction_does_not(table):
+    assert table.do("give", player="A", item="rope").view["lantern"]
+    assert table.do("escape", player="A").view["lantern"] is None
