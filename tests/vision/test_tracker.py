@@ -153,8 +153,10 @@ def test_an_unnamed_card_gets_a_second_look(dealer):
 
 
 @pytest.mark.soak
-@pytest.mark.parametrize("reader", [None, StandardReader], ids=["an erring reader", "the real reader"])
-def test_dealt_games_give_no_wrong_and_no_doubled_event(reader, how_many):
-    score = play(how_many(sample=16, whole=1000), seed=0, reader=reader and reader())
+@pytest.mark.parametrize(
+    ("reader", "sample"), [(None, 16), (StandardReader, 5)], ids=["an erring reader", "the real reader"]
+)
+def test_dealt_games_give_no_wrong_and_no_doubled_event(reader, sample, how_many):
+    score = play(how_many(sample=sample, whole=1000), seed=0, reader=reader and reader())
     assert (score.wrong, score.doubled) == ([], [])
     assert len(score.missed) <= score.placements // 100

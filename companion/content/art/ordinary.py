@@ -19,6 +19,7 @@ OVERSAMPLING = 3
 PAPER, RED, BLACK = "#faf7ef", "#bf1e2a", "#17161b"
 GOLD, BLUE, SKIN, PARCHMENT = "#d6a53c", "#27477a", "#f6e0c4", "#f3ead2"
 
+PIP = 45
 LEFT, RIGHT, TOP = 82, 168, 68
 CORNERS = [(LEFT, TOP), (RIGHT, TOP)]
 SIDES, CENTRE = [(LEFT, WAIST), (RIGHT, WAIST)], [(MIDDLE, WAIST)]
@@ -48,10 +49,10 @@ def ordinary_picture(card_id: str, height: int) -> Image.Image:
         _court(pen, rank)
     in_both_halves, drawn_once = PIPS.get(rank, ((), ()))
     for x, y in in_both_halves:
-        pen.pip(x, y, 50)
+        pen.pip(x, y, PIP)
     pen.mirror()
     for x, y in drawn_once:
-        pen.pip(x, y, 50)
+        pen.pip(x, y, PIP)
     if rank == "A":
         _ace(pen)
     return pen.image.resize((round(height * WIDTH / HEIGHT), height), Image.Resampling.LANCZOS)
