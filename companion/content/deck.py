@@ -24,6 +24,8 @@ class Deck(BaseModel):
 
     name: str
     cards: tuple[Card, ...]
+    gone: bool = False
+    """It has been deleted or damaged, and these are its cards as a table last knew them."""
 
     def card(self, card_id: str) -> Card | None:
         return next((card for card in self.cards if card.id == card_id), None)

@@ -50,6 +50,13 @@ class Shelf:
         self.folder = data / "decks"
         self._file = self.folder / "decks.sqlite"
 
+    def changed_at(self) -> int:
+        """Differs after any change, by any process."""
+        try:
+            return self._file.stat().st_mtime_ns
+        except OSError:
+            return 0
+
     def names(self) -> list[str]:
         with self._open() as db:
             return _names(db)

@@ -99,6 +99,7 @@ class Keeper:
         if command.do == "journey" and not self.position.state.untouched:
             self.seat_again()
         pinned, elapsed, book = self.position.state.edition, self.timekeeper.elapsed, self.edition.links.book
+        rounds = self.position.state.rounds
         self.position, scene = self.position.after(
             self.journal, command.do, fields, elapsed, book, self.slot_timekeeper.time
         )

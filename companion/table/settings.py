@@ -10,8 +10,9 @@ from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError, field_v
 
 from companion.errors import BadInput
 from companion.files import write_whole
-from companion.vision.crop import Crop
 from companion.hall.broker import Membership
+from companion.toml_faults import place_and_cause
+from companion.vision.crop import Crop
 from hardware.wiring import Wiring
 
 FILE_NAME = "settings.toml"
@@ -79,10 +80,13 @@ def _parsed(text: str, path: Path) -> Settings:
     try:
         return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{path} is not valid TOML: {error}.") from None
+        place, cause = place_and_cause(error, text)
+        raise BadInput(f"{path} is not valid TOML at {place}: {cause}.") from None
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))
+        if place == "format" and isinstance(fault["input"], str):
+            raise BadInput(f"{path}, at format: write the number with no quotes.") from None
         if place == "format":
             raise BadInput(f"{path} is not in format {FORMAT}, the one that this version reads.") from None
         if fault["type"] == "extra_forbidden":

@@ -33,15 +33,13 @@ def load_picture(path: Path) -> Picture:
     return decode_picture(data, str(path))
 
 
-def decode_picture(data: bytes, name: str) -> Picture:
+def decode_picture(data: bytes, name: str, megapixels: int = MAX_MEGAPIXELS) -> Picture:
     """The picture in `data`, turned as its EXIF tag says. `name` is what a refusal calls it."""
     if not data:
         raise BadInput(f"{name} is empty.")
     if len(data) > MAX_MEGABYTES * 10**6:
         raise BadInput(f"{name} is larger than {MAX_MEGABYTES} MB.")
-    width, height = _size_in_header(data, name)
-    if width * height > MAX_MEGAPIXELS * 10**6:
-        raise BadInput(f"{name} is {width} by {height} pixels, more than {MAX_MEGAPIXELS} megapixels.")
+    _inspect(data, name)
     try:
         picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
     except cv2.error:
@@ -55,11 +53,17 @@ def encode_jpeg(picture: Picture) -> bytes:
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
 
 
-def _size_in_header(data: bytes, name: str) -> tuple[int, int]:
+def _inspect(data: bytes, name: str) -> None:
     try:
         # Pillow warns of odd EXIF tags, which many cameras write and which do no harm.
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
-            image.verify()
-            return image.size
+            width, height = image.size
+            if width * height > MAX_MEGAPIXELS * 10**6:
+                raise BadInput(
+                    f"{name} is {width} by {height} pixels, more than {MAX_MEGAPIXELS} megapixels."
+                )
+            # OpenCV refuses a damaged JPEG quietly, but prints its own complaint about the other kinds.
+            if image.format not in ("JPEG", "MPO"):
+                image.load()
     except (OSError, SyntaxError, ValueError) as error:
         raise BadInput(f"{name} is not a readable JPEG, PNG, WebP, TIFF or BMP picture.") from error

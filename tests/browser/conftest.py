@@ -85,6 +85,7 @@ def look(request):
 
     def check(page, step, audit=False):
         if folder := os.environ.get("SCREENSHOTS"):
+            page.evaluate("() => [...document.images].forEach((one) => (one.loading = 'eager'))")
             page.wait_for_function(
                 "() => [...document.images].every((one) => one.complete || !one.checkVisibility())"
             )

@@ -2,6 +2,7 @@
 import { refreshHeld } from "./hold.js";
 import { morph } from "./morph.js";
 import { showSignals } from "./signals.js";
+import "./finder.js";
 import "./preview.js";
 import "./voice.js";
 
