@@ -8,6 +8,7 @@ import cv2
 from rich.console import Console
 from rich.progress import track
 
+from companion.cli.assembly import JOURNAL
 from companion.cli.options import data_option
 from companion.cli.print_deck import print_deck
 from companion.content.builtin_decks import BUILTIN_DECKS
@@ -17,6 +18,7 @@ from companion.content.shelf import MAX_CARDS, Shelf, check_deck_name
 from companion.errors import BadInput
 from companion.files import write_whole
 from companion.table import teaching
+from companion.table.deck_changes import require_no_game_with
 from companion.vision.pictures import load_picture
 
 PICTURES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp"}
@@ -25,6 +27,7 @@ UNREADABLE_PICTURES = {".heic", ".heif", ".avif", ".gif", ".dng"}
 WARNINGS = {
     "blank": "{card} looks blank, so it will not be read.",
     "blurred": "{card} is blurred; teach it again from a sharper picture.",
+    "uncut": "no outline was found for {card}; if table shows around it, teach it again on a darker one.",
     "alike": "{card} looks too like {other}, so neither may be named; delete one if they are the same card.",
 }
 
@@ -108,6 +111,7 @@ def import_zip(file: Path, name: str | None, data: Path) -> None:
 @data_option
 def rename(name: str, new_name: str, data: Path) -> None:
     """Give a taught deck another name."""
+    require_no_game_with(name, data / JOURNAL)
     Shelf(data).rename(name, new_name)
     click.echo(f"{name} is now {new_name}.")
 
@@ -119,6 +123,7 @@ def rename(name: str, new_name: str, data: Path) -> None:
 @data_option
 def delete(name: str, card: str | None, yes: bool, data: Path) -> None:
     """Delete a taught deck, or one of its cards."""
+    require_no_game_with(name, data / JOURNAL)
     shelf = Shelf(data)
     count = _cards(len(shelf.deck(name).cards))
     what = f"{name} ({count})" if card is None else f"{shelf.taught(name, card).card.id} from {name}"

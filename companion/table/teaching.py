@@ -17,7 +17,15 @@ from companion.content.standard import STANDARD
 from companion.errors import BadInput
 from companion.vision.pictures import decode_picture, encode_jpeg
 from companion.vision.sighting import FACE_DOWN, CardReader, Picture
-from companion.vision.taught import Study, TaughtReader, is_blank, is_blurred, lookalikes, the_card_in
+from companion.vision.taught import (
+    Study,
+    TaughtReader,
+    is_blank,
+    is_blurred,
+    is_uncut,
+    lookalikes,
+    the_card_in,
+)
 
 LONGEST_PHOTO = 1280
 SHORTEST_PHOTO = 64
@@ -28,7 +36,7 @@ class Doubt:
     """A reason to teach a card again."""
 
     card: str
-    kind: Literal["blank", "blurred", "alike"]
+    kind: Literal["blank", "blurred", "uncut", "alike"]
     other: str | None = None
     """The id of the card that it is too like."""
 
@@ -87,12 +95,15 @@ def teach(shelf: Shelf, name: str, cards: list[TaughtCard]) -> list[Doubt]:
 def doubts(shelf: Shelf, name: str, card_ids: Iterable[str]) -> Iterator[Doubt]:
     readable = []
     for card_id in card_ids:
-        face = decode_picture(shelf.taught(name, card_id).face, card_id)
+        taught = shelf.taught(name, card_id)
+        face = decode_picture(taught.face, card_id)
         if is_blank(face):
             yield Doubt(card_id, "blank")
             continue
         if is_blurred(face):
             yield Doubt(card_id, "blurred")
+        if taught.photo and is_uncut(face, decode_picture(taught.photo, card_id)):
+            yield Doubt(card_id, "uncut")
         readable.append(card_id)
     for card_id, other in lookalikes(_studies(shelf, name), readable):
         yield Doubt(card_id, "alike", other)
@@ -100,11 +111,18 @@ def doubts(shelf: Shelf, name: str, card_ids: Iterable[str]) -> Iterator[Doubt]:
 
 def _studies(shelf: Shelf, name: str) -> dict[str, Study]:
     """From the cache, which is first made for cards that were imported, or taught to an older reader."""
-    studies = {card_id: Study.from_bytes(data or b"") for card_id, data in shelf.caches(name)}
+    studies = {card_id: _study_in(cache) for card_id, cache in shelf.caches(name)}
     if stale := [card_id for card_id, study in studies.items() if study is None]:
         shelf.make_caches(name, stale, _cache_of)
-        studies = {card_id: Study.from_bytes(data or b"") for card_id, data in shelf.caches(name)}
+        studies = {card_id: _study_in(cache) for card_id, cache in shelf.caches(name)}
     return {card_id: study for card_id, study in studies.items() if study}
+
+
+def _study_in(cache: bytes | None) -> Study | None:
+    try:
+        return Study.from_bytes(cache or b"")
+    except ValueError:  # a damaged cache is made again
+        return None
 
 
 def _cache_of(face: bytes) -> bytes:

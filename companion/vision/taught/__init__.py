@@ -1,8 +1,17 @@
 """Reads any deck from one picture of each card."""
 
-from companion.vision.taught.cutting import cut_out, the_card_in
+from companion.vision.taught.cutting import cut_out, is_uncut, the_card_in
 from companion.vision.taught.quality import is_blank, is_blurred, lookalikes
 from companion.vision.taught.reader import TaughtReader
 from companion.vision.taught.study import Study
 
-__all__ = ["Study", "TaughtReader", "cut_out", "is_blank", "is_blurred", "lookalikes", "the_card_in"]
+__all__ = [
+    "Study",
+    "TaughtReader",
+    "cut_out",
+    "is_blank",
+    "is_blurred",
+    "is_uncut",
+    "lookalikes",
+    "the_card_in",
+]

@@ -80,7 +80,7 @@ def true_corners(bend: Array, weights: Array) -> Array:
         return UNIT
     seen = (_GRID.reshape(-1, 2)[trusted] + 0.5) / HALF
     onto = cv2.findHomography(seen + _TERMS[:, trusted].T @ bend.T / HALF, seen)[0]
-    return UNIT if onto is None else cv2.perspectiveTransform(UNIT[None], onto)[0]
+    return UNIT if onto is None else cv2.perspectiveTransform(UNIT[None], onto).reshape(4, 2)
 
 
 def _remapped(picture: Array, places: Array, down: Any = None) -> Array:

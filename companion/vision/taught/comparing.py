@@ -14,6 +14,8 @@ INSIDE = np.pad(np.ones((HALF[1] - 4, HALF[0] - 4), np.float32), 2)
 TRUST = np.pad(np.ones((HALF[1] - 10, HALF[0] - 10), np.float32), 5, mode="linear_ramp") ** 2
 """Less towards the rim, where a bowed or roughly outlined card lets the table in."""
 
+_FORGIVING = np.pad(np.ones((HALF[1] - 14, HALF[0] - 14), np.float32), 7, "linear_ramp", end_values=0.5)
+
 SPOT, NEIGHBOURHOOD = (7, 7), (19, 19)
 
 # Cards differ in three ways, which are weighed apart: shape, depth of ink and hue.
@@ -50,7 +52,23 @@ class Comparison:
 
     @cached_property
     def worst_misfit(self) -> float:
-        return float(self.misfit.max())
+        return float((self.misfit * _FORGIVING).max())
+
+    @cached_property
+    def contradiction(self) -> tuple[float, float]:
+        """How far the two disagree where both have ink: at the worst spot, and as a rule.
+
+        Glare takes ink away and a shadow adds it, but only another card puts a 3 in place of an 8.
+        """
+        maps = self._seen_energy, self._taught_energy, self.agreement
+        seen, taught, shared = (cv2.blur(each, (5, 5)) for each in maps)
+        both = np.sqrt(np.abs(seen * taught))
+        floor = 0.15 * float(np.vdot(both, both) / (both.sum() + 1e-6)) + 0.02**2
+        disagreement = (both - shared) / (both + floor)
+        balance = (seen + 1e-9) / (taught * self.contrast**2 + 1e-9)
+        telling = (balance > 0.25) & (balance < 4) & (cv2.erode(self.visible, np.ones((7, 7))) > 0)
+        strong = disagreement[both > 2 * floor]
+        return float((disagreement * telling).max()), float(np.median(strong)) if strong.size else 1.0
 
     @cached_property
     def hue_error(self) -> float:
@@ -154,25 +172,3 @@ def duel(one: Comparison, other: Comparison, where: Array) -> Duel:
     against = cv2.sumElems((weights * np.maximum(-lead, 0)).reshape(difference.shape))
     pro = float(weights @ np.maximum(lead, 0))
     return Duel(pro, sum(against), against[0], float(weights @ difference.ravel()))
-
-
-def covered_part(comparison: Comparison) -> Array:
-    """1 where something seems to lie across the card: a misfit that comes in from the rim."""
-    covered = np.zeros_like(INSIDE)
-    if comparison.worst_misfit <= 0.5:
-        return covered
-    astray = cv2.morphologyEx((comparison.misfit > 0.5).astype(np.uint8), cv2.MORPH_CLOSE, np.ones((7, 7)))
-    beyond = cv2.dilate((comparison.visible == 0).astype(np.uint8), np.ones((5, 5)))
-    for contour in cv2.findContours(astray, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
-        if beyond[tuple(contour[:, 0].T[::-1])].any():
-            cv2.fillConvexPoly(covered, cv2.convexHull(contour), (1,))
-    # A cover has nothing in common with the card beneath, as a near twin has.
-    if not covered.any() or comparison.likeness_in(covered) > 0.35:
-        return np.zeros_like(INSIDE)
-    # What is left must be one broad piece: thin strips are a frame, which other cards share.
-    left = (comparison.visible > cv2.dilate(covered, np.ones((5, 5)))).astype(np.uint8)
-    count, pieces = cv2.connectedComponents(cv2.morphologyEx(left, cv2.MORPH_OPEN, np.ones((9, 9))))
-    largest = 1 + np.bincount(pieces.ravel(), minlength=count + 1)[1:].argmax()
-    kept = cv2.dilate((pieces == largest).astype(np.uint8), np.ones((3, 3)))
-    covered = (comparison.visible > kept).astype(np.float32)
-    return cv2.copyMakeBorder(covered[2:-2, 2:-2], 2, 2, 2, 2, cv2.BORDER_REPLICATE)

@@ -1,5 +1,7 @@
 """Cutting cards out of the pictures that a deck is taught from."""
 
+from itertools import combinations
+
 import cv2
 import numpy as np
 
@@ -41,6 +43,12 @@ def the_card_in(picture: Picture) -> Picture:
         if not _is_printed_on_a_scan(card, pyramid):
             return _face(pyramid, card)
     return _face(pyramid, whole if pyramid.height >= pyramid.width else np.roll(whole, 1, axis=0))
+
+
+def is_uncut(face: Picture, photo: Picture) -> bool:
+    """Whether `the_card_in` found no outline in a camera's photo, so that the face has table around it."""
+    face_shape, photo_shape = (min(each.shape[:2]) / max(each.shape[:2]) for each in (face, photo))
+    return abs(face_shape - photo_shape) < 0.002 and _is_a_cameras(photo_shape)
 
 
 def _card_like(pyramid: Pyramid) -> list[Array]:
@@ -90,13 +98,24 @@ def _outermost(best_first: list[Array]) -> list[Array]:
 
 
 def _holds_cards(quad: Array, quads: list[Array], picture_area: float) -> bool:
-    """Whether this is a mat or the tray itself: it fills much of the picture, and cards lie upon it."""
-    return area(quad) > 0.3 * picture_area and any(
-        0.03 < area(other) / area(quad) < 0.3
-        and shared_area(other, quad) > 0.9 * area(other)
-        and 0.55 < _aspect(other) < 0.8
-        for other in quads
+    """Whether this is no card but a group of them, a mat or the tray itself."""
+    upon = _outermost(
+        [
+            other
+            for other in quads
+            if 0.015 < area(other) / area(quad) < 0.5
+            and shared_area(other, quad) > 0.85 * area(other)
+            and 0.55 < _aspect(other) < 0.8
+        ]
     )
+    two_alike = any(
+        0.88 < area(one) / area(other) < 1.14 and abs(_aspect(one) - _aspect(other)) < 0.06
+        for one, other in combinations(upon, 2)
+        if area(one) > 0.06 * area(quad)
+    )
+    # A panel that is printed on a card spans most of its width.
+    loose = any(sides(other)[1] < 0.65 * sides(quad)[0] for other in upon)
+    return two_alike or (loose and area(quad) > 0.3 * picture_area)
 
 
 def _in_reading_order(quads: list[Array]) -> list[Array]:
@@ -110,23 +129,28 @@ def _in_reading_order(quads: list[Array]) -> list[Array]:
 
 
 def _is_printed_on_a_scan(quad: Array, pyramid: Pyramid) -> bool:
-    """Whether the picture is a card with no margin, and `quad` a frame or a panel printed on it."""
-    short, long = sorted((pyramid.width, pyramid.height))
-    if not 0.5 < short / long < 0.8:
+    """Whether the picture is a card with no margin, and `quad` a frame, panel or pip printed on it."""
+    size = np.array([pyramid.width, pyramid.height])
+    shape, share = size.min() / size.max(), area(quad) / size.prod()
+    if not 0.5 < shape < 0.8 or (_is_a_cameras(shape) and share < 0.6):
         return False
     spans = np.abs(np.roll(quad, -1, axis=0) - quad)
-    square_on = bool((spans.min(axis=1) < 0.015 * spans.max(axis=1)).all())
-    share = area(quad) / (short * long)
-    from_a_camera = any(abs(short / long - shape) < 0.004 for shape in (3 / 4, 2 / 3, 9 / 16))
-    if share < 0.6 and not from_a_camera:
-        return square_on or share < 0.2
-    return square_on and share > 0.3 and _lies_on_paper(quad, pyramid)
+    square_on = bool((spans.min(axis=1) < 0.04 * spans.max(axis=1)).all())
+    across, along = np.abs(quad.mean(axis=0) / size - 0.5)[np.argsort(size)]
+    is_a_panel = (
+        square_on and across < 0.03 and along > 0.06 and np.ptp(quad[:, size.argmin()]) > 0.65 * size.min()
+    )
+    return bool(is_a_panel or ((square_on or share < 0.15) and _lies_on_paper(quad, pyramid)))
+
+
+def _is_a_cameras(shape: float) -> bool:
+    return min(abs(shape - 3 / 4), abs(shape - 9 / 16)) < 0.004
 
 
 def _lies_on_paper(quad: Array, pyramid: Pyramid) -> bool:
     whiteness = pyramid.cut(within(quad, UNIT * 1.1 - 0.05), (66, 66)).min(axis=2)
     rim = np.concatenate([whiteness[0], whiteness[-1], whiteness[:, 0], whiteness[:, -1]])
-    return bool(np.median(rim) > 0.96 * np.percentile(whiteness[6:-6, 6:-6], 95))
+    return bool(np.median(rim) > 0.9 * np.percentile(whiteness[6:-6, 6:-6], 95))
 
 
 def _face(pyramid: Pyramid, quad: Array) -> Picture:

@@ -16,6 +16,7 @@ MOST_PER_FACE = 220
 DIMENSIONS = 40
 NEIGHBOURS = 6
 MOST_CARDS, MOST_MATCHES_PER_CARD, MOST_PLACES_PER_CARD = 40, 160, 4
+_STIFFNESS = np.diag([0, 0.002, 0.015])
 
 
 def features_in(picture: Array, most: int, mask: Array | None = None) -> Array:
@@ -63,9 +64,11 @@ class FeatureIndex:
         stride = 1 + len(self._cards) // 4000
         sample = np.concatenate([_rooted(each[::stride]) for each in features])
         self._axes = np.linalg.eigh(np.cov(sample.T))[1][:, -DIMENSIONS:].astype(np.float32)
-        self._points = np.concatenate([_rooted(each) @ self._axes for each in features])
+        points = np.empty((len(self._cards), DIMENSIONS), np.float32)
+        for each, end in zip(features, np.cumsum([len(each) for each in features]), strict=True):
+            points[end - len(each) : end] = _rooted(each) @ self._axes
         cv2.setRNGSeed(0)  # The trees are random, and equal pictures should read alike.
-        self._tree = cv2.flann.Index(self._points, {"algorithm": 1, "trees": 2})
+        self._tree = cv2.flann.Index(points, {"algorithm": 1, "trees": 2})
 
     def leads(self, seen: Array) -> list[Lead]:
         """The weightiest first."""
@@ -99,18 +102,23 @@ class FeatureIndex:
             chosen = agree[backing.argmax()] & (weights > 0)
             if len(np.unique(here[chosen])) < 3:
                 return
-            pose = self._pose(card, there[chosen], here[chosen], spin[chosen].mean())
-            yield Lead(card, pose, _pairs(here[chosen]), float(backing.max()))
+            yield self._lead(card, there[chosen], here[chosen], spin[chosen], weights[chosen])
             weights = weights * ~chosen
 
-    def _pose(self, card: int, there: Array, here: Array, spin: complex) -> Array:
-        """Least squares, with slant allowed only as far as the marks are spread widely enough to show it."""
-        offsets = there - there.mean()
-        terms = np.column_stack([offsets, offsets.conj()])
-        left = here - here.mean() - spin * offsets
-        turn, slant = np.linalg.solve(terms.conj().T @ terms + np.diag([0.003, 0.03]), terms.conj().T @ left)
-        corners = (UNIT - 0.5) @ (self._aspects[card], 1j) - there.mean()
-        return _pairs(here.mean() + (spin + turn) * corners + slant * corners.conj())
+    def _lead(self, card: int, there: Array, here: Array, spins: Array, weights: Array) -> Lead:
+        """Least squares that shed strays, with only as much slant as the marks are spread enough to show."""
+        spin, trust = spins @ weights / weights.sum(), weights
+        terms = np.column_stack([there**0, there, there.conj()])
+        left = here - spin * there
+        for tolerance in 0.05, 0.03, 0.02:
+            weighted = terms.conj().T * trust
+            shift, turn, slant = np.linalg.solve(weighted @ terms + _STIFFNESS, weighted @ left)
+            astray = np.abs((left - terms @ (shift, turn, slant)) / spin)
+            trust = weights / (1 + (astray / tolerance) ** 2) ** 2
+        corners = (UNIT - 0.5) @ np.array([self._aspects[card], 1j])
+        pose = shift + (spin + turn) * corners + slant * corners.conj()
+        marks = here[astray <= max(0.04, np.median(astray))]
+        return Lead(card, _pairs(pose), _pairs(marks), float((trust + 0.3 * weights).sum()))
 
 
 def _rooted(features: Array) -> Array:

@@ -22,7 +22,7 @@ def sides(quad: Array) -> list[float]:
 
 
 def turned(quad: Array, quarters: int) -> Array:
-    return quad[[(index + quarters) % 4 for index in range(4)]]
+    return np.concatenate([quad[quarters:], quad[:quarters]])
 
 
 def clockwise(quad: Array) -> Array:

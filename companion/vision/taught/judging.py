@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from companion.vision.taught.aligning import Aligner, bent, still_inside, true_corners
-from companion.vision.taught.comparing import INSIDE, TRUST, Comparison, Duel, covered_part, duel
+from companion.vision.taught.comparing import INSIDE, TRUST, Comparison, Duel, duel
+from companion.vision.taught.covers import NOTHING, covered_part
 from companion.vision.taught.gallery import Candidate, Gallery
 from companion.vision.taught.geometry import UNIT, Array, frame, is_card_shaped, turned, within
 from companion.vision.taught.look import HALF, SIZE, Look, ink_of, thumbnail
@@ -15,7 +16,7 @@ from companion.vision.taught.scene import Scene
 
 LEAST_SHOWN = 0.16
 MOST_RIVALS, MOST_TWINS = 5, 80
-CLEAN_MISFIT, MOST_MISFIT = 0.3, 0.7
+CLEAN_MISFIT, MOST_MISFIT = 0.3, 0.62
 MOST_HUE_ERROR, MOST_SHADE_ERROR = 0.3, 0.07
 LEAST_AT_STAKE = 0.02
 
@@ -55,7 +56,7 @@ class _Fit:
 
     @cached_property
     def covered(self) -> Array:
-        return covered_part(self.comparison) if self.may_be_covered else np.zeros_like(INSIDE)
+        return covered_part(self.comparison) if self.may_be_covered else NOTHING
 
     @cached_property
     def shown(self) -> Comparison:
@@ -184,12 +185,15 @@ def _is_close_enough(fit: _Fit) -> bool:
     """The less of a card is shown, the better it must fit; more so if the rest did not fit."""
     shown = fit.shown
     share = _share(shown.visible)
-    if fit.covered.any():
-        least_share, least_likeness = 0.2, 0.96 - 0.11 * share
-    else:
-        least_share, least_likeness = LEAST_SHOWN, 0.78 - 0.06 * share + 0.2 * shown.worst_misfit
+    set_aside = _share(fit.comparison.visible) - share
+    least_share = 0.2 if set_aside > 0.15 else LEAST_SHOWN
+    usual = 0.78 - 0.06 * share + 0.2 * shown.worst_misfit
+    least_likeness = max(usual, min(usual + 0.7 * set_aside, 0.96 - 0.11 * share))
+    at_worst, as_a_rule = shown.contradiction
     return (
         share >= least_share
+        and as_a_rule < 0.09
+        and at_worst < 0.35 + 9 * as_a_rule
         and shown.shade_error < MOST_SHADE_ERROR
         and shown.likeness > least_likeness
         and shown.worst_misfit < MOST_MISFIT

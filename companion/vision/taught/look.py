@@ -10,7 +10,7 @@ from companion.vision.taught.geometry import Array
 SIZE = WIDTH, HEIGHT = 96, 128
 """Every card is stretched to this, whatever its real shape."""
 HALF = WIDTH // 2, HEIGHT // 2
-THUMB, THUMB_SOURCE = (18, 24), (36, 48)
+THUMB, THUMB_SOURCE = (18, 24), (48, 48)
 
 RIM = 4
 WIDEST_INK = np.ones((21, 21), np.uint8)
@@ -40,8 +40,9 @@ def ink_of(face: Array) -> Array:
 
 class Look:
     def __init__(self, ink: Array) -> None:
-        # The rim may hold table, sleeve or the card's own edge.
-        self.ink = cv2.copyMakeBorder(ink[RIM:-RIM, RIM:-RIM], RIM, RIM, RIM, RIM, cv2.BORDER_REFLECT)
+        # Ink on the rim that does not go on further in is the table, or the card's own edge.
+        further_in = cv2.copyMakeBorder(ink[RIM:-RIM, RIM:-RIM], RIM, RIM, RIM, RIM, cv2.BORDER_REFLECT)
+        self.ink: Array = np.minimum(ink, further_in)
 
     @cached_property
     def tones(self) -> Array:

@@ -38,7 +38,9 @@ def find_outlines(picture: Array, *, thorough: bool = False) -> Outlines:
     contours = [contour for mask in masks for contour in _contours(mask)]
     shapes = list(_four_sided(contours, whiteness.size))
     shapes.sort(key=lambda shape: -shape.neatness)
-    quads = _distinct([clockwise(true_corners(shape.contour, shape.rough)) for shape in _unlike(shapes)])
+    quads = _distinct(
+        [clockwise(true_corners(shape.contour, clockwise(shape.rough))) for shape in _unlike(shapes)]
+    )
     return Outlines(sorted(quads, key=area, reverse=True), edges, contours)
 
 
@@ -102,7 +104,7 @@ def _four_sided(contours: list[Array], pixels: int) -> Iterator[_Shape]:
         rough = cv2.approxPolyDP(hull, 0.11 * hull_area**0.5, True)
         if len(rough) != 4 or cv2.contourArea(rough) < 0.78 * hull_area:
             continue
-        corners = clockwise(rough.reshape(4, 2).astype(np.float32))
+        corners = rough.reshape(4, 2).astype(np.float32)
         lengths = sides(corners)
         if min(lengths) >= max(SHORTEST_SIDE, max(lengths) / 4):
             yield _Shape(contour, corners, cv2.contourArea(contour) / hull_area)

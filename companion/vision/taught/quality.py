@@ -14,8 +14,8 @@ from companion.vision.taught.look import Look, shrunk
 from companion.vision.taught.study import Study
 
 LEAST_STEEPNESS = 20
-BLURRED_FROM = 0.62
-LEAST_DIFFERENCE = 0.3
+BLURRED_FROM = 0.6
+LEAST_DIFFERENCE = 0.05
 
 
 def is_blank(face: Picture) -> bool:
@@ -41,9 +41,19 @@ def lookalikes(studies: Mapping[str, Study], card_ids: Iterable[str]) -> Iterato
             if other == card_id or (other, card_id) in pairs or twin.score < 0.75:
                 continue
             comparison = Comparison(look, Look(bent(ink, aligner.bend_for(Look(ink)))), INSIDE)
-            if duel(itself, comparison, INSIDE).at_stake < LEAST_DIFFERENCE:
+            if duel(itself, comparison, INSIDE).at_stake < LEAST_DIFFERENCE or _is_one_print(comparison):
                 pairs.add((card_id, other))
                 yield card_id, other
+                break
+
+
+def _is_one_print(comparison: Comparison) -> bool:
+    """Whether light and focus could be all that the two differ by."""
+    at_worst, as_a_rule = comparison.contradiction
+    same_shapes = (
+        comparison.likeness > 0.9 and comparison.worst_misfit < 0.4 and at_worst < 0.05 + 10 * as_a_rule
+    )
+    return same_shapes and comparison.hue_error < 0.08 and comparison.shade_error < 0.02
 
 
 def _grey(face: Picture) -> Array:

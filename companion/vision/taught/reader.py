@@ -1,19 +1,20 @@
 """Reading a taught deck: outlines first, and features only where those explain nothing."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from statistics import median
 
 import numpy as np
 
 from companion.vision.sighting import Picture, Sighting
 from companion.vision.taught.comparing import INSIDE
+from companion.vision.taught.covers import NOTHING
 from companion.vision.taught.ends import guesses_from_ends
 from companion.vision.taught.features import FeatureIndex
 from companion.vision.taught.gallery import Gallery
 from companion.vision.taught.geometry import Array, area, shared_area, turned
 from companion.vision.taught.judging import Guess, Verdict, judge
 from companion.vision.taught.look import THUMB_SOURCE, thumbnail
-from companion.vision.taught.scene import Scene, in_grey
+from companion.vision.taught.scene import FAINT, Scene, in_grey
 from companion.vision.taught.study import Study
 
 WORTH_A_LOOK = 0.5
@@ -42,7 +43,7 @@ class TaughtReader:
         verdicts = list(_follow(scene, self._gallery, self._by_outline(scene)))
         for quad in _strangers(scene, verdicts, least=0.88, most=1.15) if len(verdicts) > 1 else ():
             # Outlined just as its neighbours are, and no card of this deck: a back, say.
-            scene.claim(quad, np.zeros_like(INSIDE))
+            scene.claim(quad, NOTHING)
         leads = self._index.leads(scene.unexplained_features())
         verdicts += _follow(scene, self._gallery, [Guess(lead.card, lead.pose, lead.marks) for lead in leads])
         verdicts += _follow(scene, self._gallery, guesses_from_ends(scene, self._gallery, self._aspect))
@@ -59,19 +60,20 @@ class TaughtReader:
             return _sighting(None, 0, verdict.pose)
         return _sighting(self._ids[verdict.card], verdict.confidence, verdict.pose)
 
-    def _by_outline(self, scene: Scene) -> list[Guess]:
+    def _by_outline(self, scene: Scene) -> Iterator[Guess]:
+        if not scene.quads:
+            return
         # Seen at a slant, the long side may look the shorter.
-        quads = [turned(quad, quarters) for quad in scene.quads for quarters in (0, 1)]
-        if not quads:
-            return []
-        thumbnails = np.array([thumbnail(scene.pyramid.cut(quad, THUMB_SOURCE)) for quad in quads])
-        guesses = sorted(
-            zip(self._gallery.best(thumbnails, INSIDE), quads, strict=True), key=lambda g: -g[0].score
-        )
-        return [Guess(guess.card, guess.pose(quad)) for guess, quad in guesses if guess.score > WORTH_A_LOOK]
+        squares = [scene.pyramid.cut(quad, THUMB_SOURCE) for quad in scene.quads]
+        thumbnails = [thumbnail(each) for square in squares for each in (square, np.rot90(square))]
+        candidates = self._gallery.best(np.array(thumbnails), INSIDE)
+        for index, candidate in sorted(enumerate(candidates), key=lambda each: -each[1].score):
+            quad = scene.quads[index // 2]
+            if candidate.score > WORTH_A_LOOK and scene.is_free(quad) and scene.is_firm(quad, FAINT):
+                yield Guess(candidate.card, candidate.pose(turned(quad, index % 2)))
 
 
-def _follow(scene: Scene, gallery: Gallery, guesses: list[Guess]) -> Iterator[Verdict]:
+def _follow(scene: Scene, gallery: Gallery, guesses: Iterable[Guess]) -> Iterator[Verdict]:
     """Judges the guesses in turn. Each card found claims its ground, so the cards beneath it read better."""
     dead_ends: list[Array] = []
     for guess in guesses:
@@ -105,9 +107,9 @@ def _strangers(scene: Scene, verdicts: list[Verdict], least: float, most: float)
     else:
         smallest, largest = (share * scene.pyramid.width * scene.pyramid.height for share in (0.004, 0.6))
     found: list[Array] = []
-    for quad in scene.firm_quads:
-        apart = all(shared_area(quad, other) < 0.2 * min(area(quad), area(other)) for other in poses + found)
-        if apart and smallest < area(quad) < largest:
+    for quad in scene.quads:
+        crossed = (shared_area(quad, other) > 0.2 * min(area(quad), area(other)) for other in poses + found)
+        if smallest < area(quad) < largest and not any(crossed) and scene.is_firm(quad):
             found.append(quad)
     return found
 

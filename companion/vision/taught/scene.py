@@ -13,7 +13,7 @@ from companion.vision.taught.geometry import Array, Pyramid, area, frame, rescal
 from companion.vision.taught.look import HALF, shrunk
 from companion.vision.taught.outlines import find_outlines, firmness, open_ends, true_corners
 
-FIRM = 14
+FAINT, FIRM = 3, 14
 CELL = 4
 SHARE_FOR_FEATURES, MOST_FOR_FEATURES = 0.18, 350_000
 """Of the picture's pixels, and in pixels. Features are the slow part."""
@@ -27,13 +27,18 @@ class Scene:
         if not colour:
             self.pyramid = Pyramid(in_grey(picture))
         outlines = find_outlines(small)
-        steps = [(rescaled(quad, self._shrink), firmness(small, quad)) for quad in outlines.quads]
-        self.quads = [quad for quad, step in steps if step >= 3]
-        self.firm_quads = [quad for quad, step in steps if step >= FIRM]
+        self.quads = [rescaled(quad, self._shrink) for quad in outlines.quads]
+        self._overview = small
+        self._firmness: dict[bytes, float] = {}
         self._contours = outlines.contours
         self._busy = (cv2.blur(_in_cells(outlines.edges), (2, 2)) > 12).astype(np.uint8)
         self._free = np.full(small.shape[:2], 255, np.uint8)
         self._heights: list[float] = []
+
+    def is_firm(self, quad: Array, least: float = FIRM) -> bool:
+        if (key := quad.tobytes()) not in self._firmness:
+            self._firmness[key] = firmness(self._overview, rescaled(quad, 1 / self._shrink))
+        return self._firmness[key] >= least
 
     def visible_part(self, pose: Array) -> Array:
         """The part of a card there that is in the picture and not known to be another card."""
@@ -53,9 +58,16 @@ class Scene:
     def shows_a_whole_card(self, pose: Array, evidence: Array) -> bool:
         """Whether the `evidence` for a card at `pose` is within a full outline, which nothing crosses."""
         onto = cv2.getPerspectiveTransform(pose, frame(*HALF))
-        for quad in self.firm_quads:
+        # What shows of a card under a known one may be four-sided too.
+        least_size = 0.62 if self.visible_part(pose).sum() > 0.85 * INSIDE.sum() else 0.92
+        for quad in self.quads:
             size, shared = area(quad) / area(pose), shared_area(quad, pose) / area(pose)
-            if size > 0.78 and shared > 0.15 and not _is_under_a_neat_row(pose, quad):
+            if (
+                size > least_size
+                and shared > 0.15
+                and self.is_firm(quad)
+                and not _is_under_a_neat_row(pose, quad)
+            ):
                 inside = np.zeros_like(evidence)
                 corners = cv2.perspectiveTransform(quad[None], onto).clip(-1000, 1000)
                 cv2.fillConvexPoly(inside, corners.round().astype(np.int32), (1,))

@@ -1,0 +1,111 @@
+import json
+
+import cv2
+import pytest
+from click.testing import CliRunner
+from PIL import ExifTags, Image
+
+from companion.cli.main import main
+from companion.content.shelf import Shelf
+from companion.vision.pictures import decode_picture
+from tests.made_up_decks import corners_at, illustrated, in_two_rows, photo
+
+
+@pytest.fixture
+def companion(tmp_path):
+    def run(*arguments, typed=None):
+        return CliRunner().invoke(main, [*map(str, arguments), "--data", str(tmp_path / "data")], input=typed)
+
+    return run
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "cards").mkdir()
+    cv2.imwrite(str(tmp_path / "cards/wolf.png"), illustrated(1))
+    return tmp_path / "cards"
+
+
+@pytest.fixture
+def read(companion, tmp_path):
+    def cards_named(deck, *numbers):
+        cv2.imwrite(str(tmp_path / "table.jpg"), photo(in_two_rows([illustrated(n) for n in numbers])))
+        cards = json.loads(companion("read", "--json", "--deck", deck, tmp_path / "table.jpg").stdout)[
+            "cards"
+        ]
+        return [card["card"] for card in sorted(cards, key=lambda card: card["corners"][0][0])]
+
+    return cards_named
+
+
+def test_a_folder_is_taught_as_phones_and_computers_leave_it(companion, folder, read, tmp_path):
+    upright = photo([(illustrated(2), corners_at(300, 400, 5, 500))], size=(600, 800))
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 3
+    Image.fromarray(upright[::-1, ::-1, ::-1]).save(folder / "Mr. Füchs 2.JPG", exif=exif)
+    cv2.imwrite(str(folder / "face down.jpeg"), illustrated(3))
+    for stray in ".DS_Store", "._wolf.png", "Thumbs.db", "notes.txt", "wolf.HEIC":
+        (folder / stray).write_bytes(b"\0\5\x16\7")
+    (folder / "old.jpg").mkdir()
+
+    result = companion("deck", "teach", "ours", folder)
+
+    assert (result.stdout, result.stderr) == ("Taught 3 cards to ours.\n", "")
+    assert read("ours", 1, 2, 3, 4) == ["wolf", "Mr. Füchs 2", None, None]
+    face = decode_picture(Shelf(tmp_path / "data").taught("ours", "Mr. Füchs 2").face, "face")
+    text_box, picture = face[300:450], face[50:200]
+    assert text_box.mean() > picture.mean()
+
+
+def test_teaching_more_keeps_the_deck_and_warns_of_a_double(companion, folder):
+    companion("deck", "teach", "ours", folder)
+    cv2.imwrite(str(folder / "hound.png"), illustrated(1))
+    result = companion("deck", "teach", "ours", folder)
+    assert result.stdout == "Taught 2 cards to ours, 1 of them again.\n"
+    assert result.stderr.count("Warning: hound looks too like wolf") == result.stderr.count("Warning") == 1
+
+
+@pytest.mark.parametrize(
+    ("file", "cause"),
+    [
+        ("zebra.jpg", "zebra.jpg is not a readable"),
+        ("wolf.JPG", "same card"),
+        ("owl.heic", "save it as a JPEG"),
+    ],
+)
+def test_one_bad_picture_is_named_and_nothing_is_taught(companion, folder, tmp_path, file, cause):
+    (folder / file).write_bytes(b"no picture")
+    result = companion("deck", "teach", "ours", folder)
+    assert (result.exit_code, cause in result.stderr) == (1, True)
+    assert not (tmp_path / "data").exists()
+
+
+def test_a_folder_without_pictures_is_refused(companion, tmp_path):
+    assert "holds no JPEG" in companion("deck", "teach", "ours", tmp_path).stderr
+
+
+def test_a_deck_is_exported_imported_renamed_and_listed(companion, folder, read, tmp_path):
+    companion("deck", "teach", "ours", folder)
+    companion("deck", "export", "ours", tmp_path / "ours.zip")
+    assert "exists already" in companion("deck", "export", "ours", tmp_path / "ours.zip").stderr
+    companion("deck", "import", tmp_path / "ours.zip", "--name", "copy")
+    companion("deck", "rename", "ours", "mine")
+    assert read("copy", 1) == ["wolf"]
+    assert companion("deck", "list", "copy").stdout == "wolf\n"
+    assert companion("deck", "list").stdout.splitlines() == [
+        "standard: 52 cards, built in",
+        "spirits: 52 cards, built in",
+        "copy: 1 card",
+        "mine: 1 card",
+    ]
+
+
+def test_deleting_asks_first(companion, folder, tmp_path):
+    shelf = Shelf(tmp_path / "data")
+    companion("deck", "teach", "ours", folder)
+    companion("deck", "delete", "ours", typed="n\n")
+    assert len(shelf.deck("ours").cards) == 1
+    companion("deck", "delete", "ours", "--card", "wolf", typed="y\n")
+    assert shelf.deck("ours").cards == ()
+    companion("deck", "delete", "ours", "--yes")
+    assert shelf.names() == []

@@ -1,0 +1,4 @@
+import cv2
+
+# As in the product: more threads would only spend more CPU.
+cv2.setNumThreads(1)
