@@ -74,7 +74,7 @@ def cells_unlike(before: Glance, after: Glance, where: Cells) -> Cells:
     light = cv2.blur(change, LIGHT_SPAN) / (cv2.blur(weight, LIGHT_SPAN) + 1e-6)
     edges = _strongest(change - light) > FAINT_EDGE
     tinted = _strongest(change - np.roll(change, 1, axis=2)) > TINT
-    return cast(Cells, where & (edges | tinted | (_strongest(change) > DEEPEST_SHADOW)))
+    return where & (edges | tinted | (_strongest(change) > DEEPEST_SHADOW))
 
 
 def _detail(glance: Glance) -> Glance:
