@@ -33,14 +33,15 @@ def image(suite):
         apt_install(root, "--download-only", *TO_FETCH)
         shutil.copytree(root / "var/cache/apt/archives", root / "srv/apt")
         inside(root, "sh", "-c", "apt-get clean && groupadd --system gpio")
-        project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
-        needs = project["project"]["dependencies"] + project["build-system"]["requires"]
-        needs += project["project"]["optional-dependencies"]["hall"]
-        # The newest numpy and OpenCV are on offer too, as they are to a real Pi.
-        for wanted in needs, ["opencv-python-headless<4.12"]:
-            pip(suite, "download", "--dest", root / "srv/wheels", *wanted)
 
-    return kept(f"{suite}-pi", make)
+    root = kept(f"{suite}-pi", make)
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
+    needs = project["project"]["dependencies"] + project["build-system"]["requires"]
+    needs += project["project"]["optional-dependencies"]["hall"]
+    # The newest numpy and OpenCV are on offer too, as they are to a real Pi.
+    for wanted in needs, ["opencv-python-headless<4.12"]:
+        pip(suite, "download", "--dest", root / "srv/wheels", *wanted)
+    return root
 
 
 def dress(root):
