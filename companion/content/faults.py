@@ -40,7 +40,7 @@ class BrokenPack(BadInput):
 def instead_of(wrong: str, known: Iterable[str]) -> str:
     """The mend for a name that is not among those known."""
     choices = sorted(known)
-    if close := get_close_matches(wrong[:100], choices, n=1):
+    if close := get_close_matches(wrong[:100].casefold(), choices, n=1):
         return f'write "{close[0]}"'
     return f"choose from {', '.join(choices)}" if 0 < len(choices) <= 30 else "correct it or remove it"
 

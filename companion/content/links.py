@@ -13,7 +13,7 @@ RANKS = 13
 
 
 def plain(title: str) -> str:
-    """ "The Widow’s Shears" and "widows_shears" are one title."""
+    """So that “The Widow’s Shears” and widows_shears are one title."""
     words = re.findall(r"[^\W_]+", re.sub("['’]", "", unicodedata.normalize("NFKC", title).casefold()))
     return "-".join(words[1:] if words[:1] == ["the"] and words[1:] else words) or title
 
@@ -22,17 +22,17 @@ SPIRIT_TITLED = {plain(title): spirit for spirit in SPIRITS.values() for title i
 
 
 class Links:
-    """The closest link wins: one made in cards.toml, then a shared title, then an encounter's own list."""
+    """A link in cards.toml wins; then an encounter that shares the card's title or lists it, ours last."""
 
     def __init__(self, pack: Pack, deck: Deck) -> None:
         self.pack, self.deck = pack, deck
         self._made = {plain(card): link for card, link in pack.cards.items()}
         self._titled = {plain(title): game for game in CODED for title in (game, pack.words[f"{game}.title"])}
-        self._listing: dict[str, list[str]] = defaultdict(list)
-        for name, page in pack.encounters.items():
+        self._claims: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        for order, (name, page) in enumerate(pack.encounters.items()):
             self._titled.setdefault(plain(page.title), name)
-            for card in page.cards:
-                self._listing[plain(card)].append(name)
+            for card in page.title, *page.cards:
+                self._claims[plain(card)].append((order, name))
         self._suits = list(dict.fromkeys(card.suit for card in deck.cards if card.suit))
         self.book = Book(
             edition=pack.edition,
@@ -46,11 +46,10 @@ class Links:
 
     def encounters_of(self, card: Card) -> tuple[str, ...]:
         names = _names_of(card)
-        titled = (self._titled.get(name) for name in names)
-        listed = (encounter for name in names for encounter in self._listing.get(name, ()))
-        return tuple(
-            dict.fromkeys(filter(None, (self.made_for(card).encounter, card.role, *titled, *listed)))
-        )
+        games = (game for game in CODED if game in map(self._titled.get, names))
+        claims = sorted(claim for name in names for claim in self._claims.get(name, ()))
+        closest_first = self.made_for(card).encounter, card.role, *games, *(name for _, name in claims)
+        return tuple(dict.fromkeys(filter(None, closest_first)))
 
     def bargain_of(self, card: Card) -> str | None:
         """An encounter's rule is for the card of that title, or one that was linked to it by hand."""

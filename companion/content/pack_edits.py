@@ -118,7 +118,7 @@ def _as_written(text: str) -> str:
 
 
 def _long(text: str) -> String:
-    return tomlkit.string(f"\n{text}\n", multiline=True)
+    return tomlkit.string(f"{text}\n", multiline=True)
 
 
 def _document(files: Files, file: str) -> tomlkit.TOMLDocument:

@@ -1,6 +1,5 @@
 """Turns a pack's files into a Pack, or into the list of all its mistakes."""
 
-import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -16,6 +15,7 @@ from companion.content.script_check import faults_in_script
 from companion.content.words import BLANK, builtin_words, flatten
 from companion.rules.book import CODED
 from companion.rules.games import GAMES
+from companion.toml_faults import place_and_cause
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
@@ -108,17 +108,18 @@ class _Reader:
 
     def _table(self, file: str) -> dict[str, Any] | None:
         try:
-            table = tomllib.loads(self._files[file].decode("utf-8-sig"))
+            text = self._files[file].decode("utf-8-sig")
+            table = tomllib.loads(text)
             list(flatten(table))  # tables nested too deep to walk are refused here
             return table
         except UnicodeDecodeError:
             fault = Fault(file, "the file", "it is not UTF-8 text: save it again with that encoding")
         except (ValueError, RecursionError) as error:
-            cause, place = re.findall(r"^(.*?)(?: \(at (.*)\))?$", str(error), re.DOTALL)[0]
+            place, cause = place_and_cause(error, text)
             mend = (
                 'write key = "value" with straight quotes, long text between """ and """, and each key once'
             )
-            fault = Fault(file, place or "the file", f"this is not TOML ({cause}): {mend}")
+            fault = Fault(file, place, f"this is not TOML ({cause}): {mend}")
         self._faults.append(fault)
         return None
 
@@ -130,6 +131,8 @@ def _mend_for(key: str, text: object, ours: Mapping[str, str], seen: Mapping[str
         return f"{seen[key]} says it too: remove one of the two"
     if not isinstance(text, str):
         return "it must be text: put it in double quotes"
+    if not text.strip():
+        return "it is empty: write something, or remove it to keep the built-in words"
     blanks = BLANK.findall(ours[key])
     for blank in BLANK.findall(text):
         if blank not in blanks:

@@ -62,7 +62,7 @@ def split_page(text: str) -> Sections:
     verdicts = next((at for at, one in enumerate(item_help) if VERDICT.match(one)), len(item_help))
     passed, failed = _outcomes(after[0] if after else [])
     return Sections(
-        title=opening[0].strip("#*_ "),
+        title=" ".join(opening[0].split()).strip("#*_ "),
         story=_joined(opening[1:]),
         challenge=_joined(challenge + item_help[verdicts:]),
         help=_joined(item_help[:verdicts]),

@@ -39,7 +39,8 @@ class State(Convention):
         A refusal may leave the state half changed, so play on a copy.
         """
         if self.slot:
-            require(do not in ("start", "encounter", "seek", "deck"), "slot.by_programme")
+            require(do not in ("start", "encounter", "seek"), "slot.by_programme")
+            require(do != "deck", "slot.deck_fixed")
             require(do != "join", "slot.no_typing")
             self.keep_to_the_slot(scene)
         command = self._obey(scene, do, fields, names)

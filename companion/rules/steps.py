@@ -177,7 +177,8 @@ AnyStep = Annotated[
     | Annotated[Each, Tag("each")],
     Discriminator(kind_of),
 ]
-Parts = dict[Word, Annotated[list[AnyStep], Field(min_length=1, max_length=100)]]
+Part = Annotated[list[AnyStep], Field(min_length=1, max_length=50)]
+Parts = Annotated[dict[Word, Part], Field(max_length=50)]
 """An encounter's steps, in named runs. Play begins at the part called `start`."""
 
 START = "start"

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, SerializeAsAny, StrictStr
 
+from companion.rules.book import CODED
 from companion.rules.fields import CardId, Flag, Model
 from companion.rules.game import Game
 from companion.rules.games import GAMES
@@ -21,12 +22,32 @@ def _stored_game(stored: object) -> object:
     return KINDS[stored["name"]].model_validate(stored) if isinstance(stored, dict) else stored
 
 
+class Sought(Model):
+    """An encounter that is chosen by laying a card. It is empty until the card is laid."""
+
+    card: CardId | None = None
+    encounter: str | None = None
+
+    def find(self, scene: Scene, card: CardId | None) -> str:
+        faces = scene.book.faces
+        if card is None or card not in faces:
+            raise Refusal("journey.not_of_the_deck", card=card or "That")
+        self.card = card
+        self.encounter = next(
+            iter(faces[card].encounters), scene.chance.pick("any", list(scene.book.scripts))
+        )
+        if self.encounter not in CODED:  # a role card is only lent
+            scene.party.require_in_deck([card])
+        return self.encounter
+
+
 class Travel(Model):
     party: Party = Party()
     game: Annotated[SerializeAsAny[Game] | None, BeforeValidator(_stored_game)] = None
     rounds: int = 0
     """Games started here, voided ones too. Each has clocks and draws of its own."""
     journey: Journey | None = None
+    sought: Sought | None = None
 
     @property
     def playing(self) -> bool:
@@ -37,12 +58,19 @@ class Travel(Model):
         """Whether a journey could set out from this table without writing over anything."""
         return not (self.rounds or self.journey or self.party.fled)
 
+    @property
+    def wants_a_card(self) -> bool:
+        if self.journey:
+            return self.journey.stage(self.party) == "path"
+        return self.sought is not None and self.sought.card is None
+
     def open_round(self, scene: Scene, name: str) -> None:
         require(not self.playing, "game.under_way")
         require(self.party.owes is None, "party.owes", player=self.party.owes)
         if self.journey:
             waiting = not self.game and self.journey.stage(self.party) == "encounter"
             require(waiting and self.journey.path[-1].encounter == name, "journey.other_encounter")
+        self.sought = None
         scene.chance.round = self.rounds = self.rounds + 1
 
     @move("journey")
@@ -50,19 +78,30 @@ class Travel(Model):
         require(self.untouched, "journey.this_table")
         self._require_company()
         length, cards = SHORT_PATH if short else FULL_PATH, len(scene.book.faces)
-        # The two games deal a card to everyone.
-        wanted = length + len(self.party.seats)
+        # On a full Path the two games are sure to come, and they deal a card to everyone.
+        wanted = length if short else length + len(self.party.seats)
         require(cards >= wanted, "journey.small_deck", cards=cards, wanted=wanted)
+        self.sought = None
         self.journey = Journey(length=length, lots=scene.chance.shuffled("lots", self.party.seats))
 
+    @move("seek")
+    def seek(self, scene: Scene, on: Flag = True) -> None:
+        """Outside a journey, wait for a card, whose encounter is then played alone."""
+        require(not (self.journey or self.game), "game.not_now")
+        self.sought = Sought() if on else None
+
     @move("path")
-    def turn_the_path(self, scene: Scene, card: CardId | None = None) -> None:
-        if self.journey is None or self.game:
-            raise Refusal("journey.not_now")
+    def turn_a_card(self, scene: Scene, card: CardId | None = None) -> None:
+        require(not self.game, "journey.not_now")
         self._require_company()
-        stop = self.journey.turn(scene, card)
-        if stop.encounter in scene.book.scripts:
-            self.meet(scene, stop.encounter)
+        if self.journey:
+            encounter = self.journey.turn(scene, card).encounter
+        elif self.sought:
+            encounter = self.sought.find(scene, card)
+        else:
+            raise Refusal("journey.not_now")
+        if encounter in scene.book.scripts:
+            self.meet(scene, encounter)
 
     @move("encounter")
     def meet(self, scene: Scene, name: StrictStr) -> None:
@@ -70,15 +109,19 @@ class Travel(Model):
         require(name in scene.book.scripts, "journey.unknown_encounter", name=name[:80])
         require(not self.party.fled, "party.fled")
         self._require_company()
+        laid = self.sought.card if self.sought and self.sought.encounter == name else None
         self.open_round(scene, name)
         if self.journey:
             card, terrain = self.journey.path[-1].card, self.journey.terrain
         else:
-            own = [card for card, face in scene.book.faces.items() if name in face.encounters]
-            free = [card for card in own if card not in self.party.held]
-            card = next(iter(free or own), self.party.token_for())
+            card = laid or self._card_for(scene, name)
             terrain = scene.chance.pick("terrain", scene.book.terrains[name])
         self.game = Tale.opened(scene, name, card, terrain)
+
+    def _card_for(self, scene: Scene, encounter: str) -> CardId:
+        own = [card for card, face in scene.book.faces.items() if encounter in face.encounters]
+        free = [card for card in own if card not in self.party.held]
+        return next(iter(free or own), self.party.token_for())
 
     def _require_company(self) -> None:
         require(len(self.party.seats) >= FEWEST_TRAVELLERS, "journey.few", fewest=FEWEST_TRAVELLERS)

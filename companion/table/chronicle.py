@@ -1,4 +1,4 @@
-"""What the journal remembers of a table: a line for the list of saved ones, and the chronicle of its evening."""
+"""What the journal remembers of a table: its line in the list of saved ones, and its chronicle."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -38,6 +38,11 @@ class Answers(Model):
     def among(self, who: str, but: str | None = None) -> list[Seat]:
         return [seat for seat in self.players[who] if not but or seat not in self.players[but]]
 
+    def forget(self, name: str) -> None:
+        """A name may be kept again as another kind of answer."""
+        for answers in self.players, self.numbers, self.cards, self.words:
+            answers.pop(name, None)
+
     def keep_flag(self, name: str, yes: bool) -> None:
         self.words[name], self.numbers[name] = YES if yes else NO, int(yes)
 

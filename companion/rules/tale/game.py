@@ -160,7 +160,9 @@ class Tale(Scripted):
         return self.prompt
 
     def _keep(self, scene: Scene) -> str:
-        return getattr(self.step(scene), "keep", None) or ""
+        """The name for the answer in hand, cleared of any earlier one."""
+        self.answers.forget(name := getattr(self.step(scene), "keep", None) or "")
+        return name
 
     def end(
         self, scene: Scene, result: Result, winner: Seat | None = None, culprit: Seat | None = None
@@ -193,5 +195,6 @@ class Tale(Scripted):
             prompt=self.prompt,
             outcome=self.outcome,
             answers=self.answers,
+            just_turned=self.just_turned,
             changes=changes_between(self.party_before_rewards or party, party),
         )

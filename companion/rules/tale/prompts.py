@@ -54,6 +54,8 @@ class TaleView(GameView):
     prompt: Prompt | None
     outcome: str | None
     answers: Answers
+    just_turned: str | None
+    """The answer that holds the cards of the step before."""
     changes: list[Change]
 
 

@@ -48,14 +48,17 @@ class Scripted(Encounter):
     deeds: list[Deed] = []
     outcome: str | None = None
     moves: int = 0
+    just_turned: str | None = None
 
     def step(self, scene: Scene) -> AnyStep:
         return scene.book.scripts[self.encounter][self.place.part][self.place.index]
 
     def go_on(self, scene: Scene) -> None:
         """The step in hand is done."""
-        self._tally(self.step(scene))
-        self._leave(self.step(scene).goto)
+        step = self.step(scene)
+        self.just_turned = step.keep if isinstance(step, Card) else None
+        self._tally(step)
+        self._leave(step.goto)
         self.run(scene)
 
     def run(self, scene: Scene) -> None:
@@ -93,6 +96,7 @@ class Scripted(Encounter):
             self.prompt = prompt
             return
         if not isinstance(step, Say) and step.keep:
+            self.answers.forget(step.keep)
             self.answers.players[step.keep] = []
         self._leave(step.goto)
 

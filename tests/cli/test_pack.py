@@ -1,0 +1,80 @@
+import pytest
+from click.testing import CliRunner
+
+from companion.cli.main import main
+from companion.content.pack_files import files_in
+from companion.content.pack_reader import builtin_pack, read_pack
+from companion.content.words import BUILTIN
+from companion.table.telling import Teller
+from tests.packing import PAGE, encounter, write_pack
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, ["pack", *map(str, arguments)], catch_exceptions=False)
+
+
+@pytest.fixture
+def page(tmp_path):
+    (tmp_path / "page.txt").write_text(PAGE, "utf-8")
+    return tmp_path / "page.txt"
+
+
+def test_the_built_in_pack_has_no_mistakes():
+    assert "Tales of the Wood has no mistakes" in run("check", BUILTIN).output
+
+
+def test_check_prints_each_mistake_and_fails(tmp_path):
+    result = run("check", write_pack(tmp_path, trial=encounter('{ say = "Hi" }'), words="a = 'b'"))
+    assert result.exit_code == 1
+    assert [line.split(":")[0] for line in result.output.splitlines()] == [
+        "words/mine.toml",
+        "encounters/trial.toml",
+        "Error",
+    ]
+
+
+def test_an_imported_page_is_read_passed_or_failed_and_booked(table, page, tmp_path):
+    assert "== Help ==\nThe RING may" in run("import", page, "--pack", tmp_path / "new" / "mine").output
+    table.table.use_pack(read_pack(files_in(tmp_path / "new" / "mine")))
+    table.do("encounter", name="tollkeeper")
+    assert "Two {coins} a head" in Teller(table.table.edition).html(table.game["prompt"]["key"], table.game)
+    table.do("next").do("answer", yes=True).do("answer", players=["C"])
+    assert (table.game["result"], len(table.holdings("C")["bargains"])) == ("passed", 1)
+    table.do("encounter", name="tollkeeper").do("next").do("answer", yes=False)
+    assert (table.game["result"], table.view["curses"]) == ("failed", 1)
+    assert "the pole stays down" in table.table.words.say(table.game["outcome"])
+
+
+@pytest.mark.parametrize("title", ["The Tollkeeper", "The Infected"])
+def test_importing_again_is_harmless_and_loses_no_edit_unasked(page, tmp_path, title):
+    page.write_text(PAGE.replace("The Tollkeeper", title, 1), "utf-8")
+    folder = tmp_path / "mine"
+    assert [run("import", page, "--pack", folder).exit_code for _ in range(2)] == [0, 0]
+    (file,) = folder.glob("*/*.toml")
+    file.write_text(edited := file.read_text("utf-8").replace("A pole", "A gate"), "utf-8")
+    assert "--replace" in run("import", page, "--pack", folder).output
+    assert file.read_text("utf-8") == edited
+    run("import", page, "--pack", folder, "--replace")
+    assert "A pole" in file.read_text("utf-8")
+
+
+def test_a_page_that_cannot_be_split_leaves_nothing_behind(page, tmp_path):
+    page.write_text("A shopping list")
+    assert run("import", page, "--pack", tmp_path / "mine").exit_code == 1
+    assert not (tmp_path / "mine").exists()
+
+
+def test_a_title_cannot_lead_out_of_the_pack_or_break_its_file(page, tmp_path):
+    page.write_text(PAGE.replace("The Tollkeeper", '../../"""{x}', 1).replace("A pole", '"""\\'), "utf-8")
+    run("import", page, "--pack", tmp_path / "mine")
+    assert read_pack(files_in(tmp_path / "mine")).encounters["x"].story.startswith('"""\\ lies')
+
+
+@pytest.mark.parametrize("game", ["infected", "assassin"])
+def test_a_published_page_for_a_built_in_game_replaces_only_its_words(shared, tmp_path, game):
+    source = shared / "sources" / f"the-{game}.txt"
+    assert run("import", source, "--pack", tmp_path).exit_code == run("check", tmp_path).exit_code == 0
+    pack, ours = read_pack(files_in(tmp_path)), builtin_pack()
+    changed = {key for key in pack.texts if pack.texts[key] != ours.texts[key]}
+    assert changed == {f"{game}.{part}" for part in ("story", "rules", "passed", "failed", "closing")}
+    assert source.read_text("utf-8").splitlines()[4] in pack.texts[f"{game}.story"]
