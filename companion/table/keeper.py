@@ -110,6 +110,8 @@ class Keeper:
         self.timekeeper.follow(self.position, going_back=False, resume=scene.resumes_clock)
         self.slot_timekeeper.follow(self.position)
         self.usher.forget_who_has_left()
+        if self.position.state.rounds != rounds:
+            self.lantern.put_down()  # its roles were those of a round that has been dealt again
         if scene.calls_for_lantern:
             self.take_up_lantern()
         elif not self.position.state.playing or rule_for(command.do, self.position.state.game):

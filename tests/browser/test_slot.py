@@ -7,8 +7,11 @@ from companion.rules.scene import Cue
 from tests.browser.tapping import tap, unfold
 
 WATCH_THE_FLASH = """() => {
-    window.flashes = [];
-    document.getElementById("flash").onanimationstart = (event) => flashes.push(event.timeStamp);
+    Object.assign(window, { flashes: [], lit: false, cued: false });
+    const flash = document.getElementById("flash");
+    flash.onanimationstart = (event) => flashes.push(event.timeStamp);
+    new MutationObserver(() => (lit ||= flash.matches(".lit"))).observe(flash, { attributes: true });
+    new MutationObserver(() => (cued = true)).observe(document.body, { attributeFilter: ["data-cue"] });
 }"""
 
 
@@ -118,11 +121,11 @@ def test_the_gms_own_programme_on_a_phone(serve, visit, look):
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
-def test_cues_flash_the_screen_only_in_a_slot_never_fast_and_not_with_reduced_motion(
-    serve, visit, look, motion
-):
+def test_cues_flash_the_screen_only_in_a_slot_never_fast_and_not_with_reduced_motion(serve, visit, motion):
     def cue(*cues):
+        page.evaluate("cued = false")
         box.box.writer.ask(lambda table: table.publish(cues))
+        page.wait_for_function("() => cued && !document.body.dataset.cue")
 
     box = serve()
     page = visit(box, "/table", reduced_motion=motion)
@@ -130,15 +133,12 @@ def test_cues_flash_the_screen_only_in_a_slot_never_fast_and_not_with_reduced_mo
     box.do("seat", players=["Ana"])
     expect(page.get_by_text("Ana")).to_be_visible()
     cue(Cue.TIME_UP)
-    page.wait_for_selector("body[data-cue]")
-    page.wait_for_selector("body:not([data-cue])")
-    assert page.evaluate("flashes.length + document.getElementById('flash').classList.length") == 0
+    assert not page.evaluate("lit")
 
     box.do("slots", programme="cards")
     box.do("group", players=3)
     cue(*[Cue.CARD_READ] * 12, Cue.TIME_UP)
-    page.wait_for_selector("#flash.lit")
-    page.wait_for_selector("body:not([data-cue])")
+    assert page.evaluate("lit")
     flashes = page.evaluate("flashes")
     assert bool(flashes) == (motion != "reduce")
     assert all(later - earlier > 1000 / 3 for earlier, later in pairwise(flashes))

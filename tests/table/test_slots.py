@@ -157,6 +157,11 @@ def test_when_someone_leaves_the_round_is_dealt_again_with_no_curse(table, game)
     assert BLUE in table.do("void").do("slot_join").view["players"]
 
 
+def test_the_lantern_does_not_go_on_telling_the_roles_of_a_voided_round(table):
+    assert group(table, programme="prison").do("slot_next").do("begin").do("lantern_pass").view["lantern"]
+    assert table.do("leave", player=RED).view["lantern"] is None
+
+
 def test_when_too_few_are_left_the_slot_goes_to_its_ending(table):
     group(table, players=3).do("slot_next").do("leave", player=RED)
     assert results(table) == [("infected", "unfinished"), ("assassin", "dropped")]

@@ -112,6 +112,8 @@ class Convention(Travel):
         """A round that someone leaves is void, with no Curse, and is dealt again to those who stay."""
         slot, redeal = self._slot_at("games", "practice", "ending", "count"), self.playing
         self.party.part_with(player)
+        if not slot.begun:
+            slot.players = len(self.party.seats)  # most likely the wrong number was tapped
         if slot.practice:
             slot.practised.remove(slot.practice.game)
             slot.stage, slot.practice = "games", None

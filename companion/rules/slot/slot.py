@@ -64,6 +64,10 @@ class Slot(Model):
     tally: Tally = Tally()
 
     @property
+    def begun(self) -> bool:
+        return bool(self.records or self.practised or self.began_at is not None)
+
+    @property
     def winding_up(self) -> bool:
         return self.stage in ("ending", "count", "free")
 
@@ -101,7 +105,7 @@ class Slot(Model):
             group=self.group,
             stage=self.stage,
             overdue=self.stage != "free" and time.left <= 0,
-            begun=bool(self.records or self.practised or self.began_at is not None),
+            begun=self.begun,
             redealt=self.redealt,
             cards_out=self.tally.wanted > 0,
             spare_cards=len({*self.tally.out} - {*party.held}) >= len(party.seats),
