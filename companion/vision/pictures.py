@@ -39,7 +39,7 @@ def decode_picture(data: bytes, name: str, megapixels: int = MAX_MEGAPIXELS) -> 
         raise BadInput(f"{name} is empty.")
     if len(data) > MAX_MEGABYTES * 10**6:
         raise BadInput(f"{name} is larger than {MAX_MEGABYTES} MB.")
-    _inspect(data, name)
+    _inspect(data, name, megapixels)
     try:
         picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
     except cv2.error:
@@ -53,15 +53,13 @@ def encode_jpeg(picture: Picture) -> bytes:
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
 
 
-def _inspect(data: bytes, name: str) -> None:
+def _inspect(data: bytes, name: str, megapixels: int) -> None:
     try:
         # Pillow warns of odd EXIF tags, which many cameras write and which do no harm.
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
             width, height = image.size
-            if width * height > MAX_MEGAPIXELS * 10**6:
-                raise BadInput(
-                    f"{name} is {width} by {height} pixels, more than {MAX_MEGAPIXELS} megapixels."
-                )
+            if width * height > megapixels * 10**6:
+                raise BadInput(f"{name} is {width} by {height} pixels, more than {megapixels} megapixels.")
             # OpenCV refuses a damaged JPEG quietly, but prints its own complaint about the other kinds.
             if image.format not in ("JPEG", "MPO"):
                 image.load()

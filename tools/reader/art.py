@@ -29,7 +29,7 @@ TEXT_FONTS = """
     LiberationSerif-Bold LiberationSerif-Regular LinLibertine_RB NimbusMonoPS-Bold NimbusRoman-Bold
     NimbusSans-Bold NimbusSansNarrow-Regular OldStandard-Bold OpenSans-CondBold OpenSans-Semibold P052-Bold
     RobotoSlab-Bold RobotoSlab-Light RobotoSlab-Regular URWBookman-Demi URWBookman-Light
-    URWGothic-Demi
+    URWGothic-Demi FreeSerif LinLibertine_R NimbusRoman-Regular OldStandard-Regular P052-Roman
 """.split()  # noqa: SIM905
 SUIT_FONTS = ("DejaVuSans", "FreeSerif", "FreeMono", "LiberationSans-Regular", "Symbola_hint", "D050000L")
 SUIT_SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
@@ -69,15 +69,21 @@ def glyph(font: str, text: str) -> Mask:
     return trimmed(np.asarray(image))
 
 
+def paragraph(font: str, lines: list[str], spacing: int) -> Mask:
+    image = Image.new("L", (420, 420))
+    ImageDraw.Draw(image).multiline_text((4, 4), "\n".join(lines), 255, _font(font, 34), spacing=spacing)
+    return np.asarray(image)
+
+
 def trimmed(mask: Mask) -> Mask:
     x, y, width, height = cv2.boundingRect((mask > 60).astype(np.uint8))
     return mask[y : y + height, x : x + width].copy()
 
 
 @cache
-def _font(name: str) -> ImageFont.FreeTypeFont:
+def _font(name: str, size: int = 96) -> ImageFont.FreeTypeFont:
     folders = (SYSTEM_FONTS, Path(font_source_serif_pro.__file__).parent)
-    return ImageFont.truetype(min(path for f in folders for path in f.rglob(f"{name}.[ot]tf")), 96)
+    return ImageFont.truetype(min(path for f in folders for path in f.rglob(f"{name}.[ot]tf")), size)
 
 
 def _theme(name: str) -> Theme:

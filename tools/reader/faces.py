@@ -17,6 +17,7 @@ Box = tuple[int, int, int, int]
 """Left, top, width, height."""
 
 FOREIGN_RANKS = "BDRVCEHNTMFX"
+PROSE = list(string.ascii_letters + 2 * "AJQK0123456789aeos*+&" + 40 * " ")
 PAIRS = {2: (), 3: (), 4: (0, 1), 5: (0, 1), 6: (0, 0.5, 1), 7: (0, 0.5, 1), 8: (0, 0.5, 1)}
 PAIRS |= dict.fromkeys((9, 10), (0, 1 / 3, 2 / 3, 1))
 SINGLES = {2: (0, 1), 3: (0, 0.5, 1), 5: (0.5,), 7: (0.25,), 8: (0.25, 0.75), 9: (0.5,), 10: (1 / 6, 5 / 6)}
@@ -220,6 +221,17 @@ def printed_matter(rng: Generator, image: np.ndarray) -> np.ndarray:
     height, width = image.shape[:2]
     if rng.random() < 0.6:
         image[:] = cv2.resize(rng.integers(110, 255, (3, 3, 3), np.uint8), (width, height))
+    if rng.random() < 0.4:
+        lines = ["".join(rng.choice(PROSE, 26)) for _ in range(13)]
+        text = art.paragraph(rng.choice(art.fonts()), lines, spacing=int(rng.integers(0, 14)))
+        stamp(
+            image,
+            text,
+            (width / 2, height / 2),
+            (width, height),
+            rng.uniform(0, [60, 60, rng.choice([60, 220])]),
+        )
+        return image
     for _ in range(rng.integers(4, 14)):
         ink = rng.uniform(0, 200, 3) * rng.random()
         centre, size = rng.uniform(0, [width, height]), rng.uniform(12, 44)

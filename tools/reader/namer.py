@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
+import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -43,11 +44,14 @@ def lessons(scenes: list[Scene], rng: Generator) -> Iterator[tuple[np.ndarray, .
     def proposals(number: int) -> list[Pose]:
         return finder.find(scenes[number].picture(), pixels=len(scenes[number].picture()) ** 2 // 2)
 
+    # Indices too small to read teach less, so the finer scenes come up more often.
+    weights = np.cumsum([abs(scene.indices[0].down) ** 1.5 if scene.indices else 30 for scene in scenes])
     while True:
-        number = int(rng.integers(len(scenes)))
+        number = int(weights.searchsorted(rng.uniform(0, weights[-1])))
         picture, truths = scenes[number].picture(), scenes[number].indices
         poses = [_amiss(t, rng) for t in truths if t.rank_seen + t.suit_seen > rng.uniform(0.8, 1.9)]
-        poses += [_astray(truth, rng) for truth in truths if rng.random() < 0.07]
+        poses += [_astray(truth, rng) for truth in truths if rng.random() < 0.06]
+        poses += [_too_large(truth, rng) for truth in truths if rng.random() < 0.08]
         mistakes = [pose for pose in proposals(number) if all(_miss(pose, truth) > 1 for truth in truths)]
         poses += [_shaken(mistakes[n], rng, 0.7) for n in rng.permutation(len(mistakes))[:2]]
         poses += [
@@ -55,17 +59,49 @@ def lessons(scenes: list[Scene], rng: Generator) -> Iterator[tuple[np.ndarray, .
         ]
         for pose in poses:
             truth = min(truths, key=lambda t: _miss(pose, t), default=None)
-            yield namer.levelled([namer.cut(picture, pose)])[0], *_targets(pose, truth)
+            yield namer.levelled([_spoiled(namer.cut(picture, pose), rng)])[0], *_targets(pose, truth)
+
+
+def _spoiled(patch: np.ndarray, rng: Generator) -> np.ndarray:
+    """Fresh faults each time that a scene is used: a shaken camera, a lamp's tinted glare, bleached ink."""
+    fault = rng.random()
+    if fault < 0.1:
+        reach = rng.integers(-2, 3, 2)
+        streak = cv2.line(np.zeros((5, 5), np.float32), 2 - reach, 2 + reach, 1)
+        streak[2 - reach[1], 2 - reach[0]] += rng.uniform(0, 2)
+        return cv2.filter2D(patch, -1, streak / streak.sum())
+    if fault < 0.22:
+        paper, veil = patch[8:-8, 13:-13].max(axis=(0, 1)), rng.uniform(0.1, 0.6)
+        tint = np.array([rng.uniform(0.55, 1.1), rng.uniform(0.8, 1), 1])
+        return (
+            (patch + (paper - patch.astype(np.float32)).clip(0) * veil * tint).clip(0, 255).astype(np.uint8)
+        )
+    if fault < 0.3:
+        return cv2.addWeighted(patch, 0.5, cv2.dilate(patch, np.ones((2, 2), np.uint8)), 0.5, 0)
+    return patch
 
 
 def _shaken(pose: Pose, rng: Generator, strength: float) -> Pose:
     x, y, growth, turn = rng.normal(0, [0.07, 0.07, 0.12, 0.19]) * strength
-    return Pose(pose.centre + complex(x, y) * pose.right, pose.down * np.exp(complex(growth, turn)))
+    slant = pose.slant * np.exp(complex(rng.normal(0.03, 0.15), rng.normal(0, 0.1)))
+    return Pose(
+        pose.centre + pose.to_picture(complex(x, y)), pose.down * np.exp(complex(growth, turn)), slant
+    )
 
 
 def _amiss(truth: Truth, rng: Generator) -> Pose:
     """As rough as the finder gives it, or as fine as a second look has it."""
-    return _shaken(Pose(truth.centre, truth.down), rng, rng.choice([0.35, 1]))
+    if rng.random() < 0.45:
+        return _shaken(Pose(truth.centre, truth.down), rng, 1)
+    slant = (truth.across / truth.down * 1j) ** rng.uniform(0.3, 1)
+    return _shaken(Pose(truth.centre, truth.down, slant), rng, 0.35)
+
+
+def _too_large(truth: Truth, rng: Generator) -> Pose:
+    """The whole index stands where a rank should, and the card's own pips stand in for the suit."""
+    inwards = -1 if truth.on_right else 1
+    down = truth.down * np.exp(complex(rng.uniform(0.55, 1.15), -inwards * rng.uniform(0, 0.7)))
+    return _shaken(Pose(truth.centre + rng.uniform(0.15, 0.35) * down, down), rng, 0.5)
 
 
 def _astray(truth: Truth, rng: Generator) -> Pose:
@@ -91,12 +127,13 @@ def _targets(pose: Pose, truth: Truth | None) -> tuple[np.ndarray, ...]:
     for chances, answer, seen in (ranks, truth.rank, truth.rank_seen), (suits, truth.suit, truth.suit_seen):
         chances[answer] = np.clip((seen - 0.5) / 0.3, 0, 1)
         chances[-1] = 1 - chances[answer]
-    right = truth.down * -1j
+    across = pose.from_picture(truth.across)
+    square = pose.from_picture(truth.down) * -1j
     vectors = (
-        (truth.centre - pose.centre) / pose.right,
-        np.log(truth.down / pose.down),
-        np.log(truth.across / right),
-        (truth.corner - truth.centre) / right + 0.7j,
+        pose.from_picture(truth.centre - pose.centre),
+        np.log(square),
+        np.log(across / square),
+        pose.from_picture(truth.corner - truth.centre) / square - namer.USUAL_CORNER,
     )
     shape = [part for v in vectors for part in (v.real, v.imag)] + [
         np.log(truth.card_length / namer.USUAL_LENGTH)

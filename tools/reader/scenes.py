@@ -12,7 +12,7 @@ from companion.vision.standard.indices import RANKS, SUITS
 from tools.reader import art
 from tools.reader.faces import HEIGHT, Box, Deck, Face, printed_matter
 
-INDEX_PIXELS = (17, 50)
+INDEX_PIXELS = (22, 56)
 SHELF = 1000
 
 
@@ -66,7 +66,7 @@ def render(seed: int) -> Scene:
             _lay(rng, picture, owner, *laid[-1], len(laid))
     _clutter(rng, picture, owner)
     indices = [truth for n, card in enumerate(laid, 1) for truth in _truths(*card, owner == n)]
-    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 96))]
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 98))]
     return Scene(cv2.imencode(".jpg", _photograph(rng, picture, index_pixels), quality)[1].tobytes(), indices)
 
 
@@ -86,7 +86,7 @@ def _table(rng: Generator, side: int) -> np.ndarray:
     texture += 1 + 0.08 * _noise(rng, side, 8, 8)
     colour = rng.uniform(190, 255, 3) if rng.random() < 0.3 else rng.uniform(50, 230, 3) * rng.uniform(0.1, 1)
     table = cv2.merge([cv2.convertScaleAbs(texture, alpha=channel) for channel in colour])
-    return printed_matter(rng, table) if kind > 0.92 else table
+    return printed_matter(rng, table) if kind > 0.87 else table
 
 
 def _turn(angle: float, stretch: float = 1) -> np.ndarray:
@@ -96,7 +96,7 @@ def _turn(angle: float, stretch: float = 1) -> np.ndarray:
 
 def _placements(rng: Generator, deck: Deck, scale: float, side: int) -> list[np.ndarray]:
     """Affine maps from face to scene, for three or four cards: scattered, or spread in a fan or a column."""
-    tilt = rng.uniform(0.55, 1) if rng.random() < 0.4 else 1
+    tilt = rng.uniform(0.42, 1) if rng.random() < 0.45 else 1
     view = _turn(rng.uniform(0, 7)) @ _turn(rng.uniform(0, 7), tilt) * scale / tilt**0.5
     middle, spread = np.array([deck.width, HEIGHT]) / 2, rng.random() < 0.35
     steps = [(2 * deck.column, 0), (0, deck.top + deck.index_height), (2 * deck.column, 30), (deck.width, 0)]
@@ -130,7 +130,9 @@ def _lay(
     paper = rng.uniform(0.88, 1) * rng.uniform([0.92, 0.98, 0.98], 1)
     card = cv2.multiply(cv2.merge([_worn(rng, face.image), shape]), (*paper, 1))
     # Blurred first, or the warp would skip thin strokes.
-    card = cv2.GaussianBlur(card, (5, 5), 0.38 / np.sqrt(abs(np.linalg.det(placement[:, :2]))))
+    card = cv2.GaussianBlur(
+        card, (5, 5), 0.38 / np.sqrt(abs(np.linalg.det(placement[:, :2]))), borderType=cv2.BORDER_CONSTANT
+    )
     corners = np.array([(0, 0, 1), (width, 0, 1), (width, height, 1), (0, height, 1)]) @ placement.T
     left, top = np.clip(corners.min(0) - 4, 0, len(picture)).astype(int)
     right, bottom = np.clip(corners.max(0) + 4, 0, len(picture)).astype(int)
@@ -226,7 +228,7 @@ def _photograph(rng: Generator, picture: np.ndarray, index_pixels: float) -> np.
 
 def _blurred(rng: Generator, image: np.ndarray, index_pixels: float) -> np.ndarray:
     """Soft focus, a shaken camera, and the halo of a phone's sharpening."""
-    image = cv2.GaussianBlur(image, (0, 0), 0.3 + index_pixels * 0.042 * rng.random() ** 2)
+    image = cv2.GaussianBlur(image, (0, 0), 0.3 + index_pixels * 0.042 * rng.random() ** 3)
     if rng.random() < 0.15:
         reach = np.rint(np.clip(rng.normal(0, index_pixels * 0.035, 2), -3, 3)).astype(int)
         streak = cv2.line(np.zeros((7, 7), np.float32), 3 - reach, 3 + reach, 1)

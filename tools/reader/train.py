@@ -20,7 +20,7 @@ from tools.reader.scenes import library
 
 PACKAGE = Path(__file__).parents[2] / "companion/vision/standard"
 STUDENTS = {"finder": (finder, 30_000), "namer": (namer, 30_000)}
-SCENES = 30_000
+SCENES = 23_000
 SEED = 1
 BATCHES_MIXED = 50
 

@@ -29,10 +29,22 @@ def gather(indices: Sequence[Index]) -> list[Card]:
     card_of = {index: [index] for index in indices}
     for _, a, b in sorted(pairs, key=lambda pair: pair[0]):
         first, second = card_of[a], card_of[b]
-        limit = 1.5 * LOOSE_FIT if a.card == b.card else 1.5 * TIGHT_FIT
-        if first is not second and all(misfit(x, y) < limit for x in first for y in second):
+        if first is not second and _can_join(first, second):
             card_of.update(dict.fromkeys(first + second, first + second))
     return list({id(card): card for card in card_of.values()}.values())
+
+
+def _can_join(first: Card, second: Card) -> bool:
+    upright = sum(_way(first[0], index) > 0 for index in first + second)
+    if max(upright, len(first + second) - upright) > 2:
+        return False
+    if any(misfit(a, b) > LOOSE_FIT for a in first for b in second if _way(a, b) > 0):
+        return False
+    if min(len(first), len(second)) == 1:
+        return True
+    # Each has enough corners to know where it lies.
+    ours, theirs = _corners(first), _corners(second)
+    return abs(sum(ours) - sum(theirs)) / 4 < 0.3 * abs(ours[2] - ours[0])
 
 
 def misfit(a: Index, b: Index) -> float:
@@ -42,7 +54,7 @@ def misfit(a: Index, b: Index) -> float:
         return math.inf
     way = _way(a, b)
     twist = cmath.log(way * b.pose.down / a.pose.down)
-    across, down = (a.across + way * b.across) / 2, (a.pose.down + way * b.pose.down) / 2
+    across, down = (a.pose.across + way * b.pose.across) / 2, (a.pose.down + way * b.pose.down) / 2
     place = _in_axes(b.corner - a.corner, across, down) / length
     both_left, both_right = (1 - a.on_right) * (1 - b.on_right), a.on_right * b.on_right
     a_left, a_right = (1 - a.on_right) * b.on_right, a.on_right * (1 - b.on_right)
@@ -56,8 +68,13 @@ def misfit(a: Index, b: Index) -> float:
 
 def outline(card: Card) -> tuple[Point, Point, Point, Point]:
     """Clockwise from the top left corner. Corners with no index are worked out from those with one."""
+    a, b, c, d = ((corner.real, corner.imag) for corner in _corners(card))
+    return a, b, c, d
+
+
+def _corners(card: Card) -> list[complex]:
     first, last = max(itertools.product(card, card), key=lambda pair: abs(pair[0].corner - pair[1].corner))
-    across = sum(_way(first, index) * index.across for index in card) / len(card)
+    across = sum(_way(first, index) * index.pose.across for index in card) / len(card)
     down = sum(_way(first, index) * index.pose.down for index in card) / len(card)
     length = sum(index.card_length for index in card) / len(card)
     span = _in_axes(last.corner - first.corner, across, down)
@@ -69,10 +86,7 @@ def outline(card: Card) -> tuple[Point, Point, Point, Point]:
     top_left = first.corner + min(0, width) * across
     top, side = abs(width) * across, height * down
     corners = [top_left, top_left + top, top_left + top + side, top_left + side]
-    if side.imag < 0:
-        corners = corners[2:] + corners[:2]
-    a, b, c, d = ((corner.real, corner.imag) for corner in corners)
-    return a, b, c, d
+    return corners if side.imag >= 0 else corners[2:] + corners[:2]
 
 
 def _way(a: Index, b: Index) -> int:

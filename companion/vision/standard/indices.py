@@ -17,23 +17,41 @@ Floats = NDArray[np.float32]
 
 @dataclass(frozen=True)
 class Pose:
-    """Where an index lies. `down` runs from the top of the rank to the foot of the suit."""
+    """Where an index lies."""
 
     centre: complex
     down: complex
+    """From the top of the rank to the foot of the suit."""
+    slant: complex = 1
+    """What a slanted view does to the card's top edge: 1 leaves it square to `down`, and as long."""
 
     @property
     def size(self) -> float:
         return abs(self.down)
 
     @property
-    def right(self) -> complex:
-        return self.down * -1j
+    def across(self) -> complex:
+        """Along the card's top edge, for one index's height."""
+        return self.down * -1j * self.slant
+
+    def to_picture(self, vector: complex) -> complex:
+        """`vector` counts in `across` and `down`."""
+        return vector.real * self.across + vector.imag * self.down
+
+    def from_picture(self, vector: complex) -> complex:
+        upright = vector / self.down * 1j
+        across = upright.real / self.slant.real
+        return complex(across, upright.imag - across * self.slant.imag)
 
     def coincides(self, other: "Pose") -> bool:
         """The same mark, found twice."""
         near = abs(self.centre - other.centre) < 0.25 * min(self.size, other.size)
         return near and abs(other.down / self.down - 1) < 0.5
+
+    def overlaps(self, other: "Pose") -> bool:
+        """Too close to be two indices. In a tight fan, those of one size stand half a height apart."""
+        small, large = sorted((self.size, other.size))
+        return abs(self.centre - other.centre) < (0.55 if large > 1.5 * small else 0.3) * large
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +64,6 @@ class Index:
     suits: Floats
     corner: complex
     """The card's nearest corner."""
-    across: complex
-    """Along the card's top edge, for one index's height. A slanted view skews it from `pose.right`."""
     on_right: float
     """The chance that this is a top right index, which only four-corner decks have."""
     card_length: float

@@ -1,5 +1,6 @@
 """Cuts out each likely index, upright, and reads its rank and suit."""
 
+import cmath
 from collections.abc import Sequence
 from typing import cast
 
@@ -20,6 +21,7 @@ SUIT_ODDS = slice(RANK_ODDS.stop, RANK_ODDS.stop + len(SUITS) + 1)
 RIGHT_ODDS = SUIT_ODDS.stop
 SHAPE = slice(RIGHT_ODDS + 1, RIGHT_ODDS + 10)
 USUAL_LENGTH = 4.5
+USUAL_CORNER = -0.7j
 
 
 def cut(picture: Picture, pose: Pose) -> Picture:
@@ -27,9 +29,9 @@ def cut(picture: Picture, pose: Pose) -> Picture:
     # A large index is cut large and then averaged down, since a warp alone would skip its thin strokes.
     fineness = int(np.clip(round(pose.size / INDEX_HEIGHT), 1, 4))
     width, height = PATCH_WIDTH * fineness, PATCH_HEIGHT * fineness
-    step = pose.right / (INDEX_HEIGHT * fineness)
-    origin = pose.centre - step * complex(width - 1, height - 1) / 2
-    warp = np.array([[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag]])
+    across, down = pose.across / (INDEX_HEIGHT * fineness), pose.down / (INDEX_HEIGHT * fineness)
+    origin = pose.centre - (across * (width - 1) + down * (height - 1)) / 2
+    warp = np.array([[across.real, down.real, origin.real], [across.imag, down.imag, origin.imag]])
     patch = cv2.warpAffine(picture, warp, (width, height), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
     return cast(Picture, cv2.resize(patch, (PATCH_WIDTH, PATCH_HEIGHT), interpolation=cv2.INTER_AREA))
 
@@ -60,16 +62,22 @@ class Namer:
 def _index(pose: Pose, answer: Floats) -> Index:
     *pairs, length = answer[SHAPE].tolist()
     shift, turn, skew, corner = map(complex, pairs[::2], pairs[1::2])
-    better = Pose(pose.centre + shift * pose.right, pose.down * complex(np.exp(turn)))
+    down = pose.to_picture(1j * cmath.exp(turn))
+    across = pose.to_picture(cmath.exp(turn + skew))
+    better = Pose(pose.centre + pose.to_picture(shift), down, _within_reason(across / down * 1j))
     return Index(
         pose=better,
         ranks=_chances(answer[RANK_ODDS]),
         suits=_chances(answer[SUIT_ODDS]),
-        corner=better.centre + (corner - 0.7j) * better.right,
-        across=better.right * complex(np.exp(skew)),
+        corner=better.centre + pose.to_picture((corner + USUAL_CORNER) * cmath.exp(turn)),
         on_right=float(0.5 + 0.5 * np.tanh(answer[RIGHT_ODDS] / 2)),
         card_length=USUAL_LENGTH * float(np.exp(length)),
     )
+
+
+def _within_reason(slant: complex) -> complex:
+    """What is no index gets any answer, and the geometry must survive it."""
+    return cmath.rect(min(max(abs(slant), 0.3), 3), min(max(cmath.phase(slant), -1), 1))
 
 
 def _chances(odds: Floats) -> Floats:

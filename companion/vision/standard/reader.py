@@ -1,10 +1,18 @@
-"""Find the indices, read each twice, gather them into cards, and name those that leave no doubt."""
+"""Find the indices, read them, gather them into cards, and name those that leave no doubt."""
+
+from collections.abc import Iterable
+from dataclasses import replace
 
 from companion.vision.sighting import Picture, Sighting
-from companion.vision.standard.cards import Card, gather, outline
+from companion.vision.standard.cards import Card, gather
 from companion.vision.standard.finder import Finder
 from companion.vision.standard.indices import Index
 from companion.vision.standard.namer import Namer
+from companion.vision.standard.verdict import sighting
+
+WORTH_A_SECOND_LOOK = 0.1
+PRESENT = 0.5
+PLAIN = 0.97
 
 
 class StandardReader:
@@ -15,22 +23,37 @@ class StandardReader:
         self._namer = Namer()
 
     def read(self, picture: Picture) -> list[Sighting]:
-        return [_sighting(card) for card in gather(self._indices(picture))]
-
-    def _indices(self, picture: Picture) -> list[Index]:
         glances = self._namer.look(picture, self._finder.find(picture))
-        looks = self._namer.look(picture, [glance.pose for glance in glances if glance.presence > 0.1])
-        indices: list[Index] = []
-        for index in sorted(looks, key=lambda look: -look.confidence):
-            if index.presence > 0.5 and all(
-                abs(index.pose.centre - other.pose.centre) > 0.35 * other.pose.size for other in indices
-            ):
-                indices.append(index)
-        return indices
+        indices, doubtful = [], []
+        for card in gather(_distinct(glances, WORTH_A_SECOND_LOOK)):
+            if _is_plain(card):
+                indices += card
+            else:
+                doubtful += card
+        indices += self._look_again(picture, doubtful)
+        sightings = (sighting(card, picture.shape[:2]) for card in gather(_distinct(indices, PRESENT)))
+        return [seen for seen in sightings if seen]
+
+    def _look_again(self, picture: Picture, glances: list[Index]) -> list[Index]:
+        """Twice more, each time better centred and straightened. A misreading seldom survives both."""
+        second = self._namer.look(picture, [glance.pose for glance in glances])
+        second = _distinct(second, WORTH_A_SECOND_LOOK)
+        third = self._namer.look(picture, [look.pose for look in second])
+        return [
+            replace(last, ranks=(first.ranks + last.ranks) / 2, suits=(first.suits + last.suits) / 2)
+            for first, last in zip(second, third, strict=True)
+        ]
 
 
-def _sighting(card: Card) -> Sighting:
-    best = max(card, key=lambda index: index.confidence)
-    agreeing = sum(index.card == best.card for index in card)
-    sure = best.confidence > (0.6 if agreeing > 1 else 0.9)
-    return Sighting(best.card if sure else None, best.confidence, outline(card))
+def _is_plain(card: Card) -> bool:
+    clear = [index.card for index in card if index.confidence > PLAIN]
+    return len(clear) >= 2 and len(set(clear)) == 1
+
+
+def _distinct(indices: Iterable[Index], least_presence: float) -> list[Index]:
+    """Of readings that claim the same ink, the surest."""
+    kept: list[Index] = []
+    for index in sorted(indices, key=lambda index: -index.confidence):
+        if index.presence > least_presence and not any(index.pose.overlaps(other.pose) for other in kept):
+            kept.append(index)
+    return kept
