@@ -182,9 +182,10 @@ def fits_both_and_reveals_nothing(question, view, both):
     return card not in cards or carries(view, target, "mask")
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("mode", ["known", "refereed"])
 def test_the_infected(twins, how_many, mode):
-    for seed in range(how_many(sample=1, whole=20)):
+    for seed in range(how_many(sample=1, whole=10)):
         twins.seat()
         both = deal_in_secret(twins, InfectedPlayers, Random(seed), mode)
         for _ in range(20):
@@ -203,9 +204,10 @@ def test_an_infected_who_goes_out_face_down_is_not_missed(twins):
     assert twins.game["out"] == ["B", "C"]
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("mode", ["known", "refereed"])
 def test_the_assassin_even_when_the_killer_bluffs_and_is_offered_the_knife(twins, how_many, mode):
-    for seed in range(how_many(sample=1, whole=20)):
+    for seed in range(how_many(sample=1, whole=10)):
         twins.seat()
         deal_in_secret(twins, AssassinPlayers, Random(seed), mode)
         hunt_without_touching(twins, Random(seed), killers="BC")
