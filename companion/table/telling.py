@@ -19,7 +19,7 @@ class Teller:
         return self.links.pack.title_of(encounter)
 
     def title_of(self, game: Json) -> str:
-        return self.title(game.get("encounter", game["name"]))
+        return self.title(game.get("encounter") or game["name"])
 
     def say(self, key: str, game: Json | None = None) -> str:
         """Empty for a text that the encounter does without."""

@@ -78,7 +78,8 @@ def test_every_mistake_in_every_file_is_listed_at_once():
         "words/mine.toml: items.key: it must be text: put it in double quotes.",
         'words/mine.toml: tale.tie: the box cannot fill in {raeder} here: write "reader".',
         "words/old.toml: the file: it is not UTF-8 text: save it again with that encoding.",
-        "encounters/infected.toml: its name: that game's rules are built in: put its words in words/infected.toml.",
+        "encounters/infected.toml: its name: "
+        "that game's rules are built in: put its words in words/infected.toml.",
         'cards.toml: ["Fox"], encounter: no encounter is called "cinder": write "cinder-fox".',
     ]
 

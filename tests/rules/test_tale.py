@@ -70,7 +70,7 @@ def test_each_turn_has_a_fresh_clock_and_the_one_who_runs_out_is_kept(table):
 
 def test_an_item_adds_a_vote_and_the_reader_settles_a_tie_among_the_tied(table):
     table.do("give", player="A", item="ring")
-    poll = '{ poll = "Which?", options = { up = "Up", down = "Down", out = "Out" }, item = "ring", keep = "way" }'
+    poll = '{ poll = "Which?", options = { up = "U", down = "D", out = "O" }, item = "ring", keep = "way" }'
     branching(table, poll, 'if = "way", is = "up"')
     table.do("vote", votes={"A": "up", "B": "down", "C": "down", "D": "out"})
     assert table.game["prompt"]["tied"]
