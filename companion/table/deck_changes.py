@@ -1,11 +1,15 @@
 """What may be done to a taught deck while a table depends on it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from pathlib import Path
 
+from companion.errors import BadInput
 from companion.rules.party import card_behind
 from companion.rules.state import State
 from companion.table.box import Box
+from companion.table.journal import Journal
+from companion.table.position import Position
 from companion.table.table import Refused, Table
 
 
@@ -32,6 +36,17 @@ def require_card_unused(box: Box, deck: str, card_id: str) -> None:
     on_the_path = [stop.card for stop in state.journey.path] if state.journey else []
     if state.deck == deck and card_id in (*map(card_behind, state.party.held), *on_the_path):
         raise Refused("That card is in the ledger or on the Path of this table. Seat a new table first.")
+
+
+def require_no_game_with(deck: str, journal_file: Path) -> None:
+    """For the command line, which has no box and may run beside one."""
+    if not journal_file.exists():
+        return
+    with closing(Journal(journal_file)) as journal:
+        for table in journal.tables(most=1):
+            state = Position.saved(journal, table).state
+            if state.deck == deck and (state.playing or (state.journey and not state.journey.ending)):
+                raise BadInput(f"A game is being played with {deck!r}: finish it, or seat a new table first.")
 
 
 def _state(box: Box) -> State:

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Self
@@ -111,7 +112,10 @@ class DeckInUse:
 
 
 def _labels(deck: Deck) -> dict[str, str]:
-    """A taught card keeps its id when it is renamed. The preview's lettering has only ASCII."""
-    if deck.name in BUILTIN_DECKS:
-        return {}
-    return {card.id: card.name if card.name.isascii() else "read" for card in deck.cards}
+    """A taught card keeps its id when it is renamed, so the preview must show its name."""
+    return {} if deck.name in BUILTIN_DECKS else {card.id: _in_ascii(card.name) for card in deck.cards}
+
+
+def _in_ascii(name: str) -> str:
+    """The preview's lettering has no more."""
+    return unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().strip() or "read"

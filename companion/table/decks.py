@@ -87,7 +87,7 @@ class Decks:
                     decks[name] = deck_named(name, self.data)
                 except (BadInput, ValueError):
                     faults.append(f"The deck {name!r} is damaged: import it again under another name.")
-        except BadInput as error:
+        except (BadInput, OSError) as error:
             faults.append(str(error))
         return decks, faults
 

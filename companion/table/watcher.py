@@ -24,7 +24,7 @@ LOOK_SECONDS = 3.0
 
 READER_FAILED = "The card reader has failed: enter the cards by tapping, or choose another deck."
 
-Activity = Literal["resting", "waiting", "hand", "reading", "settled", "fault", "absent"]
+Activity = Literal["resting", "learning", "waiting", "hand", "reading", "settled", "fault", "absent"]
 
 
 @dataclass(frozen=True)
@@ -196,7 +196,7 @@ class Watcher:
     def _track(self, frame: Picture, wake: int) -> Tray:
         if (reader := self._reader) is None:
             self._preview = Preview(frame, self._crop, ())
-            return self._idle_tray() if self.fault else Tray("waiting")
+            return self._idle_tray() if self.fault else Tray("learning")
         tracker = self._ready_tracker(reader, wake)
         try:
             tracked = tracker.see(frame)

@@ -15,6 +15,8 @@ function narrow(input) {
 const narrowAll = () => document.querySelectorAll("[data-find]").forEach(narrow);
 
 document.addEventListener("input", ({ target }) => target.matches("[data-find]") && narrow(target));
+// While one finger holds a secret open, a second gives no focus by itself.
+document.addEventListener("pointerdown", ({ target, isPrimary }) => !isPrimary && target.closest("[data-find]")?.focus());
 document.addEventListener("reset", () => setTimeout(narrowAll));
 // An update from the box shows every card again.
 new MutationObserver(narrowAll).observe(document.body, { subtree: true, attributeFilter: ["hidden"] });
