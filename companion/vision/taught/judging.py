@@ -1,22 +1,21 @@
 """Deciding which card lies at a place, or that it cannot be told."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from companion.vision.taught.aligning import Aligner, bent, still_inside, true_corners
-from companion.vision.taught.comparing import INSIDE, TRUST, Comparison, Duel, duel
-from companion.vision.taught.covers import NOTHING, covered_part
+from companion.vision.taught.comparing import INSIDE, TRUST, Duel
+from companion.vision.taught.fitting import Fit, Place
 from companion.vision.taught.gallery import Candidate, Gallery
-from companion.vision.taught.geometry import UNIT, Array, frame, is_card_shaped, turned, within
-from companion.vision.taught.look import HALF, SIZE, Look, ink_of, thumbnail
+from companion.vision.taught.geometry import UNIT, Array, is_card_shaped
+from companion.vision.taught.look import thumbnail
 from companion.vision.taught.scene import Scene
 
 LEAST_SHOWN = 0.16
+"""Of a card's area."""
 MOST_RIVALS, MOST_TWINS = 5, 80
-CLEAN_MISFIT, MOST_MISFIT = 0.3, 0.62
+MOST_MISFIT, MOST_DISAGREEMENT = 0.62, 0.09
 MOST_HUE_ERROR, MOST_SHADE_ERROR = 0.3, 0.07
 LEAST_AT_STAKE = 0.02
 
@@ -39,65 +38,6 @@ class Verdict:
     shown: float
 
 
-@dataclass(eq=False)
-class _Fit:
-    candidate: Candidate
-    bend: Array
-    comparison: Comparison
-    may_be_covered: bool
-    _duels: dict[int, Duel] = field(default_factory=dict)
-
-    def against(self, other: "_Fit") -> Duel:
-        if other.candidate.card not in self._duels:
-            # What only one of them takes for a cover may be the very place where it is wrong.
-            where = self.comparison.visible * other.comparison.visible * (1 - self.covered * other.covered)
-            self._duels[other.candidate.card] = duel(self.comparison, other.comparison, where)
-        return self._duels[other.candidate.card]
-
-    @cached_property
-    def covered(self) -> Array:
-        return covered_part(self.comparison) if self.may_be_covered else NOTHING
-
-    @cached_property
-    def shown(self) -> Comparison:
-        """The comparison without what is covered."""
-        whole = self.comparison
-        if not self.covered.any():
-            return whole
-        return Comparison(whole.seen, whole.taught, whole.visible * (1 - self.covered))
-
-
-class _Place:
-    """The picture at one pose, straightened, to try cards against."""
-
-    def __init__(self, scene: Scene, gallery: Gallery, pose: Array, clues: Array | None) -> None:
-        self.pose, self._gallery = pose, gallery
-        self.face = scene.pyramid.cut(pose, SIZE)
-        self.visible = scene.visible_part(pose)
-        self.seen = Look(ink_of(self.face))
-        self.may_be_covered = True
-        self.steer_by(self.visible if clues is None else self.visible * _around(clues, pose))
-
-    def steer_by(self, weights: Array) -> None:
-        self.weights, self._aligner = weights, Aligner(self.seen, weights * TRUST)
-
-    def fit(self, candidate: Candidate) -> _Fit:
-        ink = self._gallery.ink(candidate)
-        bend = self._aligner.bend_for(Look(ink))
-        comparison = Comparison(self.seen, Look(bent(ink, bend)), self.visible * still_inside(bend))
-        return _Fit(candidate, bend, comparison, self.may_be_covered)
-
-    def better_way_up(self, fit: _Fit) -> _Fit:
-        """Many cards look almost the same upside down, more nearly than a thumbnail can tell."""
-        if fit.shown.worst_misfit < CLEAN_MISFIT and not fit.covered.any():
-            return fit
-        other = self.fit(Candidate(fit.candidate.card, turned(fit.candidate.framing, 2)))
-        return max(fit, other, key=lambda each: each.comparison.likeness)
-
-    def pose_of(self, fit: _Fit) -> Array:
-        return fit.candidate.pose(within(self.pose, true_corners(fit.bend, self.weights)))
-
-
 def judge(scene: Scene, gallery: Gallery, guess: Guess) -> Verdict | None:
     """What lies where the guess points. None if no card of the deck fits."""
     settled = _settle(scene, gallery, guess)
@@ -106,7 +46,7 @@ def judge(scene: Scene, gallery: Gallery, guess: Guess) -> Verdict | None:
     place, first = settled
     if scene.shows_a_whole_card(place.pose, first.shown.agreement):
         place.may_be_covered = False
-        first = _Fit(first.candidate, first.bend, first.comparison, may_be_covered=False)
+        first = Fit(first.candidate, first.bend, first.comparison, may_be_covered=False)
     if _share(first.shown.visible) < LEAST_SHOWN:
         return None
     if guess.clues is not None or first.covered.any():
@@ -116,23 +56,22 @@ def judge(scene: Scene, gallery: Gallery, guess: Guess) -> Verdict | None:
     return _verdict(place, best, rivals)
 
 
-def _verdict(place: _Place, best: _Fit, rivals: list[_Fit]) -> Verdict | None:
+def _verdict(place: Place, best: Fit, rivals: list[Fit]) -> Verdict | None:
     if not _is_close_enough(best):
         return None
     certain = all(_is_decisive(best.against(rival)) for rival in rivals)
     card = best.candidate.card if certain else None
-    return Verdict(
-        card, min(1.0, best.shown.likeness), place.pose_of(best), best.covered, _share(best.shown.visible)
-    )
+    confidence = min(1.0, best.shown.likeness)
+    return Verdict(card, confidence, place.pose_of(best), best.covered, _share(best.shown.visible))
 
 
-def _settle(scene: Scene, gallery: Gallery, guess: Guess) -> tuple[_Place, _Fit] | None:
+def _settle(scene: Scene, gallery: Gallery, guess: Guess) -> tuple[Place, Fit] | None:
     """Moves the pose until the guessed card lies still in it, or moving stops helping."""
     pose, best, settled = guess.pose, 0.0, None
     for least_likeness in 0.2, 0.4, 0.5:
         if not is_card_shaped(pose) or _share(scene.visible_part(pose)) < LEAST_SHOWN:
             break
-        place = _Place(scene, gallery, pose, guess.clues)
+        place = Place(scene, gallery, pose, guess.clues)
         fit = place.fit(Candidate(guess.card, UNIT))
         likeness = fit.comparison.likeness_in(place.weights)
         if likeness < max(least_likeness, best - 0.02):
@@ -144,7 +83,7 @@ def _settle(scene: Scene, gallery: Gallery, guess: Guess) -> tuple[_Place, _Fit]
     return settled if best > 0.35 else None
 
 
-def _contest(place: _Place, gallery: Gallery, first: _Fit) -> tuple[_Fit, list[_Fit]]:
+def _contest(place: Place, gallery: Gallery, first: Fit) -> tuple[Fit, list[Fit]]:
     """The card that fits best, and the others that were tried. A worse first fit widens the search."""
     margin = min(0.25, 0.09 + 0.4 * first.shown.worst_misfit)
     likeliest = gallery.likeliest(thumbnail(place.face), first.shown.visible, margin, MOST_TWINS)
@@ -156,10 +95,9 @@ def _contest(place: _Place, gallery: Gallery, first: _Fit) -> tuple[_Fit, list[_
         close = close or others[:2]
     fits = [first, *map(place.fit, close[:MOST_RIVALS])]
     best = _winner(fits)
-    reach = 0.05 + 0.5 * best.shown.worst_misfit
-    if twins := [
-        candidate for candidate in close[MOST_RIVALS:] if candidate.score > likeliest[0].score - reach
-    ]:
+    twin_score = likeliest[0].score - 0.05 - 0.5 * best.shown.worst_misfit
+    if twins := [candidate for candidate in close[MOST_RIVALS:] if candidate.score > twin_score]:
+        # Too many to fit them all, so they are sorted by the spot where those tried so far went wrong.
         telling = best.shown.misfit + np.median([fit.comparison.misfit for fit in fits], axis=0)
         spot = cv2.minMaxLoc(telling * best.shown.visible * TRUST)[3]
         fits += map(place.fit, gallery.best_at_spot(twins, place.seen, spot, 3))
@@ -167,7 +105,7 @@ def _contest(place: _Place, gallery: Gallery, first: _Fit) -> tuple[_Fit, list[_
     return best if best is first else place.better_way_up(best), [fit for fit in fits if fit is not best]
 
 
-def _winner(fits: list[_Fit]) -> _Fit:
+def _winner(fits: list[Fit]) -> Fit:
     best = fits[0]
     for challenger in fits[1:]:
         if challenger.comparison.likeness > best.comparison.likeness - 0.25:
@@ -177,11 +115,12 @@ def _winner(fits: list[_Fit]) -> _Fit:
 
 
 def _is_decisive(outcome: Duel) -> bool:
+    """The table must side with one card nearly everywhere, and not sit halfway between the two."""
     lead = outcome.pro - 1.5 * outcome.con - 4 * outcome.con_by_shape
     return lead > max(LEAST_AT_STAKE, 0.12 * outcome.at_stake)
 
 
-def _is_close_enough(fit: _Fit) -> bool:
+def _is_close_enough(fit: Fit) -> bool:
     """The less of a card is shown, the better it must fit; more so if the rest did not fit."""
     shown = fit.shown
     share = _share(shown.visible)
@@ -192,7 +131,7 @@ def _is_close_enough(fit: _Fit) -> bool:
     at_worst, as_a_rule = shown.contradiction
     return (
         share >= least_share
-        and as_a_rule < 0.09
+        and as_a_rule < MOST_DISAGREEMENT
         and at_worst < 0.35 + 9 * as_a_rule
         and shown.shade_error < MOST_SHADE_ERROR
         and shown.likeness > least_likeness
@@ -203,10 +142,3 @@ def _is_close_enough(fit: _Fit) -> bool:
 
 def _share(mask: Array) -> float:
     return float(mask.sum() / INSIDE.sum())
-
-
-def _around(clues: Array, pose: Array) -> Array:
-    points = cv2.perspectiveTransform(clues[None], cv2.getPerspectiveTransform(pose, frame(*HALF)))
-    near = np.zeros_like(INSIDE)
-    cv2.fillConvexPoly(near, cv2.convexHull(points.clip(-200, 200).astype(np.int32)), (1,))
-    return cv2.dilate(near, np.ones((11, 11)))

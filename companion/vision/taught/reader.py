@@ -11,7 +11,7 @@ from companion.vision.taught.covers import NOTHING
 from companion.vision.taught.ends import guesses_from_ends
 from companion.vision.taught.features import FeatureIndex
 from companion.vision.taught.gallery import Gallery
-from companion.vision.taught.geometry import Array, area, shared_area, turned
+from companion.vision.taught.geometry import Array, area, shared_area, sides, turned
 from companion.vision.taught.judging import Guess, Verdict, judge
 from companion.vision.taught.look import THUMB_SOURCE, thumbnail
 from companion.vision.taught.scene import FAINT, Scene, in_grey
@@ -41,9 +41,10 @@ class TaughtReader:
     def read(self, picture: Picture) -> list[Sighting]:
         scene = Scene(picture, colour=self._colour)
         verdicts = list(_follow(scene, self._gallery, self._by_outline(scene)))
-        for quad in _strangers(scene, verdicts, least=0.88, most=1.15) if len(verdicts) > 1 else ():
-            # Outlined just as its neighbours are, and no card of this deck: a back, say.
-            scene.claim(quad, NOTHING)
+        for quad in _strangers(scene, verdicts):
+            # Outlined just as a named card is, yet no card of this deck: a back, say.
+            if any(np.allclose(sorted(sides(quad)), sorted(sides(v.pose)), rtol=0.06) for v in verdicts):
+                scene.claim(quad, NOTHING)
         leads = self._index.leads(scene.unexplained_features())
         verdicts += _follow(scene, self._gallery, [Guess(lead.card, lead.pose, lead.marks) for lead in leads])
         verdicts += _follow(scene, self._gallery, guesses_from_ends(scene, self._gallery, self._aspect))
@@ -52,7 +53,7 @@ class TaughtReader:
             for index, verdict in enumerate(verdicts)
             if not any(_may_be_one_card(verdict, earlier) for earlier in verdicts[:index])
         ]
-        unknown = [_sighting(None, 0, quad) for quad in _strangers(scene, verdicts, least=0.5, most=2)]
+        unknown = [_sighting(None, 0, quad) for quad in _strangers(scene, verdicts)]
         return [*map(self._named, verdicts), *unknown]
 
     def _named(self, verdict: Verdict) -> Sighting:
@@ -99,11 +100,11 @@ def _times_near(quad: Array, others: list[Array]) -> int:
     return sum(shared_area(quad, other) > 0.75 * max(area(quad), area(other)) for other in others)
 
 
-def _strangers(scene: Scene, verdicts: list[Verdict], least: float, most: float) -> list[Array]:
-    """Clear outlines that are no card of this deck, of `least` to `most` times the area of those that are."""
+def _strangers(scene: Scene, verdicts: list[Verdict]) -> list[Array]:
+    """Clear outlines of about a card's size that are no card of this deck."""
     poses = [verdict.pose for verdict in verdicts]
     if poses:
-        smallest, largest = (share * median(map(area, poses)) for share in (least, most))
+        smallest, largest = (share * median(map(area, poses)) for share in (0.5, 2))
     else:
         smallest, largest = (share * scene.pyramid.width * scene.pyramid.height for share in (0.004, 0.6))
     found: list[Array] = []

@@ -77,9 +77,8 @@ class Scene:
 
     def claim(self, pose: Array, covered: Array) -> None:
         """Marks a card as found, but for its part that is `covered`."""
-        contours = cv2.findContours((covered == 0).astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[
-            0
-        ]
+        shown = (covered == 0).astype(np.uint8)
+        contours, _ = cv2.findContours(shown, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
         onto = self._onto(pose)
         shapes = [cv2.perspectiveTransform(contour.astype(np.float32), onto) for contour in contours]
         cv2.fillPoly(self._free, [shape.round().astype(np.int32) for shape in shapes], (0,))

@@ -11,7 +11,7 @@ from companion.vision.taught.geometry import UNIT, Array, Pyramid, area, frame, 
 from companion.vision.taught.look import HEIGHT, SIZE, THUMB, THUMB_SOURCE, WIDTH, ink_of, thumbnail
 from companion.vision.taught.outlines import find_outlines, firmness
 
-VERSION = b"study 2\n"
+VERSION = b"study 3\n"
 """Raise it with any change to what a Study holds, and every stored one is made again."""
 
 FRAMING = np.dtype([("quad", "<f4", (4, 2)), ("thumbnail", "<f2", (THUMB[1] - 2, THUMB[0] - 2, 3))])
