@@ -1,10 +1,13 @@
 """Everything that the journal keeps of one table, and the way from a command to the rule for it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel
 
+from companion.rules.encounter import Encounter
 from companion.rules.fields import CardId, Names, NewSeat, Seat
 from companion.rules.game import Game
 from companion.rules.games import GAMES
@@ -16,6 +19,8 @@ from companion.rules.scene import Awaited, Countdown, Scene
 from companion.rules.slot.convention import Convention
 from companion.rules.tale.game import Tale
 from companion.rules.travel import KINDS
+
+CORRECTIONS = {"give", "take", "grant", "discard", "lift"}
 
 
 class State(Convention):
@@ -43,7 +48,10 @@ class State(Convention):
             require(do != "deck", "slot.deck_fixed")
             require(do != "join", "slot.no_typing")
             self.keep_to_the_slot(scene)
+        owed = self.party.owes
         command = self._obey(scene, do, fields, names)
+        if do in CORRECTIONS and self.party.owes == owed:  # paying the debt is part of the rewards
+            self._correct_before_rewards_too(scene, do, fields, names)
         self.note_the_cards(scene)
         self.edition = (
             scene.book.edition if self.journey or self.slot or isinstance(self.game, Tale) else None
@@ -67,6 +75,14 @@ class State(Convention):
         rule(scene, **dict(command))
         self.party = scene.party
         return command.model_dump(mode="json", by_alias=True)
+
+    def _correct_before_rewards_too(
+        self, scene: Scene, do: str, fields: Mapping[str, object], names: Names
+    ) -> None:
+        """So that an overruled result takes back its rewards alone, and the chronicle tells only of them."""
+        if isinstance(self.game, Encounter) and (before := self.game.party_before_rewards):
+            with suppress(Refusal):  # it corrected one of the rewards themselves
+                State(party=before)._obey(replace(scene, party=before, cues=[]), do, fields, names)
 
     def start(self, scene: Scene, kind: type[Game], options: BaseModel) -> None:
         require(self.party.seats, "party.not_seated")

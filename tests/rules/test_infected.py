@@ -213,3 +213,10 @@ class TestEnding:
         table.do("overrule", result="passed", winner="B")
         assert (table.view["curses"], table.view["reader"]) == (0, "B")
         assert table.holdings("B")["blessings"] == ["Infected"]
+
+    def test_overruling_returns_the_blessing_paid_and_keeps_corrections_made_since(self, table):
+        ask(refereed(table.do("grant", as_="blessing", card="2H", player="C")), "C Infected yes")
+        table.do("discard", player="C", card="2H").do("grant", as_="bargain", card="3H", player="C")
+        table.do("give", player="C", item="key").do("overrule", result="failed")
+        assert table.holdings("C") == {"items": ["key"], "blessings": ["2H"], "bargains": ["3H"]}
+        assert (table.holdings("A")["blessings"], table.view["curses"]) == ([], 1)
