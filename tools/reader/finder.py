@@ -9,13 +9,13 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from companion.vision.standard.finder import CELL, SIZES, USUAL_SIZE, contrast
+from companion.vision.standard.finder import CELL, SIZES, USUAL_SIZE, contrast, folded
 from tools.reader.layers import convolution
 from tools.reader.scenes import Scene
 
 CROP = 80
 BATCH = 32
-EXAMPLE = torch.zeros(1, 1, CROP, CROP)
+EXAMPLE = torch.zeros(1, 4, CROP, CROP)
 FREE_AXES = {2: "height", 3: "width"}
 
 
@@ -23,7 +23,7 @@ def network() -> nn.Module:
     answer = nn.Conv2d(48, 6, 1)
     nn.init.constant_(answer.bias[:1], -4)
     return nn.Sequential(
-        convolution(1, 8, stride=2),
+        convolution(4, 8, size=2),
         convolution(8, 16, stride=2),
         convolution(16, 32, stride=2),
         convolution(32, 32),
@@ -46,7 +46,7 @@ def lessons(scenes: list[Scene], rng: Generator) -> Iterator[tuple[np.ndarray, .
         for middle in anywhere + [t.centre * scale for t in scene.indices if t.rank_seen + t.suit_seen > 1.7]:
             corner = np.array([middle.real, middle.imag]) - rng.uniform(0.25, 0.75, 2) * CROP
             left, top = np.clip(corner, 0, side - CROP).astype(int)
-            crop = image[None, top : top + CROP, left : left + CROP].copy()
+            crop = folded(image[top : top + CROP, left : left + CROP])
             yield crop, *_targets(scene, scale, complex(left, top))
 
 

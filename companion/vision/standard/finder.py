@@ -16,7 +16,8 @@ SIZES = (12, 38)
 USUAL_SIZE = 22
 SHRINK = 2.5
 SEARCH_PIXELS = 640_000
-LEAST_SCORE = 0.12
+LEAST_ODDS = -1.1
+"""As a logarithm: about one chance in four."""
 MOST_POSES = 240
 
 
@@ -24,7 +25,14 @@ def contrast(grey: Picture) -> Floats:
     """Each pixel against its surroundings, so that shade, glare and exposure hardly matter."""
     detail = cv2.subtract(grey, cv2.blur(grey, (15, 15)), dtype=cv2.CV_16S)
     strength = cv2.blur(cv2.convertScaleAbs(detail), (23, 23))
-    return cast(Floats, detail / (strength + np.float32(4)))
+    return cast(Floats, cv2.divide(detail, cv2.add(strength, 4), dtype=cv2.CV_32F))
+
+
+def folded(plane: Floats) -> Floats:
+    """Each 2 by 2 square as four channels. OpenCV 5 spends as long on one channel as on eight."""
+    height, width = plane.shape
+    padded = np.pad(plane, ((1, 1 + height % 2), (1, 1 + width % 2)))
+    return np.stack([padded[row::2, column::2] for row in (0, 1) for column in (0, 1)])
 
 
 class Finder:
@@ -36,7 +44,7 @@ class Finder:
         height, width = picture.shape[:2]
         # Red ink is as dark as black in the green channel.
         grey = cast(Picture, cv2.extractChannel(picture, 1))
-        scale = min(1.5, (pixels / (height * width)) ** 0.5)
+        scale = min(1, (pixels / (height * width)) ** 0.5)
         found: list[tuple[float, Pose]] = []
         while min(height, width) * scale >= SIZES[1]:
             grey = cast(
@@ -52,10 +60,8 @@ class Finder:
         return poses
 
     def _search(self, grey: Picture, scale: float) -> list[tuple[float, Pose]]:
-        odds, x, y, down_x, down_y, growth = self._network(contrast(grey)[None, None])[0]
-        peaks = (odds >= cv2.dilate(odds, np.ones((3, 3), np.uint8))) & (
-            odds > np.log(LEAST_SCORE / (1 - LEAST_SCORE))
-        )
+        odds, x, y, down_x, down_y, growth = self._network(folded(contrast(grey))[None])[0]
+        peaks = (odds > LEAST_ODDS) & (odds >= cv2.dilate(odds, np.ones((3, 3), np.uint8)))
         rows, columns = np.nonzero(peaks)
         centres = CELL * (columns + x[peaks] + 1j * (rows + y[peaks]))
         downs = USUAL_SIZE * np.exp(growth[peaks] + 1j * np.arctan2(down_y[peaks], down_x[peaks]))
