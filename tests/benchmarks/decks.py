@@ -1,6 +1,7 @@
-"""What reading a taught deck costs, on one core: OPENBLAS_NUM_THREADS=1 python -m tests.benchmarks.decks"""
+"""What reading a taught deck costs, on one core: python -m tests.benchmarks.decks"""
 
 import multiprocessing
+import os
 import resource
 import tempfile
 import time
@@ -75,6 +76,7 @@ def by_itself(work, *arguments):
 
 
 if __name__ == "__main__":
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command does
     with tempfile.TemporaryDirectory() as folder:
         by_itself(prepare, Path(folder))
         for deck_size in SIZES:

@@ -12,7 +12,7 @@ FEATURE = np.dtype([("place", "<c8"), ("arrow", "<c8"), ("descriptor", "u1", 128
 """Points are complex numbers, so that turning and scaling is a product. `arrow` is size and direction."""
 
 FACE_HEIGHT = 176
-MOST_PER_FACE = 220
+MOST_PER_FACE, MOST_PER_DECK = 220, 70_000
 DIMENSIONS = 40
 NEIGHBOURS = 6
 MOST_CARDS, MOST_MATCHES_PER_CARD, MOST_PLACES_PER_CARD = 40, 160, 4
@@ -20,6 +20,7 @@ _STIFFNESS = np.diag([0, 0.002, 0.015])
 
 
 def features_in(picture: Array, most: int, mask: Array | None = None) -> Array:
+    """The strongest first."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     grey = cv2.convertScaleAbs(grey, alpha=min(4, 240 / (np.percentile(grey[::3, ::3], 99) + 1)))
     points, descriptors = cv2.SIFT.create(most, contrastThreshold=0.03).detectAndCompute(grey, mask)
@@ -28,6 +29,7 @@ def features_in(picture: Array, most: int, mask: Array | None = None) -> Array:
         x, y, size, angle = np.array([(*point.pt, point.size, point.angle) for point in points]).T
         features["place"], features["arrow"] = x + 1j * y, size * np.exp(1j * np.radians(angle))
         features["descriptor"] = descriptors
+        features = features[np.argsort([-point.response for point in points])]
     return features
 
 
@@ -55,6 +57,7 @@ class Lead:
 class FeatureIndex:
     def __init__(self, features: Sequence[Array], aspects: Sequence[float]) -> None:
         self._aspects = aspects
+        features = [each[: MOST_PER_DECK // len(features)] for each in features]
         self._cards = np.repeat(np.arange(len(features)), [len(each) for each in features])
         self._places = np.concatenate([each["place"] for each in features])
         self._arrows = np.concatenate([each["arrow"] for each in features])

@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.vision.taught.geometry import UNIT, Array, straightened, turned, within
 from companion.vision.taught.look import SIZE, THUMB, Look, shrunk
-from companion.vision.taught.study import Study
+from companion.vision.taught.study import Study, unpacked
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Candidate:
 
 class Gallery:
     def __init__(self, studies: Sequence[Study]) -> None:
-        self._inks = [study.ink for study in studies]
+        self._inks = [study.packed_ink for study in studies]
         self._cards = np.repeat(np.arange(len(studies)), [len(study.framings) for study in studies])
         framings = np.concatenate([study.framings for study in studies])
         self._quads = framings["quad"].copy()
@@ -37,7 +37,7 @@ class Gallery:
         self._energies = (thumbnails**2).sum(axis=3).reshape(len(framings), -1)
 
     def ink(self, candidate: Candidate) -> Array:
-        ink, framing = self._inks[candidate.card], candidate.framing
+        ink, framing = unpacked(self._inks[candidate.card]), candidate.framing
         if np.array_equal(framing, UNIT):
             return ink
         return straightened(ink, (framing * SIZE - 0.5).astype(np.float32), SIZE)

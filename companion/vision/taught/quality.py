@@ -11,7 +11,7 @@ from companion.vision.taught.comparing import INSIDE, TRUST, Comparison, duel
 from companion.vision.taught.gallery import Gallery
 from companion.vision.taught.geometry import Array
 from companion.vision.taught.look import Look, shrunk
-from companion.vision.taught.study import Study
+from companion.vision.taught.study import Study, unpacked
 
 LEAST_STEEPNESS = 20
 BLURRED_FROM = 0.6
@@ -33,7 +33,7 @@ def lookalikes(studies: Mapping[str, Study], card_ids: Iterable[str]) -> Iterato
     ids, gallery = list(studies), Gallery(list(studies.values()))
     pairs: set[tuple[str, str]] = set()
     for card_id in card_ids:
-        look = Look(studies[card_id].ink)
+        look = Look(unpacked(studies[card_id].packed_ink))
         aligner, itself = Aligner(look, TRUST), Comparison(look, look, INSIDE)
         thumbnail = studies[card_id].framings["thumbnail"][0].astype(np.float32)
         for twin in gallery.likeliest(thumbnail, INSIDE, 0.1, 4):

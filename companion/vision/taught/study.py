@@ -1,6 +1,9 @@
 """All that the reader needs of one taught card, worked out once from its face."""
 
+import io
+import struct
 from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -8,21 +11,28 @@ import numpy as np
 from companion.vision.sighting import Picture
 from companion.vision.taught.features import FEATURE, features_of_face
 from companion.vision.taught.geometry import UNIT, Array, Pyramid, area, frame, within
-from companion.vision.taught.look import HEIGHT, SIZE, THUMB, THUMB_SOURCE, WIDTH, ink_of, thumbnail
+from companion.vision.taught.look import SIZE, THUMB, THUMB_SOURCE, ink_of, thumbnail
 from companion.vision.taught.outlines import find_outlines, firmness
 
-VERSION = b"study 3\n"
+VERSION = b"study 4\n"
 """Raise it with any change to what a Study holds, and every stored one is made again."""
 
 FRAMING = np.dtype([("quad", "<f4", (4, 2)), ("thumbnail", "<f2", (THUMB[1] - 2, THUMB[0] - 2, 3))])
 """An outline to find the card by: its own edge, or a printed frame. `quad` is in the unit square."""
-_HEAD = np.dtype([("aspect", "<f4"), ("framings", "<u4"), ("ink", "u1", (HEIGHT, WIDTH, 3))])
+_HEAD = struct.Struct("<fII")
+_NEARLY_LOSSLESS = [
+    cv2.IMWRITE_JPEG_QUALITY,
+    97,
+    cv2.IMWRITE_JPEG_SAMPLING_FACTOR,
+    cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444,
+]
 
 
 @dataclass(frozen=True)
 class Study:
     aspect: float
-    ink: Array
+    packed_ink: bytes
+    """A JPEG, since a large deck must fit in little memory and few of its cards are in play at once."""
     framings: Array
     features: Array
 
@@ -35,23 +45,28 @@ class Study:
             (quad, thumbnail(pyramid.cut(within(whole, quad), THUMB_SOURCE)))
             for quad in (UNIT, *_printed_frames(small))
         ]
-        ink = ink_of(pyramid.cut(whole, SIZE))
+        ink = cv2.imencode(".jpg", ink_of(pyramid.cut(whole, SIZE)), _NEARLY_LOSSLESS)[1].tobytes()
         return cls(width / height, ink, np.array(framings, FRAMING), features_of_face(small))
 
     def to_bytes(self) -> bytes:
-        head = np.array([(self.aspect, len(self.framings), self.ink)], _HEAD)
-        return VERSION + head.tobytes() + self.framings.tobytes() + self.features.tobytes()
+        head = _HEAD.pack(self.aspect, len(self.packed_ink), len(self.framings))
+        return VERSION + head + self.packed_ink + self.framings.tobytes() + self.features.tobytes()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Study | None":
         """None for one that another version wrote."""
         if not data.startswith(VERSION):
             return None
-        head = np.frombuffer(data, _HEAD, 1, len(VERSION))[0]
-        start = len(VERSION) + _HEAD.itemsize
-        framings = np.frombuffer(data, FRAMING, int(head["framings"]), start)
-        features = np.frombuffer(data, FEATURE, offset=start + framings.nbytes)
-        return cls(float(head["aspect"]), head["ink"], framings, features)
+        stream = io.BytesIO(data.removeprefix(VERSION))
+        aspect, ink_size, count = _HEAD.unpack(stream.read(_HEAD.size))
+        ink = stream.read(ink_size)
+        framings = np.frombuffer(stream.read(count * FRAMING.itemsize), FRAMING)
+        return cls(aspect, ink, framings, np.frombuffer(stream.read(), FEATURE))
+
+
+@lru_cache(maxsize=96)
+def unpacked(ink: bytes) -> Array:
+    return np.asarray(cv2.imdecode(np.frombuffer(ink, np.uint8), cv2.IMREAD_COLOR))
 
 
 def _printed_frames(face: Array) -> list[Array]:
