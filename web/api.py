@@ -1,5 +1,6 @@
 """The JSON routes. The pages send their commands through the same one as any program."""
 
+import re
 from contextlib import suppress
 from importlib.metadata import version
 
@@ -26,9 +27,11 @@ def routes(box: Box, guard: Guard, streams: Streams) -> Blueprint:
 
     @api.get("/health")
     def health() -> Response:
-        fault = box.broadcast.latest.storage_fault
+        fault = (
+            box.broadcast.latest.storage_fault or box.caretaker.damaged or box.table.keeper.journal.cramped
+        )
         return jsonify(
-            camera={"kind": box.watcher.label, "ok": not box.watcher.fault},
+            camera={"kind": _without_its_folder(box.watcher.label), "ok": not box.watcher.fault},
             pins={"kind": "mock" if box.panel.mocked else "gpio", "ok": not box.panel.fault},
             storage={"ok": not fault},
             version=our_version,
@@ -44,6 +47,10 @@ def routes(box: Box, guard: Guard, streams: Streams) -> Blueprint:
         return response
 
     return api
+
+
+def _without_its_folder(label: str) -> str:
+    return re.sub(r"(?s)the folder .*", "a folder", label)
 
 
 def _whole_body() -> bytes:

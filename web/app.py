@@ -9,7 +9,23 @@ from companion.table.box import Box
 from companion.table.journal import NotSaved
 from companion.table.pairing import Pairing
 from companion.table.table import Refused
-from web import api, assets, camera, decks, evenings, gm, hall, packs, pair, public, slots, this_box
+from web import (
+    api,
+    assets,
+    backups,
+    camera,
+    decks,
+    doctor,
+    evenings,
+    gm,
+    hall,
+    packs,
+    pair,
+    public,
+    slots,
+    this_box,
+)
+from web.crowd import Turns
 from web.guard import Guard
 from web.premises import NOWHERE, Premises
 from web.screens import Screens
@@ -31,12 +47,13 @@ def create_app(box: Box, pairing: Pairing, premises: Premises = NOWHERE) -> Flas
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
     app.json.sort_keys = False  # type: ignore[attr-defined]  # players are listed clockwise
     guard, screens, streams = Guard(pairing), Screens(box), Streams(box.broadcast)
+    turns = Turns(guard.is_paired)
 
     app.register_blueprint(api.routes(box, guard, streams))
-    app.register_blueprint(assets.routes(box))
+    app.register_blueprint(turns.taken_at(assets.routes(box, guard, screens)))
     app.register_blueprint(assets.fonts())
     app.register_blueprint(pair.routes(guard, screens))
-    app.register_blueprint(public.routes(screens, streams))
+    app.register_blueprint(turns.taken_at(public.routes(screens, streams)))
     app.register_blueprint(guard.for_the_gm(gm.routes(box, screens, streams)))
     app.register_blueprint(guard.for_the_gm(evenings.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(camera.routes(box, screens)))
@@ -44,6 +61,9 @@ def create_app(box: Box, pairing: Pairing, premises: Premises = NOWHERE) -> Flas
     app.register_blueprint(guard.for_the_gm(packs.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(slots.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(hall.routes(box, screens)))
+    app.register_blueprint(guard.for_the_gm(doctor.page(box, screens)))
+    app.register_blueprint(doctor.api(box, guard, premises.doctors_pass))
+    app.register_blueprint(guard.for_the_gm(backups.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(this_box.routes(box, guard, screens, premises)))
 
     reply_as_we_do(app)

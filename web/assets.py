@@ -11,8 +11,11 @@ from font_source_serif_pro import font_files_ttf
 from companion.content.builtin_decks import BUILTIN_DECKS
 from companion.errors import BadInput
 from companion.table.box import Box
+from web.guard import Guard
+from web.screens import Screens
 
 FONTS = {"book": "SourceSerifPro", "italic": "SourceSerifProIt"}
+LONGEST_HOST = 260
 A_DAY = {"Cache-Control": "max-age=86400"}
 
 
@@ -26,15 +29,22 @@ def fonts() -> Blueprint:
     return fonts
 
 
-def routes(box: Box) -> Blueprint:
+def routes(box: Box, guard: Guard, screens: Screens) -> Blueprint:
     assets = Blueprint("assets", __name__)
 
     @assets.get("/card.jpg")
     def card() -> Response:
-        """Of a built-in deck or the one in use. A browser keeps it only if the address says which."""
+        """Of a built-in deck or the one in use. A browser keeps it only if the address says which.
+
+        A taught card's picture is the owner's photo, so a stranger gets it only while the display shows it.
+        """
         name, card_id = request.args.get("deck", box.decks.in_use), request.args["id"]
         if name not in (*BUILTIN_DECKS, box.decks.in_use) or not box.decks.named(name).card(card_id):
             abort(404, "The deck has no such card.")
+        if name not in BUILTIN_DECKS and not guard.is_paired() and not screens.shows_in_public(card_id):
+            if "Authorization" not in request.headers:
+                abort(404, "The deck has no such card.")
+            guard.require_gm()
         pinned = "deck" in request.args and request.args.get("v", "") == box.decks.version_of(name)
         try:
             face = box.decks.face(name, card_id)
@@ -44,6 +54,8 @@ def routes(box: Box) -> Blueprint:
 
     @assets.get("/table-qr.svg")
     def table_qr() -> Response:
+        if len(request.host) > LONGEST_HOST:
+            abort(400, "That is no address of this box.")
         code = segno.make_qr(f"{request.host_url}table")
         svg = code.svg_inline(light="white", border=2, omitsize=True)
         return Response(

@@ -7,6 +7,7 @@ from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
 
 from companion.table.pairing import Pairing, TooManyGuesses
+from web.crowd import keep_this_connection
 
 YEAR = 365 * 24 * 3600
 
@@ -27,11 +28,13 @@ class Guard:
 
     def require_gm(self) -> None:
         if self.is_paired():
-            return self.require_own_page()
-        scheme, _, code = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            abort(401, "This needs the GM's code.")
-        return self.require_code(code)
+            self.require_own_page()
+        else:
+            scheme, _, code = request.headers.get("Authorization", "").partition(" ")
+            if scheme.lower() != "bearer":
+                abort(401, "This needs the GM's code.")
+            self.require_code(code)
+        keep_this_connection()
 
     def is_paired(self) -> bool:
         return self.pairing.knows(request.cookies.get(self._cookie, ""))

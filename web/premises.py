@@ -17,6 +17,8 @@ class Premises:
     """None anywhere but on an installed Pi."""
     origins: Callable[[], list[str]]
     """Where other devices can reach the table now."""
+    doctors_pass: str | None = None
+    """What `companion doctor` shows in place of the code."""
 
     def ask(self, errand: Errand) -> Answer:
         if self.hatch is None:

@@ -7,7 +7,7 @@ from typing import Literal
 from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from companion.content.spirits import BY_STAND_IN, Spirit
 from companion.content.standard import STANDARD
@@ -72,12 +72,17 @@ class Screens:
             panel=box.panel,
             demo=box.demo,
             hall=box.hall,
+            caretaker=box.caretaker,
             **{"gm": False} | values,
         )
 
     def page(self, screen: Screen) -> str:
         snapshot = self._box.broadcast.latest
         return self.render("live.html", snapshot, screen=screen, body=Markup(self._body(screen, snapshot)))
+
+    def shows_in_public(self, card_id: str) -> bool:
+        picture = self._card_picture(card_id)
+        return picture is not None and escape(picture) in self._body("table", self._box.broadcast.latest)
 
     def update(self, screen: Screen, snapshot: Snapshot) -> Json:
         clock = snapshot.clock

@@ -9,12 +9,13 @@ from flask import Response, abort
 
 from companion.table.broadcast import Broadcast
 from companion.table.views import Json, Snapshot
+from web.crowd import keep_this_connection
 
 HEARTBEAT = 2.0
 # A phone that vanished can take hours to fill its socket, so every stream ends, and the living reconnect.
 EVENTS_IN_A_LIFE = 300
-# Together well under the server's threads, and apart, so that viewers cannot crowd out the GM.
-MOST_VIEWERS, MOST_GMS = 40, 8
+# Together well under the server's connections, and apart, so that viewers cannot crowd out the GM.
+MOST_VIEWERS, MOST_GMS = 40, 16
 
 
 class Streams:
@@ -27,6 +28,7 @@ class Streams:
         places = self._gms if gm else self._viewers
         if not places.acquire(blocking=False):
             abort(503, "Too many screens are watching this table.")
+        keep_this_connection()
         response = Response(self._events(event_for, beat), mimetype="text/event-stream")
         response.call_on_close(places.release)
         return response

@@ -2,10 +2,9 @@
 
 import fcntl
 import secrets
-import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from companion.cli.cameras import choose_camera
@@ -15,11 +14,12 @@ from companion.table.box import Box, running
 from companion.table.decks import Decks
 from companion.table.journal import Journal
 from companion.table.library import Library
+from companion.table.safekeeping.damage import opened
 from companion.table.settings import load_settings
 from companion.table.table import Table
 from hardware.panel import Gpio, open_panel
 
-JOURNAL = "journal.sqlite"
+LOCK = "lock"
 
 
 @contextmanager
@@ -31,13 +31,11 @@ def open_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
     with ExitStack() as stack:
         stack.enter_context(_sole_use_of(data))
         panel = stack.enter_context(open_panel(gpio, settings.pins))
-        try:
-            journal = stack.enter_context(closing(Journal(data / JOURNAL)))
-            table = Table(
-                journal, builtin_words(), decks.named, time.monotonic, secrets.token_hex, panel.glow
-            )
-        except sqlite3.Error as error:
-            raise BadInput(f"{data / JOURNAL} cannot be opened: {error}.") from None
+
+        def table_on(journal: Journal) -> Table:
+            return Table(journal, builtin_words(), decks.named, time.monotonic, secrets.token_hex, panel.glow)
+
+        table = stack.enter_context(opened(data, table_on))
         table.use_pack(Library(data).read(settings.pack).pack)
         yield stack.enter_context(running(table, camera, panel, decks, data, settings))
 
@@ -45,7 +43,7 @@ def open_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
 @contextmanager
 def _sole_use_of(data: Path) -> Iterator[None]:
     data.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (data / "lock").open("w") as lock:
+    with (data / LOCK).open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

@@ -8,7 +8,6 @@ import cv2
 from rich.console import Console
 from rich.progress import track
 
-from companion.cli.assembly import JOURNAL
 from companion.cli.options import data_option
 from companion.cli.print_deck import print_deck
 from companion.content.builtin_decks import BUILTIN_DECKS
@@ -19,6 +18,7 @@ from companion.errors import BadInput
 from companion.files import write_whole
 from companion.table import teaching
 from companion.table.deck_changes import require_no_game_with
+from companion.table.safekeeping.damage import JOURNAL
 from companion.vision.pictures import load_picture
 
 PICTURES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp"}

@@ -16,6 +16,7 @@ from companion.cli.assembly import open_box
 from companion.cli.box import installed_hatch
 from companion.cli.hall import CERTIFICATE, membership_from
 from companion.cli.options import data_option
+from companion.cli.patients import receiving_the_doctor
 from companion.errors import BadInput
 from companion.table.box import Box
 from companion.table.pairing import Pairing, keys_in
@@ -63,7 +64,8 @@ def serve(
         box.hall.report_to(membership or box.settings.hall)
         port = int(server.bind_addr[1])
         pairing = Pairing(keys_in(data, serial_number()), box.table.now, code)
-        premises = Premises(installed_hatch(), lambda: origins(host, port))
+        doctors_pass = stack.enter_context(receiving_the_doctor(data, host, port))
+        premises = Premises(installed_hatch(), lambda: origins(host, port), doctors_pass)
         server.wsgi_app = create_app(box, pairing, premises)
         _mind_the_pins(box, pairing, service)
         _meanwhile(lambda: premises.note_code(pairing.keys.code))

@@ -9,7 +9,7 @@ import warnings
 import zlib
 from collections.abc import Iterator
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from PIL import Image
 from pydantic import BaseModel, ValidationError
@@ -36,13 +36,13 @@ class _Manifest(_Version):
 
 def export_deck(shelf: Shelf, name: str, file: IO[bytes]) -> None:
     manifest = _Manifest(format=FORMAT, name=name, cards=shelf.deck(name).cards)
-    with ZipFile(file, "w") as archive:
-        archive.writestr("deck.json", manifest.model_dump_json(indent=1, exclude_none=True))
+    with ZipFile(file, "w") as archive:  # undated: a zip cannot hold the 1970 of a Pi with no network
+        archive.writestr(ZipInfo("deck.json"), manifest.model_dump_json(indent=1, exclude_none=True))
         for number, card in enumerate(manifest.cards, start=1):
             taught = shelf.taught(name, card.id)
-            archive.writestr(f"faces/{number}.jpg", taught.face)
+            archive.writestr(ZipInfo(f"faces/{number}.jpg"), taught.face)
             if taught.photo:
-                archive.writestr(f"photos/{number}.jpg", taught.photo)
+                archive.writestr(ZipInfo(f"photos/{number}.jpg"), taught.photo)
 
 
 def import_deck(shelf: Shelf, file: IO[bytes], name: str | None = None) -> str:

@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import tomlkit
 
@@ -58,7 +58,7 @@ def zipped(files: Files) -> bytes:
     buffer = io.BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
         for name in sorted(files):
-            archive.writestr(name, files[name])
+            archive.writestr(ZipInfo(name), files[name], ZIP_DEFLATED)  # undated: the clock may say 1970
     return buffer.getvalue()
 
 

@@ -10,6 +10,7 @@ from companion.table.broadcast import Broadcast
 from companion.table.deck_in_use import DeckInUse
 from companion.table.decks import Decks
 from companion.table.doings import doings_in
+from companion.table.safekeeping.caretaker import Caretaker
 from companion.table.settings import Settings
 from companion.table.signals import Signals
 from companion.table.table import Table
@@ -35,6 +36,7 @@ class Box:
     data: Path
     settings: Settings
     hall: Reporter
+    caretaker: Caretaker
 
 
 @contextmanager
@@ -59,6 +61,7 @@ def running(
     demo = camera if isinstance(camera, DemoCamera) else None
     panel.when_pressed = lambda: writer.tell(lambda table: table.button(held=True))
     panel.when_released = lambda: writer.tell(lambda table: table.button(held=False))
+    caretaker = Caretaker(data, table, writer)
     if demo:
         table.listeners.append(DemoSweeper(demo))
     table.listeners += [
@@ -66,6 +69,7 @@ def running(
         Signals(panel),
         lambda snapshot: watcher.watch(snapshot.awaits is not None),
         broadcast.publish,
+        caretaker.follow,
     ]
     table.publish()
     hall = Reporter(
@@ -77,9 +81,12 @@ def running(
         threads.enter_context(writer)
         threads.enter_context(watcher)
         threads.enter_context(in_use)
+        threads.enter_context(caretaker)
         threads.callback(broadcast.close)
         threads.callback(hall.close)
-        yield Box(table, writer, broadcast, watcher, panel, demo, decks, in_use, data, settings, hall)
+        yield Box(
+            table, writer, broadcast, watcher, panel, demo, decks, in_use, data, settings, hall, caretaker
+        )
 
 
 class DemoSweeper:

@@ -52,6 +52,7 @@ class DeckInUse:
         self._published = decks.version
         self._order: _Order | None = None
         self._filled: _Order | None = None
+        self._failed: _Order | None = None
         self._handing_over = threading.Lock()
         self._nudged = threading.Event()
         self._stopping = False
@@ -65,6 +66,10 @@ class DeckInUse:
         self._stopping = True
         self._nudged.set()
         self._thread.join(STOP_SECONDS)
+
+    @property
+    def failed(self) -> bool:
+        return self._failed is not None and self._failed is self._order
 
     def follow(self, snapshot: Snapshot) -> None:
         """The old reader goes at once, before another frame can reach it."""
@@ -103,7 +108,7 @@ class DeckInUse:
             reader = SharedReader(reader_for(order.name, self._decks.data))
         except Exception as error:
             log.warning("The deck %r cannot be read: %s", order.name, error)
-            reader = None
+            reader, self._failed = None, order
         labels = _labels(self._decks.named(order.name))
         with self._handing_over:
             if order is self._order:

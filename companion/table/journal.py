@@ -53,11 +53,27 @@ class Journal:
 
     def __init__(self, path: Path | None) -> None:
         """With no path it lives in memory."""
-        self._db = sqlite3.connect(path or ":memory:", isolation_level=None, check_same_thread=False)
+        self.path = path
+        self._open()
+
+    def _open(self) -> None:
         try:
+            self._connect(cramped=False)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_IOERR_SHMSIZE":
+                raise
+            self._connect(cramped=True)
+
+    def _connect(self, cramped: bool) -> None:
+        self.cramped = cramped
+        """The disk had no room for the file by which connections share a journal, so this is the only one."""
+        self._db = sqlite3.connect(self.path or ":memory:", isolation_level=None, check_same_thread=False)
+        try:
+            if cramped:
+                self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
             version = self._one("PRAGMA user_version")
             if version > FORMAT:
-                raise BadInput(f"{path} was saved by a newer Table Companion: upgrade to open it.")
+                raise BadInput(f"{self.path} was saved by a newer Table Companion: upgrade to open it.")
             self._db.execute("PRAGMA journal_mode = WAL")
             self._db.execute("PRAGMA synchronous = FULL")
             if version == 0:
@@ -65,6 +81,15 @@ class Journal:
         except BaseException:
             self.close()
             raise
+
+    @property
+    def connection(self) -> sqlite3.Connection:
+        """For moving whole tables between journals."""
+        return self._db
+
+    def reopen(self) -> None:
+        self.close()
+        self._open()
 
     def close(self) -> None:
         self._db.close()
@@ -131,8 +156,11 @@ class Journal:
 
     def entry(self, entry_id: int) -> Entry:
         query = "SELECT command, state, follows FROM entries WHERE id = ?"
-        command, state, follows = self._db.execute(query, [entry_id]).fetchone()
-        return Entry(entry_id, json.loads(command), State.model_validate_json(state), follows)
+        try:
+            command, state, follows = self._db.execute(query, [entry_id]).fetchone()
+            return Entry(entry_id, json.loads(command), State.model_validate_json(state), follows)
+        except (TypeError, ValueError):  # their messages would quote the state, secrets and all
+            raise sqlite3.DatabaseError("a saved move is damaged") from None
 
     def head(self, table: int) -> tuple[int, Entry]:
         """The id of the table's last entry, and the entry that stands: after an undo they differ."""

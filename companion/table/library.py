@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -44,6 +45,14 @@ class Library:
 
     def files(self, name: str | None) -> Files:
         return builtin_files() if name is None else files_in(self._folder_of(name))
+
+    def readable(self) -> dict[str, Files]:
+        """Every pack's files, with or without mistakes in them."""
+        packs = {}
+        for name in self.names():
+            with suppress(BadInput, OSError):
+                packs[name] = self.files(name)
+        return packs
 
     def read(self, name: str | None) -> Shelved:
         """Never raises: a broken pack must not stop the service."""

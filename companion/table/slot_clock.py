@@ -12,7 +12,7 @@ from companion.rules.scene import SlotTime
 from companion.table.journal import Journal
 from companion.table.position import Position
 
-SAVE_EVERY = 5.0
+SAVE_EVERY = 1.0
 LEFT, USED = "slot", "slot used"
 
 

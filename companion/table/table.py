@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from companion.table.watcher import Tray
 
 BUILD_UP = 2.0
+SLOT_REDRAW = 5.0
 UNVEILINGS = {Cue.UNVEIL_GUILTY, Cue.UNVEIL_INNOCENT}
 
 
@@ -148,14 +149,15 @@ class Table:
             self._keep_the_slots_time()
 
     def _keep_the_slots_time(self) -> None:
-        """Publishes too, since what will still fit changes with the time left."""
-        ran_out = self.keeper.slot_timekeeper.ran_out
+        """Publishes now and then, since what will still fit changes with the time left."""
+        ran_out, shown = self.keeper.slot_timekeeper.ran_out, self.snapshot.slot_clock
         try:
             with self.keeper.journal.transaction():
                 self.keeper.slot_timekeeper.save()
         except NotSaved as error:
             self._storage_fault = str(error)
-        self.publish([Cue.TIME_UP] if ran_out else [])
+        if ran_out or not shown or self.now() >= shown.as_of + SLOT_REDRAW:
+            self.publish([Cue.TIME_UP] if ran_out else [])
 
     def _keep_time(self) -> None:
         timekeeper = self.keeper.timekeeper

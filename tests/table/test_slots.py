@@ -218,8 +218,8 @@ def test_nicknames_never_reach_the_disk_and_a_power_cut_loses_only_them(tmp_path
         assert table.game["asker"] == f"{BLUE} (Quixote)"
         table.restart()
         assert (table.game["asker"], len(table.game["questions"])) == (BLUE, 1)
-        assert table.wait(60).view["slot_clock"] == {"seconds_left": 1160, "running": False}
-        assert table.do("slot_resume").wait(2).view["slot_clock"]["seconds_left"] == 1158
+        assert table.wait(60).view["slot_clock"] == {"seconds_left": 1158, "running": False}
+        assert table.do("slot_resume").wait(2).view["slot_clock"]["seconds_left"] == 1156
         table.do("nickname", player=RED, name="Zanzibar").do("again")
         written = on_disk()
     written += on_disk() + caplog.text.encode()

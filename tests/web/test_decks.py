@@ -43,9 +43,13 @@ def test_a_stranger_reaches_no_page_of_decks_or_camera(app, stranger, shelf):
         assert stranger.open(f"{path}?deck=Birds&card=Owl", method=method, json={}).status_code == 401, rule
 
 
-def test_anyone_may_see_the_cards_of_a_taught_deck_only_while_it_is_in_use(gm, stranger, shelf):
+def test_anyone_may_see_a_taught_card_only_while_the_display_shows_it(gm, stranger, shelf):
     assert stranger.get("/card.jpg?deck=Birds&id=Owl").status_code == 404
     do(gm, "deck", name="Birds")
+    assert stranger.get("/card.jpg?deck=Birds&id=Owl").status_code == 404
+    assert gm.get("/card.jpg?deck=Birds&id=Owl").status_code == 200
+    do(gm, "start", game="infected", role="Owl")
+    do(gm, "lay", cards=["Owl", "Wren", "Rook"])
     assert stranger.get("/card.jpg?deck=Birds&id=Owl").data == shelf.taught("Birds", "Owl").face
     assert stranger.get("/card.jpg?id=AS").status_code == 404
 

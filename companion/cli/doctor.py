@@ -1,0 +1,75 @@
+"""`companion doctor`: check the installation, and say how to mend each fault."""
+
+import logging
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import click
+
+from companion.cli.options import data_option
+from companion.errors import BadInput
+from companion.table.checkup import Finding, Part
+from companion.table.checkup.computer import check_the_computer
+
+MARKS = {"ok": ("ok", "green"), "note": ("note", "yellow"), "fault": ("FAULT", "red")}
+MARGIN = 21
+
+
+@click.command()
+@data_option
+@click.option("--camera", default="auto", help="As for `serve`. A running table is asked about its own.")
+@click.option("--gpio", type=click.Choice(["auto", "lgpio", "mock"]), default="auto", show_default=True)
+def doctor(data: Path, camera: str, gpio: str) -> None:
+    """Check the installation, and say how to mend each fault. The exit status is 1 if there is one."""
+    logging.getLogger("companion").setLevel(logging.ERROR)  # its warnings are told below, with their mends
+    faults = 0
+    for finding in _findings(data, camera, gpio):
+        _tell(finding)
+        faults += finding.verdict == "fault"
+    click.echo(f"\nFaults to mend: {faults}." if faults else "\nNo fault was found.")
+    sys.exit(1 if faults else 0)
+
+
+def _findings(data: Path, camera: str, gpio: str) -> Iterator[Finding]:
+    try:
+        from companion.cli.patients import patient_at  # a library that it needs may be the fault
+
+        with patient_at(data, camera, gpio) as patient:  # type: ignore[arg-type]
+            checkup = patient.examine()
+            yield from checkup.findings
+            yield from (_tried(part, patient.try_part) for part in checkup.to_try)
+        return
+    except ImportError as error:
+        yield Finding("Libraries", "fault", f"One will not load ({error}): run the installer again.")
+    except BadInput as error:
+        yield Finding("Table", "fault", str(error))
+    except OSError as error:
+        yield Finding("Table", "fault", f"{error.filename}: {error.strerror}. Run this as the table's user.")
+    yield from check_the_computer(data)
+
+
+def _tried(part: Part, try_part: Callable[[Part], Finding]) -> Finding:
+    """With nobody at a terminal the outputs are still driven, but nothing is asked or waited for."""
+    attended = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+    if part == "button":
+        if not attended:
+            return Finding("Button", "note", "To try it, run this in a terminal, or open Menu, Doctor.")
+        click.echo("Press the box's button now…")
+    elif attended:
+        click.pause(f"Press any key to try the {part}…")
+    finding = try_part(part)
+    if finding.verdict != "note" or not attended:
+        return finding
+    if click.confirm(f"Did the {part} work?", default=True):
+        return Finding(finding.topic, "ok", "It works.")
+    return Finding(finding.topic, "fault", finding.text)
+
+
+def _tell(finding: Finding) -> None:
+    mark, colour = MARKS[finding.verdict]
+    width = max(40, shutil.get_terminal_size().columns - MARGIN) if sys.stdout.isatty() else sys.maxsize
+    text = f"\n{' ' * MARGIN}".join(textwrap.wrap(finding.text, width, break_on_hyphens=False))
+    click.echo(f"{click.style(f'{mark:7}', fg=colour)}{finding.topic:14}{text}")

@@ -1,0 +1,15 @@
+"""The doctor's checks, for the command line and the page alike."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["ok", "note", "fault"]
+Part = Literal["beacon", "lantern", "buzzer", "button"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    verdict: Verdict
+    text: str
+    """A fault's text ends with its mend."""

@@ -1,0 +1,48 @@
+"""What is kept in the data folder: games, decks and packs."""
+
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+from companion.errors import BadInput
+from companion.table.box import Box
+from companion.table.checkup import Finding
+from companion.table.journal import FORMAT
+from companion.table.library import Library
+from companion.table.safekeeping.caretaker import backups_in
+from companion.table.safekeeping.damage import JOURNAL, UNREADABLE, is_damage, require_sound, unsettled
+from companion.table.safekeeping.records import numbers_in, reading
+
+GAMES = "Saved games"
+
+
+def check_the_stores(box: Box) -> Iterator[Finding]:
+    if fault := box.broadcast.latest.storage_fault:
+        yield Finding(GAMES, "fault", f"{fault} Make room on the disk, and make the move again.")
+    yield check_the_journal(box.data)
+    for folder in unsettled(box.data):
+        yield Finding(GAMES, "fault", f"Damaged ones were set aside in {folder}: restore them under Backups.")
+    yield from (Finding("Decks", "fault", fault) for fault in box.decks.faults)
+    try:
+        library = Library(box.data)
+        for fault in library.read(library.chosen).faults[:1]:
+            yield Finding("Pack", "fault", f"The built-in pack is played until this is mended: {fault}")
+    except BadInput as error:
+        yield Finding("Settings", "fault", str(error))
+
+
+def check_the_journal(data: Path) -> Finding:
+    if not (data / JOURNAL).exists():
+        return Finding(GAMES, "ok", "There are none yet.")
+    try:
+        with reading(data / JOURNAL) as db:
+            if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+                return Finding(GAMES, "fault", "They are from a newer Table Companion: upgrade this one.")
+            require_sound(db)
+            tables, backups = len(numbers_in(db)), len(backups_in(data))
+    except UNREADABLE as error:
+        if isinstance(error, sqlite3.Error) and not is_damage(error):
+            return Finding(GAMES, "fault", f"They cannot be read ({error}): check the disk and its room.")
+        mend = "the table sets the file aside when it runs, and offers the last good backup under Backups"
+        return Finding(GAMES, "fault", f"They are damaged: {mend}.")
+    return Finding(GAMES, "ok", f"Sound. Tables: {tables}. Automatic backups: {backups}.")

@@ -1,0 +1,154 @@
+"""Opening the journal, and setting a damaged one aside in damaged/N with its log and its backups."""
+
+import logging
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from companion.content.pack import Pack
+from companion.errors import BadInput
+from companion.files import sync_folder
+from companion.table.journal import Journal, NotSaved
+from companion.table.position import Position
+from companion.table.safekeeping.records import Record, add_record, editions_in, reading, record_in
+from companion.table.table import Table
+
+log = logging.getLogger(__name__)
+
+JOURNAL, BACKUPS, DAMAGED = "journal.sqlite", "backups", "damaged"
+ENDINGS = ("", "-wal", "-shm")
+SETTLED = "settled"
+"""An empty file in damaged/N, once the GM has taken up the offer or turned it down."""
+
+UNREADABLE = (sqlite3.Error, ValueError, TypeError, LookupError)
+"""What comes of reading a journal whose bytes may be anything."""
+
+
+def is_damage(error: Exception) -> bool:
+    """As against a disk that is full, locked or read-only, where the file is as good as ever."""
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+def require_sound(db: sqlite3.Connection) -> None:
+    """Reads every page. SQLite checks its own structure, but not the text in it."""
+    garbled = """SELECT 1 FROM entries WHERE NOT (json_valid(command) AND json_valid(state))
+                 UNION ALL SELECT 1 FROM packs WHERE NOT json_valid(pack)"""
+    if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",) or db.execute(garbled).fetchone():
+        raise sqlite3.DatabaseError("the file is damaged")
+
+
+@contextmanager
+def opened(data: Path, table_on: Callable[[Journal], Table]) -> Iterator[Table]:
+    """Reads only the table in play, so that a year of games does not slow the start."""
+    try:
+        table = _resumed(data, table_on)
+        if table is None:
+            _begin_again(data, lambda journal: None)
+            table = table_on(Journal(data / JOURNAL))
+    except (sqlite3.Error, NotSaved) as error:
+        cause = error.__cause__ or error
+        raise BadInput(f"{data / JOURNAL} cannot be opened: {cause}. Check that its disk has room.") from None
+    with closing(table.keeper.journal):
+        yield table
+
+
+def start_afresh(table: Table, data: Path) -> None:
+    """On the writer's thread. The table in play goes on in a new journal, with its undo if readable."""
+    keeper, position = table.keeper, table.keeper.position
+
+    def carry_over(journal: Journal) -> None:
+        if position.table:
+            record, editions = _what_is_left(table)
+            add_record(journal.connection, record, position.secret)
+            for edition in editions.items():
+                journal.keep_pack(*edition)
+
+    _begin_again(data, carry_over)
+    keeper.journal.reopen()
+    if position.table:
+        saved = Position.saved(keeper.journal, position.table)
+        keeper.position = replace(position, entry=saved.entry, revision=saved.revision)
+        with keeper.journal.transaction():
+            keeper.timekeeper.save()
+            keeper.slot_timekeeper.save()
+
+
+def unsettled(data: Path) -> list[Path]:
+    """The folders whose games have yet to be offered back, the newest first."""
+    folders = sorted((data / DAMAGED).glob("[0-9]*"), key=lambda path: path.name.zfill(9), reverse=True)
+    return [folder for folder in folders if not (folder / SETTLED).exists()]
+
+
+def _resumed(data: Path, table_on: Callable[[Journal], Table]) -> Table | None:
+    if not _looks_like_a_journal(data / JOURNAL):
+        return None
+    journal = Journal(data / JOURNAL)
+    try:
+        return table_on(journal)
+    except UNREADABLE as error:
+        with closing(journal):  # only after the move, or closing would write the log into the file
+            if not is_damage(error):
+                raise
+            _set_aside(data)
+        return None
+
+
+def _looks_like_a_journal(path: Path) -> bool:
+    try:
+        with reading(path) as db:
+            db.execute("SELECT count(*) FROM sqlite_schema").fetchone()
+            return bool(db.execute("PRAGMA user_version").fetchone()[0] > 0)
+    except UNREADABLE as error:
+        return not is_damage(error)
+
+
+def _what_is_left(table: Table) -> tuple[Record, dict[str, str]]:
+    position, pack, db = table.keeper.position, table.edition.links.pack, table.keeper.journal.connection
+    in_memory = Record.of(position), {pack.edition: pack.stored}
+    with suppress(*UNREADABLE):
+        record = record_in(db, position.table).model_copy(update={"names": position.names.by_seat})
+        editions = sound_editions(db) | in_memory[1]
+        record.require_playable(set(editions))
+        if record.moves[-1].state == in_memory[0].moves[0].state:
+            return record, editions
+    return in_memory
+
+
+def sound_editions(db: sqlite3.Connection) -> dict[str, str]:
+    """An edition is named by its own hash, so a damaged one passes for no other."""
+    editions = {}
+    with suppress(*UNREADABLE):
+        for stored in editions_in(db):
+            with suppress(ValueError):
+                editions[Pack.restored(stored).edition] = stored
+    return editions
+
+
+def _begin_again(data: Path, fill: Callable[[Journal], None]) -> None:
+    """The new journal takes its name only once it is whole, so an empty file always means damage."""
+    draft = data / f".{JOURNAL}.draft"
+    for left_over in data.glob(f"{draft.name}*"):
+        left_over.unlink()
+    with closing(Journal(draft)) as journal:
+        with journal.transaction():
+            fill(journal)
+        journal.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # closing would fail in silence
+    _set_aside(data)
+    draft.rename(data / JOURNAL)
+    sync_folder(data)
+
+
+def _set_aside(data: Path) -> None:
+    """The backups go along, or those of the new journal would push them out."""
+    named = [*(data / f"{JOURNAL}{ending}" for ending in ENDINGS), data / BACKUPS]
+    if present := [path for path in named if path.exists()]:
+        folder = next(path for number in count(1) if not (path := data / DAMAGED / str(number)).exists())
+        folder.mkdir(parents=True)
+        for path in present:
+            path.rename(folder / path.name)
+        sync_folder(folder)
+        log.warning("The saved games were damaged. They are set aside in %s: see Menu, Backups.", folder)

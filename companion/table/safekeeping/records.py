@@ -1,0 +1,140 @@
+"""One saved table, lifted out of a journal or put into one. Only the moves that stand are taken."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Annotated, NamedTuple, Self
+
+from pydantic import BaseModel, Field
+
+from companion.rules.fields import Name, Names
+from companion.rules.state import State
+from companion.table.journal import Entry
+from companion.table.keeper import Command
+from companion.table.position import Position
+from companion.table.views import public_view
+
+TRAIL = """
+WITH RECURSIVE trail (id) AS (
+    SELECT * FROM (SELECT coalesce(restores, id) FROM entries WHERE table_id = ? ORDER BY id DESC LIMIT 1)
+    UNION SELECT follows FROM entries JOIN trail USING (id)
+)
+SELECT command, draws, state FROM entries WHERE id IN trail ORDER BY id
+"""
+
+Count = Annotated[int, Field(ge=0, le=10**9)]
+
+
+class Move(NamedTuple):
+    """Each is JSON, exactly as it was journalled."""
+
+    command: str
+    draws: str
+    state: str
+
+
+class Record(BaseModel):
+    number: Annotated[Count, Field(ge=1)]
+    opened: Count
+    seed: str | None
+    names: dict[Count, Name]
+    clocks: dict[str, Annotated[float, Field(ge=0, allow_inf_nan=False)]]
+    moves: list[Move]
+
+    @classmethod
+    def of(cls, position: Position) -> Self:
+        """Where a table stands, without the way there."""
+        move = Move('{"do": "seat"}', "{}", position.state.model_dump_json())
+        names = position.names.by_seat
+        return cls(
+            number=position.table, opened=1, seed=position.secret, names=names, clocks={}, moves=[move]
+        )
+
+    @property
+    def fingerprint(self) -> bytes:
+        digest = hashlib.sha256(repr(sorted(self.names.items())).encode())
+        for move in self.moves:
+            digest.update(move.state.encode())
+        return digest.digest()
+
+    def without_secrets(self) -> Self:
+        """As it stood before the round under way, and without the seed from which its draws follow."""
+        moves = list(self.moves)
+        while moves and _hides_something(State.model_validate_json(moves[-1].state)):
+            moves.pop()
+        return self.model_copy(update={"moves": moves, "seed": None})
+
+    def require_playable(self, editions: set[str]) -> None:
+        """Raises ValueError, so that nothing gets into a journal that could not be resumed or undone to."""
+        if not self.moves:
+            raise ValueError("it has no moves")
+        for move in self.moves:
+            Command.model_validate_json(move.command)
+            state = State.model_validate_json(move.state)
+            if state.edition not in (None, *editions) or not self.names.keys() >= set(state.party.seats):
+                raise ValueError("its pack or one of its players is missing")
+        try:
+            public_view(Position(self.number, "", Names(self.names), Entry(0, {}, state, None), 0))
+        except (LookupError, ArithmeticError) as error:
+            raise ValueError("it makes no sense") from error
+
+
+def _hides_something(state: State) -> bool:
+    unveiling = getattr(state.game, "phase", None) == "unveiling"
+    return state.playing or unveiling
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """One steady view of a journal, which changes nothing and never holds up its writer."""
+    if not path.exists() or not path.stat().st_size:  # SQLite would delete the log beside an empty file
+        raise sqlite3.DatabaseError("the file is empty or gone")
+    address = f"{path.absolute().as_uri()}?mode=ro"
+    with closing(sqlite3.connect(address, uri=True, isolation_level=None, timeout=1)) as db:
+        db.execute("BEGIN")
+        yield db
+
+
+def numbers_in(db: sqlite3.Connection) -> list[int]:
+    return [number for (number,) in db.execute("SELECT id FROM tables ORDER BY id")]
+
+
+def editions_in(db: sqlite3.Connection) -> Iterator[str]:
+    return (stored for (stored,) in db.execute("SELECT pack FROM packs"))
+
+
+def last_entry_in(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()[0])
+
+
+def deck_in_play(db: sqlite3.Connection) -> str:
+    last_opened = "SELECT id FROM tables ORDER BY opened DESC LIMIT 1"
+    query = f"SELECT state FROM entries WHERE table_id = ({last_opened}) ORDER BY id DESC LIMIT 1"
+    return State.model_validate_json(db.execute(query).fetchone()[0]).deck
+
+
+def record_in(db: sqlite3.Connection, number: int) -> Record:
+    seed, opened = db.execute("SELECT secret, opened FROM tables WHERE id = ?", [number]).fetchone()
+    return Record.model_construct(
+        number=number,
+        opened=opened,
+        seed=seed,
+        names=dict(db.execute("SELECT seat, name FROM names WHERE table_id = ?", [number])),
+        clocks=dict(db.execute("SELECT name, seconds_left FROM clocks WHERE table_id = ?", [number])),
+        moves=[Move(*row) for row in db.execute(TRAIL, [number])],
+    )
+
+
+def add_record(db: sqlite3.Connection, record: Record, seed: str) -> None:
+    """Inside a transaction. The table keeps its number if that is free."""
+    taken = db.execute("SELECT 1 FROM tables WHERE id = ?", [record.number]).fetchone()
+    row = None if taken else record.number, seed, record.opened
+    table = db.execute("INSERT INTO tables (id, secret, opened) VALUES (?, ?, ?)", row).lastrowid
+    db.executemany("INSERT INTO names VALUES (?, ?, ?)", [(table, *named) for named in record.names.items()])
+    db.executemany("INSERT INTO clocks VALUES (?, ?, ?)", [(table, *left) for left in record.clocks.items()])
+    query = "INSERT INTO entries (table_id, command, draws, state, follows) VALUES (?, ?, ?, ?, ?)"
+    follows = None
+    for move in record.moves:
+        follows = db.execute(query, (table, *move, follows)).lastrowid

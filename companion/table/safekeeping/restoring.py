@@ -1,0 +1,193 @@
+"""Restoring only ever adds. What the box has already is passed over, and nothing on it is replaced."""
+
+import secrets
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, count
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO
+
+from companion.content.deck_zip import import_deck
+from companion.content.pack import Pack
+from companion.content.pack_files import unzipped
+from companion.content.shelf import Shelf
+from companion.errors import BadInput
+from companion.table.box import Box
+from companion.table.keeper import Command
+from companion.table.library import Library
+from companion.table.safekeeping.archive import Backup, unpacking
+from companion.table.safekeeping.caretaker import backups_in
+from companion.table.safekeeping.damage import JOURNAL, UNREADABLE, sound_editions
+from companion.table.safekeeping.records import Record, add_record, numbers_in, reading, record_in
+from companion.table.table import Table
+
+
+@dataclass
+class Report:
+    added: Counter[str] = field(default_factory=Counter)
+    already_here: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+def restore(box: Box, file: IO[bytes]) -> Report:
+    with unpacking(file) as backup:
+        backup.require_whole()
+        with _restoring(box) as restorer:
+            restorer.decks(backup)  # first, so that a game finds its deck
+            restorer.packs(backup)
+            restorer.games(backup)
+    return restorer.report
+
+
+def recover(box: Box) -> Report:
+    """Brings back what can still be read of each damaged journal, and the rest from its last good backup."""
+    with _restoring(box) as restorer:
+        for folder in box.caretaker.damaged:
+            restorer.salvage(folder / JOURNAL)
+            for path in backups_in(folder):
+                with suppress(BadInput), path.open("rb") as file, unpacking(file) as backup:
+                    backup.require_whole()
+                    restorer.games(backup)
+                    break
+        box.caretaker.settle()
+    return restorer.report
+
+
+@contextmanager
+def _restoring(box: Box) -> Iterator["_Restorer"]:
+    try:
+        yield _Restorer(box)
+    except OSError as error:
+        raise BadInput(f"The restore stopped: {error.strerror}. Make room, and restore again.") from None
+    finally:
+        box.decks.reload()
+        box.caretaker.note_a_change()
+        chosen = Library(box.data).read(Library(box.data).chosen).pack
+        box.writer.ask(lambda table: table.use_pack(chosen))
+        box.writer.ask(_take_up_the_last_table)
+
+
+class _Restorer:
+    def __init__(self, box: Box) -> None:
+        self.report = Report()
+        self._box = box
+        self._unmatched: Counter[bytes] = Counter()
+        """Two evenings may have gone alike, so each table here answers for only one in a backup."""
+        self._moves_by_seed: dict[str | None, int] = {}
+        with reading(box.data / JOURNAL) as db:
+            for record in map(partial(record_in, db), numbers_in(db)):
+                self._unmatched[record.fingerprint] += 1
+                self._note_the_seed_of(record)
+
+    def games(self, backup: Backup) -> None:
+        editions = {}
+        for name in backup.manifest.members("editions", "json"):
+            with suppress(ValueError):  # the games that need it are reported
+                pack = Pack.restored(backup.read(name).decode())
+                editions[pack.edition] = pack.stored
+        self._box.writer.ask(partial(_keep_editions, editions))
+        for name in backup.manifest.members("games", "jsonl"):
+            if not self._add_game(partial(backup.record, name), set(editions)):
+                self.report.notes.append(f"The saved table in {name} is damaged, and was left out.")
+
+    def salvage(self, journal: Path) -> None:
+        with suppress(*UNREADABLE), reading(journal) as db:
+            editions = sound_editions(db)
+            self._box.writer.ask(partial(_keep_editions, editions))
+            for number in numbers_in(db):
+                self._add_game(partial(_checked_record, db, number), set(editions))
+
+    def decks(self, backup: Backup) -> None:
+        for name in backup.manifest.members("decks", "zip"):
+            with (
+                self._leaving_out("A deck"),
+                TemporaryDirectory(dir=self._box.data, prefix=".") as scratch,
+                TemporaryFile(dir=scratch) as file,
+                backup.open(name) as member,
+            ):
+                copyfileobj(member, file)
+                porch = Shelf(Path(scratch))
+                self._add_deck(porch, import_deck(porch, file))
+
+    def packs(self, backup: Backup) -> None:
+        library = Library(self._box.data)
+        for number, name in enumerate(backup.manifest.members("packs", "zip"), start=1):
+            with self._leaving_out("A pack"):
+                files = unzipped(backup.read(name))
+                if files in library.readable().values():
+                    self.report.already_here += 1
+                    continue
+                added = library.add(files)
+                self.report.added["pack"] += 1
+                if number == backup.manifest.chosen_pack and library.chosen is None:
+                    library.choose(added)
+
+    def _add_game(self, read: Callable[[], Record], editions: set[str]) -> bool:
+        try:
+            record = read()
+            record.require_playable(editions)
+        except UNREADABLE:
+            return False
+        has_gone_further = record.seed and self._moves_by_seed.get(record.seed, 0) >= len(record.moves)
+        if self._unmatched[record.fingerprint] > 0 or has_gone_further:
+            self._unmatched[record.fingerprint] -= 1
+            self.report.already_here += 1
+        else:
+            self._box.writer.ask(partial(_keep_record, record))
+            self._note_the_seed_of(record)
+            self.report.added["saved table"] += 1
+        return True
+
+    def _note_the_seed_of(self, record: Record) -> None:
+        self._moves_by_seed[record.seed] = max(len(record.moves), self._moves_by_seed.get(record.seed, 0))
+
+    def _add_deck(self, porch: Shelf, name: str) -> None:
+        shelf, cards = self._box.decks.shelf, porch.deck(name).cards
+        for candidate in chain([name], (f"{name[:240]} ({number})" for number in count(2))):
+            if candidate not in shelf.names():
+                break
+            if shelf.deck(candidate).cards == cards and all(
+                shelf.taught(candidate, card.id).face == porch.taught(name, card.id).face for card in cards
+            ):
+                self.report.already_here += 1
+                return
+        shelf.create(candidate, (porch.taught(name, card.id) for card in cards))
+        self.report.added["deck"] += 1
+        if candidate != name:
+            self.report.notes.append(f"Another deck is called {name!r}, so the backup's is {candidate!r}.")
+
+    @contextmanager
+    def _leaving_out(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except BadInput as error:
+            self.report.notes.append(f"{what} was left out: {error}")
+
+
+def _checked_record(db: sqlite3.Connection, number: int) -> Record:
+    return Record.model_validate(dict(record_in(db, number)))
+
+
+def _keep_editions(editions: Mapping[str, str], table: Table) -> None:
+    with table.keeper.journal.transaction():
+        for edition in editions.items():
+            table.keeper.journal.keep_pack(*edition)
+
+
+def _keep_record(record: Record, table: Table) -> None:
+    journal = table.keeper.journal
+    with journal.transaction():
+        add_record(journal.connection, record, record.seed or secrets.token_hex())
+        journal.open_table(table.keeper.position.table)  # so that a restart comes back to it
+
+
+def _take_up_the_last_table(table: Table) -> None:
+    if not table.keeper.position.table:
+        for number in table.keeper.journal.tables(most=1):
+            table.obey(Command(do="open", table=number))
