@@ -11,6 +11,7 @@ from companion.vision.taught.geometry import (
     Array,
     Pyramid,
     area,
+    aspect,
     frame,
     is_card_shaped,
     rescaled,
@@ -66,12 +67,7 @@ def _card_like(pyramid: Pyramid) -> list[Array]:
 
 def _is_nearly_a_rectangle(quad: Array) -> bool:
     """Cards are taught from above, which tells them from diamonds and from shadows."""
-    return _squareness(quad) > 0.8 and _aspect(quad) > 0.45
-
-
-def _aspect(quad: Array) -> float:
-    top, right, bottom, left = sides(quad)
-    return (top + bottom) / (left + right)
+    return _squareness(quad) > 0.8 and aspect(quad) > 0.45
 
 
 def _squareness(quad: Array) -> float:
@@ -105,11 +101,11 @@ def _holds_cards(quad: Array, quads: list[Array], picture_area: float) -> bool:
             for other in quads
             if 0.015 < area(other) / area(quad) < 0.5
             and shared_area(other, quad) > 0.85 * area(other)
-            and 0.55 < _aspect(other) < 0.8
+            and 0.55 < aspect(other) < 0.8
         ]
     )
     two_alike = any(
-        0.88 < area(one) / area(other) < 1.14 and abs(_aspect(one) - _aspect(other)) < 0.06
+        0.88 < area(one) / area(other) < 1.14 and abs(aspect(one) - aspect(other)) < 0.06
         for one, other in combinations(upon, 2)
         if area(one) > 0.06 * area(quad)
     )
@@ -155,5 +151,5 @@ def _lies_on_paper(quad: Array, pyramid: Pyramid) -> bool:
 
 def _face(pyramid: Pyramid, quad: Array) -> Picture:
     height = min(max(sum(sides(quad)[1::2]) / 2, 64), TALLEST_FACE)
-    width = max(16, height * _aspect(quad))
+    width = max(16, height * aspect(quad))
     return pyramid.cut(quad, (round(width), round(height)))

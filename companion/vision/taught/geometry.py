@@ -21,6 +21,11 @@ def sides(quad: Array) -> list[float]:
     return [math.dist(corners[index - 3], corners[index]) for index in range(4)]
 
 
+def aspect(quad: Array) -> float:
+    top, right, bottom, left = sides(quad)
+    return (top + bottom) / (left + right)
+
+
 def turned(quad: Array, quarters: int) -> Array:
     return np.concatenate([quad[quarters:], quad[:quarters]])
 

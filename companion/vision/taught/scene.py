@@ -9,7 +9,7 @@ import numpy as np
 from companion.vision.sighting import Picture
 from companion.vision.taught.comparing import INSIDE
 from companion.vision.taught.features import FEATURE, features_in
-from companion.vision.taught.geometry import Array, Pyramid, area, frame, rescaled, shared_area, sides
+from companion.vision.taught.geometry import Array, Pyramid, area, aspect, frame, rescaled, shared_area, sides
 from companion.vision.taught.look import HALF, shrunk
 from companion.vision.taught.outlines import find_outlines, firmness, open_ends, true_corners
 
@@ -58,16 +58,8 @@ class Scene:
     def shows_a_whole_card(self, pose: Array, evidence: Array) -> bool:
         """Whether the `evidence` for a card at `pose` is within a full outline, which nothing crosses."""
         onto = cv2.getPerspectiveTransform(pose, frame(*HALF))
-        # What shows of a card under a known one may be four-sided too.
-        least_size = 0.62 if self.visible_part(pose).sum() > 0.85 * INSIDE.sum() else 0.92
         for quad in self.quads:
-            size, shared = area(quad) / area(pose), shared_area(quad, pose) / area(pose)
-            if (
-                size > least_size
-                and shared > 0.15
-                and self.is_firm(quad)
-                and not _is_under_a_neat_row(pose, quad)
-            ):
+            if _could_be_all_of(pose, quad) and self.is_firm(quad):
                 inside = np.zeros_like(evidence)
                 corners = cv2.perspectiveTransform(quad[None], onto).clip(-1000, 1000)
                 cv2.fillConvexPoly(inside, corners.round().astype(np.int32), (1,))
@@ -145,12 +137,18 @@ class Scene:
         return cv2.getPerspectiveTransform(frame(*size), rescaled(pose, 1 / self._shrink))
 
 
-def _is_under_a_neat_row(pose: Array, quad: Array) -> bool:
-    """Whether the outline holds more than this card: a mat, or a row or column that it begins."""
-    size, inside = area(quad) / area(pose), shared_area(quad, pose) > 0.85 * area(pose)
+def _could_be_all_of(pose: Array, quad: Array) -> bool:
+    """Whether the outline may be that of one whole card, which was taken to lie at `pose`."""
+    size, shared = area(quad) / area(pose), shared_area(quad, pose) / area(pose)
+    if size < 0.62 or shared < 0.15:
+        return False
+    if size < 0.92:
+        # What shows of a covered card may be four-sided too, but not in a card's proportions.
+        return 0.57 < aspect(quad) < 0.8
     gaps = np.linalg.norm(quad[:, None] - pose, axis=2).min(axis=0)
-    at_one_end = (gaps < 0.1 * min(sides(pose))).sum() >= 2
-    return inside and (size > 2 or (size > 1.15 and bool(at_one_end)))
+    is_a_neat_row = size > 1.15 and (gaps < 0.1 * min(sides(pose))).sum() >= 2
+    is_a_mat = size > 2
+    return shared < 0.85 or not (is_a_neat_row or is_a_mat)
 
 
 def _in_cells(mask: Array) -> Array:
