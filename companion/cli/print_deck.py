@@ -1,11 +1,11 @@
 """`companion deck print`: the print-and-play deck."""
 
-import os
 from pathlib import Path
 
 import click
 
 from companion.errors import BadInput
+from companion.files import write_whole
 
 
 @click.command("print")
@@ -23,19 +23,8 @@ def print_deck(out: Path, paper: str | None) -> None:
         raise BadInput(f"The deck is a PDF, so give a name that ends in .pdf, not {out.name}.")
     if not out.parent.is_dir():
         raise BadInput(f"There is no folder {out.parent} to put {out.name} in.")
-    _save(out, deck_pdf(paper))
-    click.echo(f"Wrote {out}. Print it at actual size; the last page tells how.")
-
-
-def _save(out: Path, pdf: bytes) -> None:
-    draft = out.with_name(f".deck-{os.getpid()}.part")
     try:
-        with draft.open("wb") as file:
-            file.write(pdf)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(out)
+        write_whole(out, deck_pdf(paper))
     except OSError as error:
         raise BadInput(f"{out} cannot be written: {error.strerror}.") from error
-    finally:
-        draft.unlink(missing_ok=True)
+    click.echo(f"Wrote {out}. Print it at actual size; the last page tells how.")
