@@ -22,7 +22,9 @@ def check_the_stores(box: Box) -> Iterator[Finding]:
     yield check_the_journal(box.data)
     for folder in unsettled(box.data):
         yield Finding(GAMES, "fault", f"Damaged ones were set aside in {folder}: restore them under Backups.")
-    yield from (Finding("Decks", "fault", fault) for fault in box.decks.faults)
+    yield from (
+        Finding("Decks", "fault", f"{fault} For damage, restore a backup.") for fault in box.decks.faults
+    )
     try:
         library = Library(box.data)
         for fault in library.read(library.chosen).faults[:1]:

@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from companion.content.pack import Pack
+from companion.content.shelf import Shelf
 from companion.errors import BadInput
 from companion.files import sync_folder
 from companion.table.journal import Journal, NotSaved
@@ -37,7 +38,13 @@ def require_sound(db: sqlite3.Connection) -> None:
     """Reads every page. SQLite checks its own structure, but not the text in it."""
     garbled = """SELECT 1 FROM entries WHERE NOT (json_valid(command) AND json_valid(state))
                  UNION ALL SELECT 1 FROM packs WHERE NOT json_valid(pack)"""
-    if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",) or db.execute(garbled).fetchone():
+    _require_whole_pages(db)
+    if db.execute(garbled).fetchone():
+        raise sqlite3.DatabaseError("the file is damaged")
+
+
+def _require_whole_pages(db: sqlite3.Connection) -> None:
+    if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
         raise sqlite3.DatabaseError("the file is damaged")
 
 
@@ -75,6 +82,19 @@ def start_afresh(table: Table, data: Path) -> None:
         with keeper.journal.transaction():
             keeper.timekeeper.save()
             keeper.slot_timekeeper.save()
+
+
+def set_aside_the_decks_if_damaged(data: Path) -> Path | None:
+    """So that a restore has somewhere to put its own."""
+    shelf = Shelf(data).folder
+    try:
+        for file in shelf.glob("*.sqlite"):
+            with reading(file) as db:
+                _require_whole_pages(db)
+    except UNREADABLE as error:
+        if is_damage(error):
+            return _moved([shelf], data, prefix="decks-")
+    return None
 
 
 def unsettled(data: Path) -> list[Path]:
@@ -146,9 +166,14 @@ def _set_aside(data: Path) -> None:
     """The backups go along, or those of the new journal would push them out."""
     named = [*(data / f"{JOURNAL}{ending}" for ending in ENDINGS), data / BACKUPS]
     if present := [path for path in named if path.exists()]:
-        folder = next(path for number in count(1) if not (path := data / DAMAGED / str(number)).exists())
-        folder.mkdir(parents=True)
-        for path in present:
-            path.rename(folder / path.name)
-        sync_folder(folder)
+        folder = _moved(present, data, prefix="")
         log.warning("The saved games were damaged. They are set aside in %s: see Menu, Backups.", folder)
+
+
+def _moved(paths: list[Path], data: Path, prefix: str) -> Path:
+    folder = next(path for number in count(1) if not (path := data / DAMAGED / f"{prefix}{number}").exists())
+    folder.mkdir(parents=True)
+    for path in paths:
+        path.rename(folder / path.name)
+    sync_folder(folder)
+    return folder

@@ -23,7 +23,12 @@ from companion.table.keeper import Command
 from companion.table.library import Library
 from companion.table.safekeeping.archive import Backup, unpacking
 from companion.table.safekeeping.caretaker import backups_in
-from companion.table.safekeeping.damage import JOURNAL, UNREADABLE, sound_editions
+from companion.table.safekeeping.damage import (
+    JOURNAL,
+    UNREADABLE,
+    set_aside_the_decks_if_damaged,
+    sound_editions,
+)
 from companion.table.safekeeping.records import Record, add_record, numbers_in, reading, record_in
 from companion.table.table import Table
 
@@ -104,6 +109,8 @@ class _Restorer:
                 self._add_game(partial(_checked_record, db, number), set(editions))
 
     def decks(self, backup: Backup) -> None:
+        if backup.manifest.decks and (folder := set_aside_the_decks_if_damaged(self._box.data)):
+            self.report.notes.append(f"The box's own decks were damaged, and are set aside in {folder}.")
         for name in backup.manifest.members("decks", "zip"):
             with (
                 self._leaving_out("A deck"),

@@ -1,0 +1,65 @@
+from contextlib import contextmanager
+
+import pytest
+
+from companion.cli.assembly import open_box
+from companion.table.pairing import Keys, Pairing
+from web.app import create_app
+
+
+class Host:
+    """A box and the GM's paired tablet."""
+
+    def __init__(self, box):
+        self.box = box
+        self.app = create_app(box, Pairing(Keys(code="RAVEN7"), box.table.now))
+        self.tablet = self.app.test_client()
+        self.tablet.post("/pair", json={"code": "RAVEN7"})
+
+    def send(self, do, **fields):
+        fields = {name.removesuffix("_"): value for name, value in fields.items()}
+        return self.tablet.post("/api/commands", json={"do": do, **fields})
+
+    def do(self, do, **fields):
+        reply = self.send(do, **fields)
+        assert reply.status_code == 200, reply.json
+        return self
+
+    def seat(self, *players):
+        return self.do("seat", players=players or ["Ana", "Bo", "Cy"])
+
+    @property
+    def view(self):
+        return self.tablet.get("/api/table").json
+
+    @property
+    def tables(self):
+        return self.box.writer.ask(lambda table: table.keeper.journal.tables(most=1000))
+
+    def page(self, path="/"):
+        reply = self.tablet.get(path)
+        assert reply.status_code == 200, reply.text
+        return reply.text
+
+    def backup(self, query=""):
+        return self.tablet.get(f"/backups/download{query}").data
+
+    def restore(self, backup):
+        return self.tablet.post("/backups/restore", data=backup, headers={"Origin": "http://localhost"})
+
+
+@pytest.fixture
+def data(tmp_path):
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def start(data):
+    """`with start() as host:` runs a box, and stops it cleanly."""
+
+    @contextmanager
+    def started(folder=data, camera="none"):
+        with open_box(folder, camera, "mock") as box:
+            yield Host(box)
+
+    return started

@@ -1,0 +1,65 @@
+"""Every version's data folder and backup must open whole. tools/keep_data_folder.py makes them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from companion.table.library import Library
+from companion.table.pairing import keys_in
+from companion.table.table import Table
+from companion.table.teaching import reader_for
+from tests.decks import tray_of
+
+
+@pytest.fixture(params=sorted(Path(__file__).with_name("kept").glob("*.zip")), ids=lambda path: path.stem)
+def expected(request, tmp_path):
+    shutil.unpack_archive(request.param, tmp_path)
+    return json.loads((tmp_path / "expected.json").read_text())
+
+
+def as_far_as(kept, now):
+    """A later version may add fields."""
+    if isinstance(kept, dict) and isinstance(now, dict):
+        return {key: as_far_as(kept[key], now[key]) for key in kept if key in now}
+    if isinstance(kept, list) and isinstance(now, list) and len(kept) == len(now):
+        return list(map(as_far_as, kept, now))
+    return now
+
+
+def holds_everything(host, expected):
+    in_play = expected["tables"][-1]["view"]
+    assert as_far_as(in_play, host.view) == in_play
+    for kept in expected["tables"]:
+        view = host.do("open", table=kept["table"]).view
+        assert as_far_as(kept["view"] | {"slot": None}, view | {"slot": None}) == kept["view"] | {
+            "slot": None
+        }
+        assert bool(view["slot"]) == bool(kept["view"]["slot"])
+        assert as_far_as(kept["secrets"], host.box.writer.ask(Table.secrets)) == kept["secrets"]
+        for path in "/", "/table", "/chronicle", "/saved", "/slots":
+            host.page(path)
+        host.do(**kept["then"])
+        while host.box.broadcast.latest.undoable:
+            host.do("undo")
+    library, birds = Library(host.box.data), expected["birds"]
+    assert "trial" in library.read(library.chosen).pack.encounters
+    seen = reader_for("Birds", host.box.data).read(tray_of(*birds.values()))
+    assert sorted(one.card for one in seen) == sorted(birds)
+
+
+def test_a_kept_data_folder_opens_whole(start, data, expected):
+    with start() as host:
+        holds_everything(host, expected)
+        assert (
+            as_far_as(expected["settings"], host.box.settings.model_dump(mode="json")) == expected["settings"]
+        )
+        assert keys_in(data).code == "RAVEN7"
+    assert not (data / "damaged").exists()
+
+
+def test_a_kept_backup_is_restored_whole(start, tmp_path, expected):
+    with start(tmp_path / "new") as host:
+        assert host.restore((tmp_path / "backup.zip").read_bytes()).json["notes"] == []
+        holds_everything(host, expected)

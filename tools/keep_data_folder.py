@@ -1,0 +1,114 @@
+"""Keeps a small data folder from this version, which every later one must open whole.
+
+    python -m tools.keep_data_folder
+
+Run it at each release. It writes tests/faults/kept/VERSION.zip; never make that of a released version again.
+"""
+
+import json
+import shutil
+from importlib.metadata import version
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from companion.cli.assembly import open_box
+from companion.content.deck import Card
+from companion.content.shelf import Shelf
+from companion.table.keeper import Command
+from companion.table.library import Library
+from companion.table.pairing import FILE_NAME, Keys
+from companion.table.safekeeping.download import backup_of
+from companion.table.settings import change_settings, load_settings
+from companion.table.teaching import from_face
+from tests.journeying import next_command
+from tests.made_up_decks import illustrated
+from tests.packing import PASS, encounter, files_of
+
+KEPT = Path(__file__).resolve().parents[1] / "tests" / "faults" / "kept"
+BIRDS = {"Owl": 1, "Rook": 2, "Wren": 3}
+DEAL = {"Ana": "QS", "Bo": "2H", "Cy": "3H", "Zoë": "4H"}
+VAMPIRE = {"abilities": ["fly", "sneak"], "d8": 5, "d6": 4}
+SEAT = {"do": "seat", "players": list(DEAL)}
+
+# Each table, and last the move that a later version must still accept there.
+TABLES = [
+    [
+        SEAT,
+        {"do": "give", "player": "Cy", "item": "mask"},
+        {"do": "start", "game": "infected", "role": "QS", "deal": DEAL},
+        {"do": "ask", "target": "Bo", "card": "3H", "answer": False},
+        {"do": "ask", "target": "Zoë", "card": "4H", "answer": True},
+    ],
+    [
+        SEAT,
+        {"do": "start", "game": "assassin", "role": "QS", "deal": DEAL},
+        {"do": "grant", "as": "curse"},
+        {"do": "undo"},
+        {"do": "fall", "player": "Bo"},
+        {"do": "accuse", "player": "Cy", "target": "Ana"},
+    ],
+    [
+        SEAT,
+        {"do": "start", "game": "cells", "vampires": dict.fromkeys(DEAL, VAMPIRE), "mode": "hard"},
+        {"do": "act", "player": "Bo", "using": ["fly"], "weakness": False, "roll": 3, "blood": 1},
+        {"do": "escape", "player": "Cy"},
+    ],
+    [SEAT, {"do": "encounter", "name": "trial"}, {"do": "result", "result": "failed"}],
+    [{"do": "slots", "play": [{"game": "infected"}]}, {"do": "group", "players": 4}, {"do": "slot_resume"}],
+    [
+        SEAT,
+        {"do": "deck", "name": "Birds"},
+        {"do": "grant", "as": "blessing", "card": "Owl", "player": "Ana"},
+        {"do": "discard", "card": "Owl", "player": "Ana"},
+    ],
+]
+
+
+def furnish(data):
+    Shelf(data).put(
+        "Birds", [from_face(Card(id=bird, name=bird), illustrated(n)) for bird, n in BIRDS.items()]
+    )
+    library = Library(data)
+    library.choose(library.add(files_of(trial=encounter(PASS))))
+    hall = {"broker": "mqtt://127.0.0.1:1", "name": "Table 1"}
+    corners = [[0.05, 0.05], [0.95, 0.05], [0.95, 0.95], [0.05, 0.95]]
+    change_settings(data, pins={"buzzer": 12, "lantern": False}, tray=corners, lock_camera=True, hall=hall)
+    (data / FILE_NAME).write_text(Keys(code="RAVEN7", secret="made up for a test").model_dump_json())
+
+
+def play(table):
+    """What a later version must find at each table."""
+
+    def do(command):
+        return table.obey(Command(**command)).view
+
+    def as_it_stands(then):
+        number = table.keeper.position.table
+        return {"table": number, "view": table.snapshot.view, "secrets": table.secrets(), "then": then}
+
+    expected = []
+    for *commands, then in TABLES:
+        for command in commands:
+            do(command)
+        expected.append(as_it_stands(then))
+    rng, (*_, view) = Random(1), map(do, [SEAT, {"do": "deck", "name": "standard"}, {"do": "journey"}])
+    while len(view["journey"]["path"]) < 2 or not view["game"]:
+        view = do(next_command(view, rng))
+    return [*expected, as_it_stands(next_command(view, rng))]
+
+
+def main():
+    with TemporaryDirectory() as scratch:
+        kept, data = Path(scratch), Path(scratch, "data")
+        furnish(data)
+        with open_box(data, "none", "mock") as box:
+            tables = box.writer.ask(play)
+            (kept / "backup.zip").write_bytes(b"".join(backup_of(box, with_secrets=True)))
+        expected = {"tables": tables, "settings": load_settings(data).model_dump(mode="json"), "birds": BIRDS}
+        (kept / "expected.json").write_text(json.dumps(expected, indent=1))
+        print(shutil.make_archive(str(KEPT / version("table-companion")), "zip", kept))
+
+
+if __name__ == "__main__":
+    main()
