@@ -39,6 +39,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.run: pyproject.toml | $(BIN)/pip
+	@echo "Installing, which takes a minute the first time."
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 

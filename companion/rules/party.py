@@ -133,6 +133,9 @@ class Party(Model):
     @move("discard")
     def discard(self, scene: Scene, player: Seat, card: CardId) -> None:
         traveller = self.traveller(player)
+        held = traveller.blessings + traveller.bargains
+        if card not in held:  # a token also goes by the card that it stands for
+            card = next((token for token in held if card_behind(token) == card), card)
         if card in traveller.blessings:
             traveller.blessings.remove(card)
             if self.owes == player:

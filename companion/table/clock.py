@@ -14,6 +14,8 @@ class Clock:
     as_of: float
     """The monotonic time at which `seconds_left` was true."""
     paused: bool = False
+    brought_back: bool = False
+    """Paused by a restart or an undo, and not by anyone's wish."""
 
     @property
     def running(self) -> bool:
@@ -38,4 +40,5 @@ class Clock:
             seconds_left=max(self.left(now) + add, min(self.left(now), 1)),
             as_of=now,
             paused=self.paused if paused is None else paused,
+            brought_back=self.brought_back and paused is None,
         )

@@ -124,8 +124,11 @@ class Keeper:
 
     @move("again")
     def seat_again(self) -> None:
-        """The same players at a new table. The old one stays saved."""
-        self.seat([self.position.names.by_seat[seat] for seat in self.position.state.party.seats])
+        """The same players at a new table. The old one stays saved, and what outlasts a game comes along."""
+        travellers = self.position.state.party.travellers
+        players = [self.position.names.by_seat[seat] for seat in travellers]
+        kept = (traveller.keepsakes for traveller in travellers.values())
+        self.go_back_to(Position.seated(self.journal, players, self._new_secret(), self.deck.name, kept))
 
     @move("open")
     def open_saved(self, table: Annotated[StrictInt, Field(ge=0, lt=2**63)]) -> None:

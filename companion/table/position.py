@@ -1,6 +1,6 @@
 """Where a saved table stands, and the journalled steps from one position to the next."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -36,9 +36,18 @@ class Position:
         return cls(table, secret, journal.names_at(table), entry, revision)
 
     @classmethod
-    def seated(cls, journal: Journal, players: list[str], secret: str, deck: str) -> Self:
+    def seated(
+        cls,
+        journal: Journal,
+        players: list[str],
+        secret: str,
+        deck: str,
+        keepsakes: Iterable[dict[str, list[str]]] = (),
+    ) -> Self:
         names = Names()
         state = State(party=Party.seated([names.admit(name) for name in players]), deck=deck)
+        for traveller, kept in zip(state.party.travellers.values(), keepsakes, strict=False):
+            traveller.keepsakes = kept
         table = journal.new_table(secret)
         journal.keep_names(table, names)
         journal.append(table, {"do": "seat", "players": state.party.seats}, {}, state)

@@ -48,7 +48,8 @@ class Timekeeper:
         if countdown and key:
             left = self._journal.seconds_left(position.table, key) if going_back else None
             # A clock that had run out comes back whole, or resuming it would only end it again.
-            self.clock = Clock(key, countdown, left or countdown.seconds, now, paused=going_back)
+            seconds = left or countdown.seconds
+            self.clock = Clock(key, countdown, seconds, now, paused=going_back, brought_back=going_back)
             if not going_back:
                 self.save()
 

@@ -15,7 +15,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 from tests.serving import served
 
 HOST = "companion.test"
-SIZES = {"tablet": (1180, 820), "upright": (820, 1180), "phone": (390, 844), "tv": (1920, 1080)}
+SIZES = {"tablet": (1024, 768), "upright": (820, 1180), "phone": (390, 844), "tv": (1920, 1080)}
 TOO_SMALL = """() => [...document.querySelectorAll("button, summary, select, .button, .choice, .tick")]
     .filter((control) => control.checkVisibility())
     .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 48)

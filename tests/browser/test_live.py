@@ -1,7 +1,9 @@
 import socket
+import time
 
 from playwright.sync_api import expect
 
+from tests.browser.holding import centre_of
 from tests.browser.tapping import seat, tap, unfold
 from tests.serving import served
 
@@ -139,3 +141,21 @@ def test_a_page_is_under_300_kb_without_its_pictures(serve, visit):
             .map((one) => one.encodedBodySize);
     }""")
     assert 100_000 < sum(sizes) < 300_000
+
+
+def test_a_double_tap_is_one_move(serve, visit):
+    box = serve()
+    box.do("seat", players=["Ana", "Bo", "Cy"])
+    for item in "key", "rope":
+        box.do("give", player="Ana", item=item)
+    page = visit(box, has_touch=True)
+    undo = centre_of(page.get_by_role("button", name="Undo"))
+    touch = page.context.new_cdp_session(page)
+    began = time.time()
+    for moment in began, began + 0.25:  # stamped, so that a slow machine makes the same gesture
+        for kind, points in ("touchStart", [undo]), ("touchEnd", []):
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": moment})
+        expect(page.locator(".travellers")).not_to_contain_text("Rope")
+        page.wait_for_selector("body:not([aria-busy])")
+    page.get_by_text("Menu").click()
+    assert box.view["players"]["Ana"]["items"] == ["key"]

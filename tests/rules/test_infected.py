@@ -154,7 +154,7 @@ class TestQuestions:
 
     def test_with_no_known_deal_a_yes_to_the_infected_waits_for_the_card(self, table):
         ask(host_plays(table), "C Infected yes")
-        assert table.game["result"] is None
+        assert (table.game["result"], table.game["out"]) == (None, [])
         table.refuses("ask", target="B", answer=False)
         table.refuses("show", player="C", card="Moon")
         assert table.do("show", player="C", card="Infected").game["result"] == "passed"
@@ -191,6 +191,7 @@ class TestEnding:
         ask(refereed(table.do("grant", as_="blessing", card="Infected", player="D")), "C Infected yes")
         assert table.holdings("D")["blessings"] == ["Infected"]
         assert table.holdings("A")["blessings"] == ["token-1:Infected"]
+        assert table.do("discard", player="A", card="Infected").holdings("A")["blessings"] == []
 
     def test_the_third_curse_ends_the_journey_after_its_rewards(self, table):
         table.do("grant", as_="curse", card="2C").do("grant", as_="curse")

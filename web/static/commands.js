@@ -9,6 +9,8 @@
 //   data-confirm="Sure?"                     asks first
 //   data-on-change                           sends whenever a field changes
 
+const DOUBLE_TAP_MS = 500;
+
 const notice = document.getElementById("notice");
 let noticeTimer;
 let sending = false;
@@ -96,6 +98,25 @@ async function sendFrom(control, fields) {
   if (accepted && control.dataset.go) location.assign(control.dataset.go);
   return accepted;
 }
+
+// The second half of a double tap would land on whatever the first half brought up.
+let touched, sentAt;
+document.addEventListener("pointerdown", (event) => (touched = event.pointerType === "touch"));
+document.addEventListener(
+  "click",
+  (event) => {
+    if (!event.isTrusted) return;
+    const soon = sentAt && event.timeStamp - sentAt.timeStamp < DOUBLE_TAP_MS;
+    const near = soon && Math.hypot(event.clientX - sentAt.clientX, event.clientY - sentAt.clientY) < 40;
+    if (near && (touched || event.detail > 1)) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      sentAt = event.target.closest("button[data-command], [data-do] button") && event;
+    }
+  },
+  { capture: true },
+);
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button[type=button][data-command]");

@@ -1,6 +1,8 @@
 // A secret is fetched while its control is held down, and is gone when it is let go.
 import { morph } from "./morph.js";
 
+const TAP_MS = 350;
+
 let hold = null;
 
 async function fetchInto(current) {
@@ -13,8 +15,12 @@ async function fetchInto(current) {
 function press(button, by) {
   if (!button || hold) return;
   hold = { button, by, pane: button.nextElementSibling };
-  if (button.dataset.seconds) hold.timer = setTimeout(release, button.dataset.seconds * 1000);
-  fetchInto(hold);
+  if (!button.dataset.seconds) return fetchInto(hold);
+  // A player gets one look, which a mere tap must not use up.
+  hold.timer = setTimeout(() => {
+    hold.timer = setTimeout(release, button.dataset.seconds * 1000);
+    fetchInto(hold);
+  }, TAP_MS);
 }
 
 function release() {

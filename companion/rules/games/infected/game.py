@@ -103,9 +103,11 @@ class Infected(Encounter):
         if self.over:
             return
         yes = said_yes[player]
-        if player == self.must_show or (card == self.role and yes is self.questions[-1]):
+        if player == self.must_show:
             require(yes.masked or card == self.role, "infected.must_be_role", player=player, card=self.role)
             self._settle(scene, yes)
+        elif card == self.role and yes is self.questions[-1]:
+            self._expose(scene, yes)
 
     @move("claim")
     def claim(self, scene: Scene, card: CardId, as_: Boon) -> None:
@@ -161,10 +163,10 @@ class Infected(Encounter):
         self._fail_if_one_is_left(scene)
 
     def _yes(self, scene: Scene, yes: Question) -> None:
-        self.out.append(yes.target)
         if self.hands:
             self.shown[yes.target] = self.hands[yes.target]
         if not (yes.names_infected or yes.masked):
+            self.out.append(yes.target)
             self._fail_if_one_is_left(scene)
         elif self.hands:
             self._settle(scene, yes)
@@ -173,12 +175,16 @@ class Infected(Encounter):
 
     def _settle(self, scene: Scene, yes: Question) -> None:
         self.must_show = None
-        exposed = self.shown[yes.target] == self.role
-        scene.unveil(guilty=exposed)
-        if exposed:
-            self.end(scene, "passed", winner=yes.asker, culprit=yes.target)
+        self.out.append(yes.target)
+        if self.shown[yes.target] == self.role:
+            self._expose(scene, yes)
         else:
+            scene.unveil(guilty=False)
             self._fail_if_one_is_left(scene)
+
+    def _expose(self, scene: Scene, yes: Question) -> None:
+        scene.unveil(guilty=True)
+        self.end(scene, "passed", winner=yes.asker, culprit=yes.target)
 
     def _fail_if_one_is_left(self, scene: Scene) -> None:
         if len(self.still_in) == 1:
