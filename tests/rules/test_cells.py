@@ -199,6 +199,10 @@ class TestVampires:
         run(table.do("open", table=saved)).refuses("act", player="A", using=["push"], roll=7, blood=1)
         assert pools(act(table, "A", 6, 1, ["push"])) == (8, 6, False)
 
+    def test_it_follows_the_same_players_to_a_new_table(self, table):
+        finish(run(table), "A").do("learn", player="A", ability="push")
+        assert pools(act(run(table.do("again")), "A", 6, 1, ["push"])) == (8, 6, False)
+
     def test_a_voided_run_teaches_nothing(self, table):
         run(table).do("escape", player="A").do("learn", player="A", ability="push").do("void")
         assert run(table).game["vampires"]["A"]["abilities"] == ["sneak", "fly"]
