@@ -1,5 +1,6 @@
 """The GM's page for backups: carrying one away, restoring one, and the offer after damage."""
 
+import errno
 import sqlite3
 import threading
 from collections.abc import Callable
@@ -74,5 +75,11 @@ def routes(box: Box, screens: Screens) -> Blueprint:
     def unreadable(error: sqlite3.DatabaseError) -> tuple[Response, int]:
         box.caretaker.suspect()
         return jsonify(error="The saved games cannot be read just now: see Menu, Backups."), 507
+
+    @backups.app_errorhandler(OSError)
+    def unwritable(error: OSError) -> tuple[Response, int]:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
+            raise error
+        return jsonify(error=f"That could not be saved: {error.strerror}. See Menu, Doctor."), 507
 
     return backups

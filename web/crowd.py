@@ -41,10 +41,10 @@ class Crowd:
             visit.thread.start()
             self._visits[line] = visit
 
-    def keep(self, line: socket.socket) -> None:
+    def keep(self, line: socket.socket, kept: bool = True) -> None:
         with self._lock:
             if visit := self._visits.get(line):
-                visit.kept = True
+                visit.kept = kept
 
     def leave(self, line: socket.socket) -> None:
         with self._lock:

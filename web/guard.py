@@ -1,7 +1,6 @@
 """Who may act as the GM: a paired browser, or a program that sends the code."""
 
 from itertools import takewhile
-from urllib.parse import urlsplit
 
 from flask import Blueprint, abort, redirect, request
 from werkzeug import Response
@@ -48,7 +47,7 @@ class Guard:
 
     def require_own_page(self) -> None:
         """Browsers name the page behind a POST, and let no other site send JSON unasked."""
-        ours = urlsplit(request.origin).netloc == request.host if request.origin else request.is_json
+        ours = request.origin.partition("://")[2] == request.host if request.origin else request.is_json
         if request.method not in {"GET", "HEAD"} and not ours:
             abort(403, "That request came from another site.")
 

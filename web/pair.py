@@ -1,10 +1,16 @@
 """Pairing a browser with the GM's code, or after the box's button was held at power-up."""
 
-from flask import Blueprint, abort, jsonify, redirect, request
+from flask import Blueprint, abort, jsonify, redirect
+from pydantic import BaseModel
 from werkzeug import Response
 
+from web.bodies import sent
 from web.guard import Guard
 from web.screens import Screens
+
+
+class Knock(BaseModel, coerce_numbers_to_str=True):
+    code: str = ""
 
 
 def routes(guard: Guard, screens: Screens) -> Blueprint:
@@ -19,8 +25,7 @@ def routes(guard: Guard, screens: Screens) -> Blueprint:
     @pair.post("/pair")
     def with_code() -> Response:
         guard.require_own_page()
-        sent = request.get_json()
-        guard.require_code(str(sent.get("code", "")) if isinstance(sent, dict) else "")
+        guard.require_code(sent(Knock).code)
         return guard.pair(jsonify(go="/"))
 
     @pair.post("/pair/button")

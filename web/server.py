@@ -107,6 +107,7 @@ class _Server(wsgi.Server):
             with suppress(OSError):
                 stays_open = conn.communicate()  # type: ignore[no-untyped-call]
             if conn.may_be_sending:
+                self.crowd.keep(conn.socket, kept=False)
                 conn.discard_the_rest()
         finally:
             self.crowd.leave(conn.socket)

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from flask import Response, abort
+from flask import Response, abort, request
 
 from companion.table.broadcast import Broadcast
 from companion.table.views import Json, Snapshot
@@ -28,7 +28,8 @@ class Streams:
         places = self._gms if gm else self._viewers
         if not places.acquire(blocking=False):
             abort(503, "Too many screens are watching this table.")
-        keep_this_connection()
+        if request.method == "GET":  # a HEAD gives its place back at once
+            keep_this_connection()
         response = Response(self._events(event_for, beat), mimetype="text/event-stream")
         response.call_on_close(places.release)
         return response

@@ -28,7 +28,7 @@ from companion.table.decks import Decks
 from companion.table.journal import Journal
 from companion.table.keeper import Command
 from companion.table.safekeeping.damage import JOURNAL, UNREADABLE
-from companion.table.safekeeping.records import deck_in_play, reading
+from companion.table.safekeeping.records import reading, state_in_play
 from companion.table.settings import load_settings
 from companion.table.table import Refused, Table
 from hardware.panel import Gpio, open_panel
@@ -137,5 +137,5 @@ def _built_for_the_visit(data: Path, camera_name: str, gpio: Gpio) -> Iterator[B
         table = Table(journal, builtin_words(), decks.named, time.monotonic, secrets.token_hex)
         with suppress(*UNREADABLE, Refused), reading(data / JOURNAL) as db:
             table.obey(Command.model_validate({"do": "seat", "players": ["Doctor"]}))
-            table.obey(Command.model_validate({"do": "deck", "name": deck_in_play(db)}))
+            table.obey(Command.model_validate({"do": "deck", "name": state_in_play(db).deck}))
         yield stack.enter_context(running(table, camera, panel, decks, data, settings))

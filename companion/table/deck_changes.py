@@ -1,15 +1,15 @@
 """What may be done to a taught deck while a table depends on it."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from companion.errors import BadInput
 from companion.rules.party import card_behind
 from companion.rules.state import State
 from companion.table.box import Box
-from companion.table.journal import Journal
-from companion.table.position import Position
+from companion.table.safekeeping.damage import UNREADABLE
+from companion.table.safekeeping.records import reading, state_in_play
 from companion.table.table import Refused, Table
 
 
@@ -42,11 +42,13 @@ def require_no_game_with(deck: str, journal_file: Path) -> None:
     """For the command line, which has no box and may run beside one."""
     if not journal_file.exists():
         return
-    with closing(Journal(journal_file)) as journal:
-        for table in journal.tables(most=1):
-            state = Position.saved(journal, table).state
-            if state.deck == deck and (state.playing or (state.journey and not state.journey.ending)):
-                raise BadInput(f"A game is being played with {deck!r}: finish it, or seat a new table first.")
+    try:
+        with reading(journal_file) as db:
+            state = state_in_play(db)
+    except UNREADABLE:
+        raise BadInput("The saved games cannot be read: `companion doctor` says why.") from None
+    if state.deck == deck and (state.playing or (state.journey and not state.journey.ending)):
+        raise BadInput(f"A game is being played with {deck!r}: finish it, or seat a new table first.")
 
 
 def _state(box: Box) -> State:

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import selectors
+import shutil
 import socket
 import sys
 import threading
@@ -23,6 +24,7 @@ import numpy as np
 
 from companion.cli.assembly import open_box
 from companion.table.safekeeping.damage import JOURNAL
+from companion.table.safekeeping.records import add_record, numbers_in, record_in
 from companion.vision.pictures import encode_jpeg
 from tests.journeying import play_until, stage_is
 from tests.made_up_decks import in_two_rows, ordinary, photo
@@ -104,13 +106,12 @@ class Tablet:
 
 
 def store_a_year(data):
-    """A whole journey and four other games, every evening."""
+    """A whole journey and four other games, every evening. Twenty are played, and the rest are copies."""
     data.mkdir()
     rng = Random(1)
     with sitting(players=None, path=data / JOURNAL) as table:
-        table.journal.connection.execute("PRAGMA synchronous = OFF")
         table.table.listeners.clear()
-        for evening in range(EVENINGS):
+        for evening in range(20):
             table.secret = str(evening)
             play_until(table.do("seat", players=PLAYERS).do("journey"), stage_is("epilogue"), rng)
             table.do("again")
@@ -119,7 +120,12 @@ def store_a_year(data):
                 send(table, players.start)
                 while command := players.move(table.view):
                     send(table, command)
-        (moves,) = table.journal.connection.execute("SELECT count(*) FROM entries").fetchone()
+        db = table.journal.connection
+        played = [record_in(db, number) for number in numbers_in(db)]
+        with table.journal.transaction():
+            for copy in range(len(played), 2 * EVENINGS):
+                add_record(db, played[copy % len(played)], seed=str(copy))
+        (moves,) = db.execute("SELECT count(*) FROM entries").fetchone()
     print(f"A year: {moves:,} moves, {(data / JOURNAL).stat().st_size / 1e6:.0f} MB")
 
 
@@ -138,6 +144,21 @@ def start(scratch):
         print(
             f"Ready with {stored} stored: median {median(times):.2f} s, worst {max(times):.2f} s; target 2 s"
         )
+    tap_during_a_backup(scratch / "a year")
+
+
+def tap_during_a_backup(data):
+    shutil.rmtree(data / "backups")
+    with process(data) as box, closing(Screens(box.port)) as screens:
+        tablet = Tablet(box, screens)
+        tablet.tap({"do": "seat", "players": PLAYERS})
+        while not (data / "backups").exists():
+            tablet.tap(
+                {"do": "take" if len(tablet.seconds) % 2 == 0 else "give", "player": "Ana", "item": "rope"}
+            )
+            time.sleep(0.02)
+        most = box.status("VmHWM") / 1000
+        print(f"Taps while the year is checked and backed up: {tablet.latency()}; most memory {most:.0f} MB")
 
 
 def idle(scratch):

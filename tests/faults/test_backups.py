@@ -104,6 +104,19 @@ def test_two_games_with_other_secrets_and_seeds_give_the_same_download(start, tm
     assert len(downloads[0][2]) == 2
 
 
+def test_a_download_does_not_tell_the_lots_of_an_unfinished_journey(start, tmp_path):
+    def lots(host):
+        return host.box.writer.ask(lambda table: table.keeper.position.state.journey.lots)
+
+    with start() as old, start(tmp_path / "new") as new:
+        backup = old.seat(*"ABCDEFGHIJ").do("journey").backup()
+        new.restore(backup)
+        assert lots(new) != lots(old)
+        assert sorted(lots(new)) == sorted(lots(old))
+        assert str(lots(old)).encode() not in members(backup)["games/1.jsonl"]
+        assert old.restore(backup).json["added"] == {}
+
+
 def test_asked_for_its_secrets_a_backup_moves_a_round_in_play(start, tmp_path):
     with start() as old, start(tmp_path / "new") as new:
         new.restore(dealt(old.seat(), "Bo").do("adjust", seconds=-7).backup("?secrets=yes"))

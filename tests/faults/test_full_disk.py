@@ -83,6 +83,7 @@ def on_a_small_disk(start, tmp_path):
     with start(data) as host:
         assert (host.view["players"], host.view["game"]) == (view["players"], view["game"])
         assert host.send("grant", as_="curse").status_code == 507
+        assert "No space left" in host.tablet.post("/box/unpair", json={}).json["error"]
         assert "MB is free" in host.page("/doctor")
         (disk / "filler").unlink()
         assert host.do("grant", as_="curse").view["curses"] == 1

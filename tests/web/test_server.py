@@ -24,6 +24,7 @@ STALLS = {
     "sends half a chunk": b"POST /pair HTTP/1.1\r\n%bTransfer-Encoding: chunked\r\n\r\nfffffff\r\n{" % JSON,
     "is refused and stays": b"POST /api/commands HTTP/1.1\r\n%bContent-Length: 999999999\r\n\r\n{" % JSON,
     "never reads its stream": b"GET /api/events HTTP/1.1\r\nHost: box\r\n\r\n",
+    "asks after a stream and stays": b"HEAD /api/events HTTP/1.1\r\nHost: box\r\nContent-Length: 9\r\n\r\n",
     "never reads its replies": b"GET /fonts/book.ttf HTTP/1.1\r\nHost: box\r\n\r\n" * 3,
 }
 

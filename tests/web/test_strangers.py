@@ -145,3 +145,13 @@ def test_a_huge_upload_is_refused_by_its_stated_length(app, gm):
     for name, method, path in every_route(app):
         if method == "POST" and name != "POST /box/unpair":
             assert gm.post(path, data=b"{}", headers=headers, environ_overrides=huge).status_code != 500, name
+
+
+@pytest.mark.parametrize(
+    ("body", "origin"),
+    [("[" * 60_000, "http://localhost"), ('{"code": "\\ud800"}', "http://localhost"), ("{}", "http://[")],
+    ids=["nested", "half a letter", "odd origin"],
+)
+def test_nonsense_at_the_door_gets_a_sentence(stranger, body, origin):
+    reply = stranger.post("/pair", data=body, content_type="application/json", headers={"Origin": origin})
+    assert (reply.status_code in (400, 403), list(reply.json)) == (True, ["error"])

@@ -32,7 +32,9 @@ from companion.table.writer import Writer
 log = logging.getLogger(__name__)
 
 KEPT = 5
-LOOK_SECONDS, FIRST_CHECK_SECONDS = 2.0, 0.2
+LOOK_SECONDS = 2.0
+CHECKED_BEFORE_PLAY = 5 * 10**6
+"""In bytes. A larger journal is checked while play begins."""
 QUIET_SECONDS, SOONEST, LATEST = 10, 5 * 60, 15 * 60
 """A backup waits for a lull, which it is given from the soonest to the latest time after the last."""
 ROOM_TO_SHARE = 100_000
@@ -62,7 +64,8 @@ class Caretaker:
     def __enter__(self) -> Self:
         if self._journal.path:
             self._thread.start()
-            self._stepped.wait(FIRST_CHECK_SECONDS)  # a long journal is checked while play begins
+            if self._journal.path.stat().st_size < CHECKED_BEFORE_PLAY:
+                self._stepped.wait(LOOK_SECONDS)
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -1,10 +1,13 @@
 """One saved table, lifted out of a journal or put into one. Only the moves that stand are taken."""
 
 import hashlib
+import json
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from random import Random
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import BaseModel, Field
@@ -23,6 +26,8 @@ WITH RECURSIVE trail (id) AS (
 )
 SELECT command, draws, state FROM entries WHERE id IN trail ORDER BY id
 """
+
+LOTS = re.compile(r'"lots":\[[\d, ]*\]')
 
 Count = Annotated[int, Field(ge=0, le=10**9)]
 
@@ -56,7 +61,7 @@ class Record(BaseModel):
     def fingerprint(self) -> bytes:
         digest = hashlib.sha256(repr(sorted(self.names.items())).encode())
         for move in self.moves:
-            digest.update(move.state.encode())
+            digest.update(LOTS.sub("", move.state).encode())
         return digest.digest()
 
     def without_secrets(self) -> Self:
@@ -64,6 +69,9 @@ class Record(BaseModel):
         moves = list(self.moves)
         while moves and _hides_something(State.model_validate_json(moves[-1].state)):
             moves.pop()
+        if moves and (lots := _unread_lots(State.model_validate_json(moves[-1].state))):
+            others = json.dumps(Random(f"{self.seed}/backup").sample(sorted(lots), len(lots)))
+            moves = [Move(move.command, "{}", LOTS.sub(f'"lots":{others}', move.state)) for move in moves]
         return self.model_copy(update={"moves": moves, "seed": None})
 
     def require_playable(self, editions: set[str]) -> None:
@@ -84,6 +92,12 @@ class Record(BaseModel):
 def _hides_something(state: State) -> bool:
     unveiling = getattr(state.game, "phase", None) == "unveiling"
     return state.playing or unveiling
+
+
+def _unread_lots(state: State) -> list[int]:
+    """They break ties at a journey's end. Until then a backup gets others, drawn as fairly."""
+    journey = state.journey
+    return journey.lots if journey and journey.stage(state.party) in ("inn", "path", "encounter") else []
 
 
 @contextmanager
@@ -109,10 +123,11 @@ def last_entry_in(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT coalesce(max(id), 0) FROM entries").fetchone()[0])
 
 
-def deck_in_play(db: sqlite3.Connection) -> str:
+def state_in_play(db: sqlite3.Connection) -> State:
     last_opened = "SELECT id FROM tables ORDER BY opened DESC LIMIT 1"
     query = f"SELECT state FROM entries WHERE table_id = ({last_opened}) ORDER BY id DESC LIMIT 1"
-    return State.model_validate_json(db.execute(query).fetchone()[0]).deck
+    row = db.execute(query).fetchone()
+    return State.model_validate_json(row[0]) if row else State()
 
 
 def record_in(db: sqlite3.Connection, number: int) -> Record:
