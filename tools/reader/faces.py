@@ -16,7 +16,8 @@ HEIGHT = 280
 Box = tuple[int, int, int, int]
 """Left, top, width, height."""
 
-FOREIGN_RANKS = "BDRVCEHNTMFX"
+FOREIGN_RANKS = "BBBBDDDDRVCHT"
+FOREIGN_SHARE = 0.05
 PROSE = list(string.ascii_letters + 2 * "AJQK0123456789aeos*+&" + 40 * " ")
 PAIRS = {2: (), 3: (), 4: (0, 1), 5: (0, 1), 6: (0, 0.5, 1), 7: (0, 0.5, 1), 8: (0, 0.5, 1)}
 PAIRS |= dict.fromkeys((9, 10), (0, 1 / 3, 2 / 3, 1))
@@ -69,8 +70,10 @@ class Deck:
             return self._back()
         if kind < 0.13:
             return Face(printed_matter(self.rng, self._blank()))
-        if kind < 0.17:
+        if kind < 0.16:
             return self._impostor()
+        if kind < 0.16 + FOREIGN_SHARE:
+            return self._foreign_court()
         return self.face(str(self.rng.choice(RANKS)), str(self.rng.choice(list(SUITS))))
 
     def face(self, rank: str, suit: str) -> Face:
@@ -89,18 +92,24 @@ class Deck:
         image[edge:-edge, edge:-edge] = cv2.resize(backs[self.rng.integers(len(backs))], size)
         return Face(image)
 
+    def _foreign_court(self) -> Face:
+        """A German B or D must not pass for an 8 or a 10."""
+        rng, suit = self.rng, str(self.rng.choice(list(SUITS)))
+        image = self._middle(str(rng.choice(list("JQK"))), suit)
+        letter = art.glyph(rng.choice(art.fonts()), rng.choice(list(FOREIGN_RANKS)))
+        return Face(
+            image, None, suit, self._indices(image, letter, self.rank_width, self.small_pips[suit], suit)
+        )
+
     def _impostor(self) -> Face:
-        """A joker, a foreign court, or another game's number over another game's sign."""
+        """A joker, or another game's number over another game's sign."""
         rng, suit, font = self.rng, str(self.rng.choice(list(SUITS))), self.rng.choice(art.fonts())
         image, kind = self._middle(str(rng.choice(list("JQK"))), suit), rng.random()
-        if kind < 0.3:
+        if kind < 0.4:
             step = self.rank_height * rng.uniform(0.6, 1)
             for row, letter in enumerate("JOKER"):
                 centre = (self.column, self.top + step * (0.5 + 1.15 * row))
                 stamp(image, art.glyph(font, letter), centre, (0.7 * step, step), self.inks[suit])
-        elif kind < 0.6:
-            letter = art.glyph(font, rng.choice(list(FOREIGN_RANKS)))
-            self._indices(image, letter, self.rank_width, self.small_pips[suit], suit)
         else:
             sign = art.glyph("DejaVuSans", rng.choice(list(art.OTHER_SIGNS)))
             self._indices(image, self.ranks[rng.choice(RANKS)], self.rank_width, sign, suit)

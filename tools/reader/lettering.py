@@ -14,9 +14,9 @@ Stroke = list[tuple[float, float]]
 def any_ranks(rng: Generator) -> dict[str, Mask]:
     """One deck's thirteen ranks."""
     source = rng.random()
-    if source < 0.25:
+    if source < 0.45:
         return _penned(rng)
-    if source < 0.42:
+    if source < 0.58:
         ranks = art.themes()[rng.choice(art.ENGLISH_THEMES)].ranks
     else:
         font = rng.choice(art.fonts())
@@ -38,7 +38,7 @@ def _narrow_ten(font: str, rng: Generator) -> Mask:
 
 
 def _penned(rng: Generator) -> dict[str, Mask]:
-    size, thickness = np.array([rng.uniform(38, 56), 80]), int(rng.integers(6, 15))
+    size, thickness = np.array([rng.uniform(38, 56), 80]), int(rng.integers(5, 14))
     ranks = {}
     for rank, strokes in _strokes(rng).items():
         mask = np.zeros((130, 130), np.uint8)
@@ -49,7 +49,7 @@ def _penned(rng: Generator) -> dict[str, Mask]:
 
 def _strokes(rng: Generator) -> dict[str, list[Stroke]]:
     """Each rank in a unit box, y downwards."""
-    roundness, slab, vary = rng.uniform(0.5, 1), rng.choice([0, 0.14, 0.2]), rng.uniform
+    roundness, slab, vary = min(1, rng.uniform(0.5, 1.2)), rng.choice([0, 0.14, 0.2]), rng.uniform
 
     def arc(
         left: float, top: float, right: float, bottom: float, start: float = 0, end: float = 360
@@ -63,13 +63,18 @@ def _strokes(rng: Generator) -> dict[str, list[Stroke]]:
 
     waist, bar, stem = vary(0.34, 0.44), vary(0.62, 0.75), vary(0.7, 0.85)
     six = [arc(0, waist, 1, 1), [(0, 0.7), *arc(0, 0, 1, vary(0.5, 1), 180, vary(280, 335))]]
-    flat_three = [(0.05, slab), (0.05, 0), (0.95, 0), *arc(0, waist, 1, 1, 255, 520)]
+    flat_three = [
+        (0.08, slab),
+        (0.08, 0),
+        (vary(0.8, 0.95), 0),
+        *arc(0, waist, 1, 1, vary(240, 268), vary(500, 535)),
+    ]
     round_three = arc(0.05, 0, 0.95, 0.46, 200, 450) + arc(0, 0.46, 1, 1, 270, 520)
     tail = [(vary(0.1, 0.55), vary(0.62, 0.78)), (0.7, vary(0.8, 0.9)), (vary(1, 1.2), vary(0.95, 1.1))]
     return {
         "A": [[(0, 1), (0.5, 0), (1, 1)], [(0.18, bar), (0.82, bar)], *slabs((0, 1), (1, 1))],
         "2": [[*arc(0, 0, 1, 0.52, 170, 390), (vary(0.05, 0.3), 0.76), (0, 1), (1, 1), (1, 1 - slab)]],
-        "3": [flat_three if rng.random() < 0.6 else round_three],
+        "3": [flat_three if rng.random() < 0.85 else round_three],
         "4": [[(stem, 1), (stem, 0), (-0.05, bar), (1.05, bar)], *slabs((stem, 1))],
         "5": [[(0.9, 0), (0.08, 0), *arc(0, waist - 0.04, 1, 1, 210, 515)]],
         "6": six,

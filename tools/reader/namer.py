@@ -126,7 +126,7 @@ def _targets(pose: Pose, truth: Truth | None) -> tuple[np.ndarray, ...]:
     # A glyph that is partly covered may be another: an 8 can look like a 3, and a Q like a 0.
     for chances, answer, seen in (ranks, truth.rank, truth.rank_seen), (suits, truth.suit, truth.suit_seen):
         chances[answer] = np.clip((seen - 0.5) / 0.3, 0, 1)
-        chances[-1] = 1 - chances[answer]
+        chances[-1] += 1 - chances[answer]
     across = pose.from_picture(truth.across)
     square = pose.from_picture(truth.down) * -1j
     vectors = (

@@ -167,7 +167,7 @@ def _clutter(rng: Generator, picture: np.ndarray, owner: np.ndarray) -> None:
 
 
 def _truths(face: Face, placement: np.ndarray, seen: np.ndarray) -> list[Truth]:
-    if face.rank is None or face.suit is None:
+    if face.suit is None:
         return []
     height, width = face.image.shape[:2]
     x_axis, y_axis, origin = placement[0] + 1j * placement[1]
@@ -177,7 +177,7 @@ def _truths(face: Face, placement: np.ndarray, seen: np.ndarray) -> list[Truth]:
         for on_right, (rank, suit) in enumerate(face.boxes):
             length = suit[1] + suit[3] - rank[1]
             truth = Truth(
-                rank=RANKS.index(face.rank),
+                rank=(*RANKS, None).index(face.rank),
                 suit=SUITS.index(face.suit),
                 centre=start + across * (rank[0] + rank[2] / 2 - 0.5) + down * (rank[1] + length / 2 - 0.5),
                 down=down * length,

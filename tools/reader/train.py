@@ -19,8 +19,8 @@ from tools.reader import finder, namer
 from tools.reader.scenes import library
 
 PACKAGE = Path(__file__).parents[2] / "companion/vision/standard"
-STUDENTS = {"finder": (finder, 30_000), "namer": (namer, 30_000)}
-SCENES = 23_000
+STUDENTS = {"finder": (finder, 12_000), "namer": (namer, 20_000)}
+SCENES = 21_000
 SEED = 1
 BATCHES_MIXED = 50
 
@@ -55,6 +55,8 @@ def train(
         losses.append(loss.item())
         if step % 500 == 0:
             print(f"step {step} of {steps}: loss {np.mean(losses[-500:]):.3f}", flush=True)
+    # The running means of the last few batches are noisy enough to tip spades into clubs.
+    torch.optim.swa_utils.update_bn(itertools.islice(source, 100), network)
 
 
 def export(student: ModuleType, network: torch.nn.Module, path: Path) -> None:
@@ -74,7 +76,7 @@ def export(student: ModuleType, network: torch.nn.Module, path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("network", choices=STUDENTS)
-    parser.add_argument("--steps", type=int, help="default: as many as the shipped network had")
+    parser.add_argument("--steps", type=int, help="default: about as many as the shipped network had")
     parser.add_argument("--scenes", type=int, default=SCENES)
     parser.add_argument("--work", type=Path, default=Path("build/reader"), help="keeps scenes and weights")
     parser.add_argument("--resume", action="store_true", help="go on from the weights of the last run")

@@ -38,13 +38,13 @@ def _can_join(first: Card, second: Card) -> bool:
     upright = sum(_way(first[0], index) > 0 for index in first + second)
     if max(upright, len(first + second) - upright) > 2:
         return False
-    if any(misfit(a, b) > LOOSE_FIT for a in first for b in second if _way(a, b) > 0):
-        return False
-    if min(len(first), len(second)) == 1:
-        return True
-    # Each has enough corners to know where it lies.
-    ours, theirs = _corners(first), _corners(second)
-    return abs(sum(ours) - sum(theirs)) / 4 < 0.3 * abs(ours[2] - ours[0])
+    for a, b in itertools.product(first, second):
+        if _way(a, b) > 0 and misfit(a, b) > LOOSE_FIT:
+            return False
+    if {a.card for a in first}.isdisjoint(b.card for b in second):
+        return all(misfit(a, b) < 1.5 * TIGHT_FIT for a in first for b in second)
+    # Two pairs are one four-corner card only if some of them are right-hand indices. Else they are twins.
+    return min(len(first), len(second)) == 1 or sum(index.on_right for index in first + second) > 0.8
 
 
 def misfit(a: Index, b: Index) -> float:
@@ -68,11 +68,6 @@ def misfit(a: Index, b: Index) -> float:
 
 def outline(card: Card) -> tuple[Point, Point, Point, Point]:
     """Clockwise from the top left corner. Corners with no index are worked out from those with one."""
-    a, b, c, d = ((corner.real, corner.imag) for corner in _corners(card))
-    return a, b, c, d
-
-
-def _corners(card: Card) -> list[complex]:
     first, last = max(itertools.product(card, card), key=lambda pair: abs(pair[0].corner - pair[1].corner))
     across = sum(_way(first, index) * index.pose.across for index in card) / len(card)
     down = sum(_way(first, index) * index.pose.down for index in card) / len(card)
@@ -86,7 +81,10 @@ def _corners(card: Card) -> list[complex]:
     top_left = first.corner + min(0, width) * across
     top, side = abs(width) * across, height * down
     corners = [top_left, top_left + top, top_left + top + side, top_left + side]
-    return corners if side.imag >= 0 else corners[2:] + corners[:2]
+    for index in card:
+        corners[min(range(4), key=lambda n: abs(corners[n] - index.corner))] = index.corner
+    a, b, c, d = ((corner.real, corner.imag) for corner in corners)
+    return (a, b, c, d) if side.imag >= 0 else (c, d, a, b)
 
 
 def _way(a: Index, b: Index) -> int:

@@ -8,7 +8,7 @@ from companion.vision.standard.cards import Card, gather
 from companion.vision.standard.finder import Finder
 from companion.vision.standard.indices import Index
 from companion.vision.standard.namer import Namer
-from companion.vision.standard.verdict import sighting
+from companion.vision.standard.verdict import sightings
 
 WORTH_A_SECOND_LOOK = 0.1
 PRESENT = 0.5
@@ -31,8 +31,7 @@ class StandardReader:
             else:
                 doubtful += card
         indices += self._look_again(picture, doubtful)
-        sightings = (sighting(card, picture.shape[:2]) for card in gather(_distinct(indices, PRESENT)))
-        return [seen for seen in sightings if seen]
+        return sightings(gather(_distinct(indices, PRESENT)), picture.shape[:2])
 
     def _look_again(self, picture: Picture, glances: list[Index]) -> list[Index]:
         """Twice more, each time better centred and straightened. A misreading seldom survives both."""
