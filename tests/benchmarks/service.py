@@ -26,6 +26,7 @@ from companion.cli.assembly import open_box
 from companion.table.safekeeping.damage import JOURNAL
 from companion.table.safekeeping.records import add_record, numbers_in, record_in
 from companion.vision.pictures import encode_jpeg
+from tests.decks import eventually
 from tests.journeying import play_until, stage_is
 from tests.made_up_decks import in_two_rows, ordinary, photo
 from tests.playing import sitting
@@ -70,8 +71,10 @@ class Screens:
         self._rejoin(rng.choice(list(self._shown)))
 
     def wait_for(self, revision):
+        deadline = time.monotonic() + 10
         while min(self._shown.values()) < revision:
-            for key, _ in self._selector.select():
+            assert time.monotonic() < deadline, "a screen never showed the tap"
+            for key, _ in self._selector.select(1):
                 line = key.fileobj
                 text = self._tails[line] + (more := line.recv(2**20))
                 self._shown[line] = max([self._shown[line], *map(int, REVISION.findall(text))])
@@ -172,11 +175,22 @@ def idle(scratch):
         print(f"Idle with {SCREENS} viewers: {share:.1%} of a core; target 2%")
 
 
+def read_a_deal(box, tablet):
+    """The random players are too quick for the camera, so now and then it is given time."""
+    tablet.tap({"do": "seat", "players": PLAYERS})
+    tablet.tap({"do": "start", "game": "infected", "role": "QS"})
+    eventually(lambda: b"Waiting for 6 cards" in ask(box.port, "GET", "/")[1])  # an unveiling may linger
+    ask(box.port, "POST", "/demo", json.dumps({"cards": ["QS", "2H", "9C", "AD", "7S", "KH"]}))
+    eventually(lambda: box.get("/api/table")["game"]["phase"] == "study")
+
+
 def day(scratch):
     rng = Random(2)
     with process(scratch / "day", "demo") as box, closing(Screens(box.port)) as screens:
         tablet, cpu = Tablet(box, screens), box.cpu_seconds
         for game in range(GAMES):
+            if game % 25 == 0:
+                read_a_deal(box, tablet)
             if game % 5 == 0:
                 view = tablet.tap({"do": "seat", "players": PLAYERS})
             players = random_players(rng, view)
