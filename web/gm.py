@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, abort, jsonify, request
 from pydantic import BaseModel, ValidationError
 
+from companion.rules.games.infected import Infected
 from companion.table.box import Box
 from companion.table.table import Table
 from companion.table.views import Json, Snapshot
@@ -12,6 +13,16 @@ from web.streams import Streams
 
 class DemoCards(BaseModel):
     cards: list[str] = []
+    fitting: bool = False
+    """In place of `cards`: one that the traveller who must show theirs could be holding."""
+
+
+def _card_that_fits(table: Table) -> list[str]:
+    state = table.keeper.position.state
+    awaited = state.awaited()
+    if isinstance(state.game, Infected) and awaited and awaited.do == "show" and awaited.player is not None:
+        return [state.game.record().card_that_fits(awaited.player)]
+    return []
 
 
 def routes(box: Box, screens: Screens, streams: Streams) -> Blueprint:
@@ -58,9 +69,10 @@ def routes(box: Box, screens: Screens, streams: Streams) -> Blueprint:
         if box.demo is None:
             abort(409, "The camera in use is not the demo table.")
         try:
-            cards = DemoCards.model_validate_json(request.get_data()).cards
+            wanted = DemoCards.model_validate_json(request.get_data())
         except ValidationError:
             abort(400, 'The field "cards" must list the cards to lay.')
+        cards = box.writer.ask(_card_that_fits) if wanted.fitting else wanted.cards
         if not all(map(box.table.deck.card, cards)):
             abort(400, "The demo table has only the cards of the deck in use.")
         box.demo.lay(cards)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from companion.content.faults import BrokenPack
-from companion.content.links import Links
+from companion.content.links import Links, stray_links
 from companion.content.pack import Link
 from companion.content.pack_edits import link_edit, page_edit
 from companion.content.pack_files import MOST_BYTES, MOST_FILES, MOST_MEGABYTES, unzipped, zipped
@@ -53,7 +53,10 @@ def routes(box: Box, screens: Screens) -> Blueprint:
     def shelf_page(faults: list[str]) -> str:
         shelf = [library.read(name) for name in (None, *library.names())]
         limits = {"megabytes": MOST_MEGABYTES, "files": MOST_FILES}
-        return screens.render("packs/shelf.html", shelf=shelf, library=library, faults=faults, limits=limits)
+        doubts = {one.name: list(stray_links(one.pack, box.decks.all())) for one in shelf if one.pack}
+        return screens.render(
+            "packs/shelf.html", shelf=shelf, doubts=doubts, library=library, faults=faults, limits=limits
+        )
 
     def import_page(faults: list[str]) -> str:
         return screens.render("packs/import.html", faults=faults, pasted=g.get("pasted", ""))
@@ -98,9 +101,9 @@ def routes(box: Box, screens: Screens) -> Blueprint:
     def split() -> ResponseReturnValue:
         def show() -> str:
             file, g.pasted = _uploaded(), request.form.get("text", "")
-            sections = split_page(text_of(file) or g.pasted)
+            sections, notes = split_page(text_of(file) or g.pasted)
             edit = library.draft(partial(page_edit, sections=sections))
-            return screens.render("packs/check.html", sections=sections, edit=edit)
+            return screens.render("packs/check.html", sections=sections, notes=notes, edit=edit)
 
         return _or_faults(show, import_page)
 

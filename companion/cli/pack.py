@@ -4,7 +4,9 @@ from pathlib import Path
 
 import click
 
+from companion.content.builtin_decks import BUILTIN_DECKS
 from companion.content.faults import BrokenPack
+from companion.content.links import stray_links
 from companion.content.pack_edits import apply, files_or_new, page_edit
 from companion.content.pack_files import MOST_BYTES, files_in
 from companion.content.pack_reader import read_pack
@@ -23,13 +25,15 @@ def check(folder: Path) -> None:
     """Name the file, the place and the mend for each mistake."""
     files = files_in(folder)
     try:
-        title = read_pack(files).about.title
+        sound = read_pack(files)
     except BrokenPack as broken:
         for fault in broken.faults:
             click.echo(str(fault))
         raise BadInput(f"Mistakes to mend: {len(broken.faults)}.") from None
+    for doubt in stray_links(sound, BUILTIN_DECKS.values()):
+        click.echo(f"Warning: {doubt}")
     encounters = sum(file.startswith("encounters/") for file in files)
-    click.echo(f"{title} has no mistakes. Files: {len(files)}. Encounters: {encounters}.")
+    click.echo(f"{sound.about.title} has no mistakes. Files: {len(files)}. Encounters: {encounters}.")
 
 
 @pack.command("import")
@@ -39,7 +43,7 @@ def check(folder: Path) -> None:
 def import_page(file: Path, folder: Path, replace: bool) -> None:
     """Add an encounter's page, saved as plain text, to a pack. The pack is created if need be."""
     with file.open("rb") as opened:
-        sections = split_page(text_of(opened.read(MOST_BYTES)))
+        sections, notes = split_page(text_of(opened.read(MOST_BYTES)))
     edit = page_edit(files_or_new(folder), sections)
     if edit.replaces and not replace:
         raise BadInput(f"{folder / edit.file} has other words for this page: add --replace to lose them.")
@@ -47,4 +51,6 @@ def import_page(file: Path, folder: Path, replace: bool) -> None:
     for name, text in sections:
         if name != "bargain":
             click.echo(f"== {name.capitalize()} ==\n{text or '(none found)'}\n")
+    for note in notes:
+        click.echo(f"Note: {note}")
     click.echo(f"Check the split above. It is saved in {folder / edit.file}, which you can edit.")

@@ -50,7 +50,10 @@ def step_place(part: str, index: int) -> str:
 
 
 def faults_from(error: ValidationError, file: str, model: type[BaseModel], at: str = "") -> Iterator[Fault]:
-    for fault in error.errors():
+    faults = error.errors()
+    for fault in faults:
+        if fault["type"] == "too_short" and any(other["loc"][:-1] == fault["loc"] for other in faults):
+            continue  # a list is short only of the entries that were wrong
         path, place, owner = list(fault["loc"]), [at], model
         if path[:1] == ["steps"] and len(path) > 2 and isinstance(path[2], int):
             place.append(step_place(str(path[1]), path[2]))
@@ -62,6 +65,8 @@ def faults_from(error: ValidationError, file: str, model: type[BaseModel], at: s
         elif fault["type"] == "string_pattern_mismatch":
             is_text = fault["ctx"]["pattern"] == r"\S"
             mend = "it is empty: write something" if is_text else "a name takes only letters, digits and _"
+        elif fault["type"] == "too_short":
+            mend = f"it has too few entries: give at least {fault['ctx']['min_length']}"
         else:
             said = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
             mend = MENDS.get(fault["type"], said)

@@ -3,11 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 
 from companion.content.deck import Card, Deck
+from companion.content.faults import Fault
 from companion.content.pack import Link, Pack
 from companion.content.spirits import SPIRITS, Spirit
 from companion.rules.book import CODED, SUITS, Book, Face
+from companion.rules.steps import marks_read_by
 
 RANKS = 13
 
@@ -34,11 +38,15 @@ class Links:
             for card in page.title, *page.cards:
                 self._claims[plain(card)].append((order, name))
         self._suits = list(dict.fromkeys(card.suit for card in deck.cards if card.suit))
+        shown = {mark for mark in ("suit", "number") if _most_cards_show(mark, deck)}
         self.book = Book(
             edition=pack.edition,
             scripts={name: page.steps for name, page in pack.encounters.items()},
             terrains={name: page.terrains for name, page in pack.encounters.items()},
             faces={card.id: self._face(card, place) for place, card in enumerate(deck.cards)},
+            unsuited=frozenset(
+                name for name, page in pack.encounters.items() if not marks_read_by(page.steps) <= shown
+            ),
         )
 
     def made_for(self, card: Card) -> Link:
@@ -73,6 +81,23 @@ class Links:
         else:
             suit = SUITS[(self._suits.index(card.suit) if card.suit else place) % len(SUITS)]
         return Face(place % RANKS + 1 if card.number is None else card.number, suit, self.encounters_of(card))
+
+
+def stray_links(pack: Pack, decks: Iterable[Deck]) -> Iterator[Fault]:
+    """The `cards` that none of these decks has. They are not mistakes, since a deck may yet be taught."""
+    cards = [card for deck in decks for card in deck.cards]
+    known = {name: name for card in cards for name in _names_of(card)} | {plain(c.id): c.id for c in cards}
+    for name, page in pack.encounters.items():
+        for card in (card for card in page.cards if plain(card) not in known):
+            turned_round = plain(card)[1:] + plain(card)[:1]  # D3 for 3D
+            close = [turned_round] if turned_round in known else get_close_matches(plain(card), known, n=1)
+            mend = f'write "{known[close[0]]}"' if close else "correct it"
+            doubt = f'no card is known as "{card}": unless a taught deck has it, {mend}'
+            yield Fault(f"encounters/{name}.toml", "cards", doubt)
+
+
+def _most_cards_show(mark: str, deck: Deck) -> bool:
+    return 2 * sum(getattr(card, mark) is not None for card in deck.cards) > len(deck.cards)
 
 
 def _spirit_of(card: Card) -> Spirit | None:

@@ -21,6 +21,10 @@ from companion.rules.book import CODED
 
 Table = dict[str, Any]
 
+GAINING = r"gain|win|won|receiv|earn|claim|tak|get|keep|award|grant"
+LOSING = r"los[eit]|discard|forfeit|surrender|g[ai]v\w+ (?:up|back)"
+VERB = re.compile(rf"\b(?:{GAINING}|(?P<losing>{LOSING}))")
+
 
 @dataclass(frozen=True)
 class Edit:
@@ -84,7 +88,10 @@ def page_edit(files: Files, sections: Sections) -> Edit:
 
 def _words_edit(files: Files, game: str, title: str, texts: dict[str, str]) -> Edit:
     file = f"words/{game}.toml"
-    texts["rules"] = "\n\n".join(filter(None, (texts.pop("challenge"), texts.pop("help", ""))))
+    rules = "\n\n".join(filter(None, (texts["challenge"], texts.pop("help", ""))))
+    texts["challenge"] = texts["rules"] = rules
+    if game == "assassin" and "failed" in texts:
+        texts["out_of_time"] = texts["failed"]
     bargain = texts.pop("bargain", None)
     wanted = {game: {"title": title, **texts}} | ({"bargains": {game: bargain}} if bargain else {})
     document, replaces = _document(files, file), False
@@ -99,13 +106,22 @@ def _words_edit(files: Files, game: str, title: str, texts: dict[str, str]) -> E
 def _outcome(result: str, text: str) -> Iterator[Table]:
     """The box cannot follow the page's own rules, so it asks about each reward that the outcome names."""
     named = (text or ("blessing" if result == "passed" else "curse")).lower()
-    for boon in "blessing", "bargain":
-        if boon in named:
-            yield {"ask": _long(f"{text}\n\n{_say(boon)}".strip()), "for": "players", "keep": boon}
-            yield {"effect": "give", "what": boon, "who": boon}
+    # Losses first, since it is the newest card that is taken.
+    for does, boon in sorted(set(_rewards_in(named)), reverse=True):
+        question = _say(boon if does == "give" else f"lost_{boon}")
+        yield {"ask": _long(f"{text}\n\n{question}".strip()), "for": "players", "keep": f"{does}_{boon}"}
+        yield {"effect": does, "what": boon, "who": f"{does}_{boon}"}
     if result == "failed" and "curse" in named:
         yield {"effect": "curse"}
     yield {"say": _long(text or builtin_words().say(f"tale.{result}")), "result": result}
+
+
+def _rewards_in(text: str) -> Iterator[tuple[str, str]]:
+    """Each is given or taken by the last verb before it in its sentence, or else by the first one after."""
+    for sentence in re.split(r"[.!?\n]", text):
+        for boon in re.finditer("blessing|bargain", sentence):
+            verbs = [*VERB.finditer(sentence, 0, boon.start())][-1:] or [*VERB.finditer(sentence, boon.end())]
+            yield "take" if verbs and verbs[0]["losing"] else "give", boon[0]
 
 
 def _say(key: str) -> str:

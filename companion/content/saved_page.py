@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
@@ -18,6 +19,19 @@ OUTCOME = re.compile(
     r"\W*if\s+(?:the\s+challenge|you|the\s+party)\b[^,.]*?\b(pass|succe|fail)", re.IGNORECASE
 )
 BULLET = re.compile(r"(\s*)(?:[•◦▪·●○]\s*|[-*]\s+)")
+NUMBERED = re.compile(r"\s*\d{1,2}[.)]\s")
+IF_THE_CHALLENGE = re.compile(r"\W*if\s+the\s+challenge\b", re.IGNORECASE)
+BEFORE_ANOTHER_OUTCOME = re.compile(r"(?<=[.!?])\s+(?=If\s+the\s+[Cc]hallenge\b)")
+SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+SITE_MENU = re.compile(r"\W*(skip\s+to|jump\s+to|menu\W*$|home\W*$|home\s*[|>›/·•\s]\s)", re.IGNORECASE)
+SITE_FOOTER = re.compile(r"\s*(©|copyright\s+(©|\d))", re.IGNORECASE)
+REWARD_OF = re.compile(r"(?:blessing|bargain|curse) of (?=(.{1,60}))")
+
+NOT_FOUND = {
+    "passed": "No outcome was found that begins “If the Challenge was passed”.",
+    "failed": "No outcome was found that begins “If the Challenge was failed”.",
+    "closing": "No closing was found.",
+}
 
 
 class Sections(BaseModel):
@@ -33,6 +47,12 @@ class Sections(BaseModel):
     bargain: str = ""
 
 
+class Split(NamedTuple):
+    sections: Sections
+    notes: list[str]
+    """What was guessed, left out or not found, for whoever checks it."""
+
+
 def text_of(content: bytes) -> str:
     if len(content) > 4 * MOST_CHARACTERS:
         raise _too_long()
@@ -44,12 +64,14 @@ def text_of(content: bytes) -> str:
         ) from None
 
 
-def split_page(text: str) -> Sections:
+def split_page(text: str) -> Split:
     if len(text) > MOST_CHARACTERS:
         raise _too_long()
     if re.match(r"\s*(<!doctype|<html|\{\\rtf|%PDF)", text, re.IGNORECASE) or "\0" in text:
         raise BadInput("That is not plain UTF-8 text: select the words on the page, and copy those.")
-    paragraphs = list(_paragraphs(text))
+    notes = list[str]()
+    lines = _without_the_site([line.rstrip() for line in text.strip().expandtabs(2).splitlines()], notes)
+    paragraphs = _without_links(list(_paragraphs(lines)), notes)
     play, *after = [list(run) for is_divider, run in groupby(paragraphs, _divides) if not is_divider] or [[]]
     opening, challenge = _cut(play, CHALLENGE)
     if len(opening) < 2 or not challenge:
@@ -57,34 +79,106 @@ def split_page(text: str) -> Sections:
             "A page needs its title on the first line, then its story, then a line that says "
             "“The Challenge” with the rules under it, all before the first divider."
         )
+    challenge, outcomes, closing = _held_back(challenge, after, notes)
     challenge, item_help = _cut(challenge, HELP)
     # The lines that say what passes and what fails are printed under the item help, but are not part of it.
     verdicts = next((at for at, one in enumerate(item_help) if VERDICT.match(one)), len(item_help))
-    passed, failed = _outcomes(after[0] if after else [])
-    return Sections(
-        title=" ".join(opening[0].split()).strip("#*_ "),
+    passed, failed = _outcomes(outcomes)
+    # A closing may open by explaining Curses, which a party that passed need not hear.
+    on_curses = list(takewhile(re.compile(r"\bCurses?\b").search, closing))
+    sections = Sections(
+        title=_as_title(opening[0]),
         story=_joined(opening[1:]),
         challenge=_joined(challenge + item_help[verdicts:]),
         help=_joined(item_help[:verdicts]),
         passed=_joined(passed),
-        failed=_joined(failed),
-        closing=_joined([paragraph for run in after[1:] for paragraph in run]),
+        failed=_joined(failed + on_curses),
+        closing=_joined(closing[len(on_curses) :]),
     )
+    return Split(sections, notes + [note for name, note in NOT_FOUND.items() if not getattr(sections, name)])
 
 
-def _paragraphs(text: str) -> Iterator[str]:
+def _without_the_site(lines: list[str], notes: list[str]) -> list[str]:
+    """Selecting all of a web page also copies the site's menu and its footer."""
+    head = list(takewhile(lambda line: not CHALLENGE.fullmatch(line), lines))
+    first = _title_among(head, " ".join(" ".join(lines).casefold().split()))
+    last = next((at for at in range(len(head), len(lines)) if SITE_FOOTER.match(lines[at])), len(lines))
+    if first:
+        notes.append(
+            f"What stood above “{_as_title(lines[first])}” was taken for a site’s menu, and left out."
+        )
+    if lines[last:]:
+        notes.append("The copyright line, and whatever followed it, was left out.")
+    return "\n".join(lines[first:last]).strip().splitlines()
+
+
+def _title_among(head: list[str], page: str) -> int:
+    """The heading that the rewards are named after; or else the first line, unless that is a menu's."""
+    headings = [at for at, line in enumerate(head) if _as_title(line)[-1:].isalnum()]
+    rewards = tuple(set(REWARD_OF.findall(page)))
+    for at in headings:
+        title = _as_title(head[at]).casefold()
+        if any(name.startswith(title) and not name[len(title) :][:1].isalnum() for name in rewards):
+            return at
+    if not (head and SITE_MENU.match(head[0])):
+        return 0
+    story = next((at for at, line in enumerate(head) if line.endswith((".", "…", "!", "?", "”"))), len(head))
+    return max((at for at in headings if at < story), default=0)
+
+
+def _as_title(line: str) -> str:
+    return " ".join(line.split()).strip("#*_ ")
+
+
+def _without_links(paragraphs: list[str], notes: list[str]) -> list[str]:
+    kept = [
+        " ".join(sentence for sentence in SENTENCE_END.split(one) if "click here" not in sentence.casefold())
+        for one in paragraphs
+    ]
+    if any("click here" in one.casefold() for one in paragraphs):
+        notes.append("Sentences that say “click here” were left out: the box turns the pages.")
+    return list(filter(None, kept))
+
+
+def _held_back(
+    challenge: list[str], after: list[list[str]], notes: list[str]
+) -> tuple[list[str], list[str], list[str]]:
+    """The challenge, the outcomes and the closing. An outcome is never left where it is read before play."""
+    later = [paragraph for run in after for paragraph in run]
+    leads = [at for at, one in enumerate(challenge) if at and OUTCOME.match(one)]
+    # “If you fail” may be one of the rules, so it counts only where nothing else can be the outcome.
+    leads = [at for at in leads if IF_THE_CHALLENGE.match(challenge[at])] or ([] if after else leads)
+    if not leads or any(OUTCOME.match(one) or VERDICT.match(one) for one in later):
+        return challenge, after[0] if after else [], [paragraph for run in after[1:] for paragraph in run]
+    listed = takewhile(lambda one: BULLET.match(one) or NUMBERED.match(one), challenge[leads[-1] + 1 :])
+    end = len(challenge) if after else leads[-1] + 1 + len(list(listed))
+    notes.append("No divider stands before the outcomes, so the page was split at the first of them.")
+    return challenge[: leads[0]], challenge[leads[0] : end], challenge[end:] + later
+
+
+def _paragraphs(lines: list[str]) -> Iterator[str]:
     """A line that stops in mid-sentence, or in a page that has blank lines, was only wrapped."""
-    lines = [line.rstrip() for line in text.strip().expandtabs(2).splitlines()]
     spaced, paragraph = "" in lines, ""
     for number, line in enumerate(lines):
-        begins = not line or _stands_alone(line) or BULLET.match(line) or VERDICT.match(line)
-        ended = number == 1 or _stands_alone(paragraph) or not (spaced or paragraph[-1:].isalnum())
-        if paragraph and (begins or ended):
+        ended = number == 1 or _stands_alone(paragraph) or not (spaced or _runs_on(paragraph, line))
+        if paragraph and (ended or _begins_a_paragraph(line)):
             yield paragraph
             paragraph = ""
         paragraph = f"{paragraph} {line.strip()}" if paragraph else line
     if paragraph:
         yield paragraph
+
+
+def _runs_on(paragraph: str, line: str) -> bool:
+    """An entry in a list often has no full stop."""
+    is_listed = BULLET.match(paragraph) or NUMBERED.match(paragraph)
+    return paragraph[-1:].isalnum() and not (is_listed and line[:1].isupper())
+
+
+def _begins_a_paragraph(line: str) -> bool:
+    is_outcome = OUTCOME.match(line) and not line.lstrip()[0].islower()
+    is_listed = BULLET.match(line) or NUMBERED.match(line)
+    return bool(not line or _stands_alone(line) or is_listed or is_outcome or VERDICT.match(line))
 
 
 def _stands_alone(line: str) -> bool:
@@ -105,9 +199,11 @@ def _outcomes(paragraphs: list[str]) -> tuple[list[str], list[str]]:
     """A paragraph goes with the last "If the Challenge was…" above it, or with none, to both outcomes."""
     passed, failed = list[str](), list[str]()
     owners = [passed, failed]
-    for paragraph in paragraphs:
+    for paragraph in (piece for one in paragraphs for piece in BEFORE_ANOTHER_OUTCOME.split(one)):
         if named := OUTCOME.match(paragraph) or VERDICT.match(paragraph):
             owners = [failed if named[1].lower().startswith("fail") else passed]
+        elif IF_THE_CHALLENGE.match(paragraph):  # it ends in some other way than a pass
+            owners = [failed]
         for owner in owners:
             owner.append(paragraph)
     return passed, failed

@@ -34,3 +34,8 @@ class Book:
     terrains: Mapping[str, tuple[Terrain, ...]] = field(default_factory=dict)
     """Where each encounter may be met."""
     faces: Mapping[CardId, Face] = field(default_factory=dict)
+    unsuited: frozenset[str] = frozenset()
+    """The encounters that turn on suits or numbers which this deck's cards do not show."""
+
+    def best_of(self, encounters: list[str]) -> list[str]:
+        return [one for one in encounters if one not in self.unsuited] or encounters

@@ -14,6 +14,7 @@ FEWEST_TRAVELLERS = 3
 
 Stage = Literal["inn", "path", "encounter", "heart", "flight", "epilogue"]
 Ending = Literal["heart", "flight"]
+Detour = Literal["unlinked", "met", "elsewhere", "owed"]
 
 
 class Stop(Model):
@@ -24,6 +25,10 @@ class Stop(Model):
     terrain: Terrain
     result: str | None = None
     """Set when the party moves on."""
+    own: str | None = None
+    """The encounter that the card is linked to."""
+    detour: Detour | None = None
+    """Why it opened another."""
 
 
 class Reckoning(Model):
@@ -94,8 +99,10 @@ class Journey(Model):
         require(card not in (stop.card for stop in self.path), "journey.walked", card=card)
         encounter = self._encounter_for(scene, card)
         if encounter not in CODED:  # a role card is only lent
-            scene.party.require_in_deck([card])
-        self.path.append(Stop(card=card, encounter=encounter, terrain=self.terrain))
+            scene.party.require_free_to_turn(card)
+        own = next(iter(scene.book.faces[card].encounters), None)
+        detour = None if encounter == own else self._why_not(own)
+        self.path.append(Stop(card=card, encounter=encounter, terrain=self.terrain, own=own, detour=detour))
         return self.path[-1]
 
     def move_on(self, scene: Scene, result: str | None) -> None:
@@ -144,6 +151,16 @@ class Journey(Model):
         met = {stop.encounter for stop in self.path}
         return [game for game in CODED if game not in met] if self.length == FULL_PATH else []
 
+    def _only_the_games_are_left(self) -> bool:
+        return len(self._still_owed()) == self.length - len(self.path)
+
+    def _why_not(self, own: str | None) -> Detour:
+        if self._only_the_games_are_left():
+            return "owed"
+        if own is None:
+            return "unlinked"
+        return "met" if own in (stop.encounter for stop in self.path) else "elsewhere"
+
     def _draw(self, scene: Scene) -> CardId:
         """As from a Path that was shuffled together from the role cards and any others."""
         turned, owed, place = {stop.card for stop in self.path}, self._still_owed(), len(self.path)
@@ -158,11 +175,11 @@ class Journey(Model):
     def _encounter_for(self, scene: Scene, card: CardId) -> str:
         """The card's own; or if that has been met, another. No full Path ends without the two games."""
         book, met, owed = scene.book, {stop.encounter for stop in self.path}, self._still_owed()
-        if len(owed) == self.length - len(self.path):
+        if self._only_the_games_are_left():
             return next((one for one in book.faces[card].encounters if one in owed), owed[0])
         fresh = [one for one in book.scripts if one not in met]
         here = [one for one in fresh if self.terrain in book.terrains[one]]
         for own in book.faces[card].encounters:
             if own in here or (own in CODED and own not in met):
                 return own
-        return scene.chance.pick(f"encounter {len(self.path)}", here or fresh)
+        return scene.chance.pick(f"encounter {len(self.path)}", book.best_of(here or fresh))

@@ -44,6 +44,7 @@ class Party(Model):
     curses: list[CardId] = []
     owes: Seat | None = None
     """Who must give up a Blessing before the party goes on."""
+    drawn_by_the_box: list[CardId] = []
 
     @classmethod
     def seated(cls, seats: list[Seat]) -> Self:
@@ -80,6 +81,11 @@ class Party(Model):
     def require_in_deck(self, cards: Iterable[CardId]) -> None:
         for card in cards:
             require(card not in self.held, "party.card_held", card=card)
+
+    def require_free_to_turn(self, card: CardId) -> None:
+        """One that the box drew may lie face down in the real Path, whatever the ledger says."""
+        if card not in self.drawn_by_the_box:
+            self.require_in_deck([card])
 
     def token_for(self, card: CardId = "") -> CardId:
         tokens = (f"{TOKEN}{number}:{card_behind(card)}" for number in count(1))

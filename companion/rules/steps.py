@@ -92,6 +92,8 @@ class Ask(Step):
 class Card(Step):
     text: Text = Field(alias="card")
     count: Annotated[StrictInt, Field(ge=1, le=5)] = 1
+    draw: Flag = True
+    """Whether the box may draw it. Not so for a card that somebody already holds."""
     keep: Word
 
 
@@ -191,6 +193,22 @@ def key_of(encounter: str, part: str, index: int) -> str:
 
 def jumps_of(step: Step) -> list[str]:
     return [part for part in (step.goto, *((step.then, step.else_) if isinstance(step, If) else ())) if part]
+
+
+def marks_read_by(parts: Parts) -> set[Literal["suit", "number"]]:
+    """What the table must be able to read on a turned card to follow this encounter."""
+    steps = [step for part in parts.values() for step in part]
+    tests = [step for step in steps if isinstance(step, If)]
+    tested = [
+        str(name) for test in tests for name in (test.name, test.same_as, test.at_least, test.more_than)
+    ]
+    marks = set[Literal["suit", "number"]]()
+    for card in (step.keep for step in steps if isinstance(step, Card)):
+        if f"{card}_suit" in tested:
+            marks.add("suit")
+        if any(name.startswith((f"{card}_number", f"{card}_odd")) for name in tested):
+            marks.add("number")
+    return marks
 
 
 def tally_name(step: Step) -> str | None:

@@ -34,7 +34,7 @@ class Sought(Model):
             raise Refusal("journey.not_of_the_deck", card=card or "That")
         self.card = card
         self.encounter = next(
-            iter(faces[card].encounters), scene.chance.pick("any", list(scene.book.scripts))
+            iter(faces[card].encounters), scene.chance.pick("any", scene.book.best_of([*scene.book.scripts]))
         )
         if self.encounter not in CODED:  # a role card is only lent
             scene.party.require_in_deck([card])

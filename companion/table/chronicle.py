@@ -41,8 +41,11 @@ class Chronicle:
 
 
 def saved_tables(journal: Journal, most: int) -> list[Saved]:
-    """The table in play comes first."""
-    positions = (Position.saved(journal, table) for table in journal.tables(most))
+    """The table in play comes first. One that was only set up for slots has nothing to go back to."""
+    set_ups = set(journal.tables_begun_by("slots"))
+    tables = journal.tables(most + len(set_ups))
+    worth_listing = tables[:1] + [table for table in tables[1:] if table not in set_ups]
+    positions = (Position.saved(journal, table) for table in worth_listing[:most])
     return [Saved(one.table, public_view(one), one.state.rounds) for one in positions]
 
 

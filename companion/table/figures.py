@@ -55,7 +55,7 @@ def as_csv(groups: list[Group]) -> bytes:
 
 def _cells_of(group: Group) -> list[object]:
     slot, setup = group.slot, group.slot.setup
-    programme, finished = _as_text(setup.programme or "own"), "yes" if slot.winding_up else "no"
+    programme, finished = _as_text(setup.programme or "own"), "yes" if slot.finished else "no"
     used = round(group.seconds / 60, 1)
     return [
         setup.day,

@@ -123,12 +123,14 @@ class Keeper:
         self.go_back_to(Position.seated(self.journal, players, self._new_secret(), self.deck.name))
 
     @move("again")
-    def seat_again(self) -> None:
+    def seat_again(self, deck: StrictStr | None = None) -> None:
         """The same players at a new table. The old one stays saved, and what outlasts a game comes along."""
+        cards = self._decks(deck) if deck else self.deck
+        require(not deck or (cards.cards and not cards.gone), "table.unknown_deck", name=cards.name)
         travellers = self.position.state.party.travellers
         players = [self.position.names.by_seat[seat] for seat in travellers]
         kept = (traveller.keepsakes for traveller in travellers.values())
-        self.go_back_to(Position.seated(self.journal, players, self._new_secret(), self.deck.name, kept))
+        self.go_back_to(Position.seated(self.journal, players, self._new_secret(), cards.name, kept))
 
     @move("open")
     def open_saved(self, table: Annotated[StrictInt, Field(ge=0, lt=2**63)]) -> None:
@@ -138,6 +140,19 @@ class Keeper:
     @move("undo")
     def undo(self) -> None:
         self.go_back_to(self.position.undone(self.journal))
+
+    @move("resume")
+    def resume(self) -> None:
+        """Play cannot go on in a slot that stands still, so either clock's Resume starts both."""
+        self.timekeeper.resume()
+        if self.slot_timekeeper.clock:
+            self.slot_timekeeper.resume()
+
+    @move("slot_resume")
+    def resume_the_slot(self) -> None:
+        self.slot_timekeeper.resume()
+        if self.timekeeper.clock:
+            self.timekeeper.resume()
 
     @move("rename")
     def rename(self, player: Seat, name: Name) -> None:

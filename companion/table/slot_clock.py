@@ -74,7 +74,6 @@ class SlotTimekeeper:
     def pause(self) -> None:
         self._set(running=False)
 
-    @move("slot_resume")
     def resume(self) -> None:
         self._set(running=True)
 

@@ -63,7 +63,6 @@ class Timekeeper:
         self.clock = self._required().changed(self._now(), paused=True)
         self.save()
 
-    @move("resume")
     def resume(self) -> None:
         self.clock = self._required().changed(self._now(), paused=False)
 

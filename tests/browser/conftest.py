@@ -20,6 +20,10 @@ TOO_SMALL = """() => [...document.querySelectorAll("button, summary, select, .bu
     .filter((control) => control.checkVisibility())
     .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 48)
     .map((control) => control.textContent.trim())"""
+OFF_THE_TELEVISION = """() => [...document.querySelectorAll(".table :is(.stage, .ledger)")]
+    .filter(() => innerWidth >= 1200)
+    .filter((one) => one.scrollHeight > one.clientHeight || one.getBoundingClientRect().bottom > innerHeight)
+    .map((one) => one.className)"""
 
 expect.set_options(timeout=20_000)
 
@@ -94,6 +98,7 @@ def look(request):
             page.screenshot(path=Path(folder) / name, full_page=True, animations="disabled")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), step
         assert page.evaluate(TOO_SMALL) == [], step
+        assert page.evaluate(OFF_THE_TELEVISION) == [], step
         if audit:
             violations = Axe().run(page).response["violations"]
             serious = [one for one in violations if one["impact"] in ("serious", "critical")]

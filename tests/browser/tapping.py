@@ -1,7 +1,13 @@
 def tap(page, name, exact=False):
     """Tap a button, and wait until the box has answered and the screen shows it."""
-    page.get_by_role("button", name=name, exact=exact).click()
-    page.wait_for_selector("body:not([aria-busy])")
+    press(page.get_by_role("button", name=name, exact=exact))
+
+
+def press(button):
+    """A button that waits at the foot of the screen sends nothing until the page has been read down to it."""
+    button.evaluate("button => button.matches('.onward') && scrollTo(0, document.body.scrollHeight)")
+    button.click()
+    button.page.wait_for_selector("body:not([aria-busy])")
 
 
 def unfold(page, summary):

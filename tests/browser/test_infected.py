@@ -40,7 +40,9 @@ def play_a_whole_game(page, display, look, box, identities, lay, show):
     expect(page.get_by_role("heading", name="Deal")).to_be_visible()
     expect(display.locator(".card")).to_have_count(0)
     assert not any(STANDARD.name_of(card) in display.content() for card in identities)
+    expect(page.get_by_text("Name the Infected wrongly")).to_be_in_viewport()
     look(page, "4-deal")
+    look(display, "4-deal-display")
     tap(page, "Everyone has a card")
     look(page, "5-question", audit=True)
 
@@ -142,3 +144,23 @@ def test_with_no_camera_a_lost_game_is_played_by_taps_on_a_phone(serve, visit, l
     tap(page, "Keep as a Bargain")
     expect(page.locator(".ledger")).to_contain_text("Bargain: 9 of diamonds")
     assert box.view["curses"] == 1
+
+
+def test_a_newcomer_with_no_cards_has_the_demo_table_show_them(serve, visit, look):
+    box = serve("demo")
+    page = visit(box)
+    seat(page, *PLAYERS)
+    tap(page, "Play The Infected")
+    tap(page, "Lay 4 cards on the demo table")
+    tap(page, "End now")
+    tap(page, "Everyone has a card")
+    ask(page, "Bo", "Another name: Yes")
+    look(page, "1-out")
+    tap(page, "Show Bo’s card")
+    expect(page.locator(".card")).to_have_count(1)
+    ask(page, "Cy", "The Infected: Yes")
+    tap(page, "Show Cy’s card")
+    expect(page.get_by_text("Ana wins the Blessing")).to_be_visible()
+    tap(page, "card on the demo table")
+    expect(page.get_by_text("For the whole deal")).to_be_hidden()
+    assert box.view["game"]["ending"]["fits"]

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.tapping import seat, tap, unfold
+from tests.browser.tapping import press, seat, tap, unfold
 
 PLAYERS = "Ana", "Bo", "Cy", "Di"
 
@@ -18,8 +18,7 @@ def pass_the_game_by_hand(page, box, title):
 def tap_through(page, box):
     """Whatever an encounter asks, the first answer on the page."""
     while not box.view["game"]["result"]:
-        page.locator(".tale").locator(".onward, .replies button, > button").first.click()
-        page.wait_for_selector("body:not([aria-busy])")
+        press(page.locator(".tale").locator(".onward, .replies button, > button").first)
 
 
 def test_a_full_journey_without_a_camera_reaches_the_heart(serve, visit, look):
@@ -36,6 +35,8 @@ def test_a_full_journey_without_a_camera_reaches_the_heart(serve, visit, look):
     tap(page, "Let the box share them out")
     tap(page, "Into the Wood")
     look(page, "03-path", audit=True)
+    look(display, "03-path-display")
+    expect(page.get_by_role("button", name="Let the box draw it")).to_be_in_viewport(ratio=1)
 
     pick(page, "7 of clubs")
     expect(display.get_by_text("did steal Tuesday")).to_be_visible()
@@ -43,7 +44,7 @@ def test_a_full_journey_without_a_camera_reaches_the_heart(serve, visit, look):
     look(display, "04-story-display")
     tap(page, "Begin")
     unfold(page, "Let the box count")
-    for voter, choice in zip(PLAYERS, ["Cy", "Di", "Di", "Ana"], strict=True):
+    for voter, choice in zip(PLAYERS, ["Cy", "Di", "Di", "Bo"], strict=True):
         page.get_by_label(f"{voter} votes for").select_option(choice)
     look(page, "05-poll", audit=True)
     tap(page, "Count the votes")
@@ -56,8 +57,8 @@ def test_a_full_journey_without_a_camera_reaches_the_heart(serve, visit, look):
     tap(page, "The defence rests")
     tap(page, "Not guilty")
     assert "How disappointing" not in page.content() + display.content()
-    pick(page, "2 of hearts")
-    expect(display.get_by_text("Di gains a Blessing: 7 of clubs")).to_be_visible()
+    tap(page, "It is empty")
+    expect(display.get_by_text("Di takes a Bargain: 7 of clubs")).to_be_visible()
     look(page, "07-outcome", audit=True)
     tap(page, "Go on")
     expect(page.get_by_text("Bo, you are the Reader")).to_be_visible()
@@ -163,7 +164,7 @@ def test_an_encounter_is_played_alone_from_the_lobby(serve, visit, look):
     tap(page, "Begin")
     tap(page, "Go on")
     look(page, "1-number")
-    for fingers in "0120":
+    for fingers in "0020":
         tap(page, fingers, exact=True)
     tap(page, "Let the box draw it")
     look(page, "2-cards")

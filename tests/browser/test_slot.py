@@ -36,7 +36,8 @@ def test_a_whole_slot_from_the_invitation_to_the_next_group(serve, visit, look):
     expect(tv.get_by_text("Seats are free")).to_be_visible()
     show("1-free")
 
-    tap(gm, "Seat 5")
+    tap(gm, "Seat 6")
+    tap(gm, "Make it 5")
     unfold(gm, "Nicknames")
     gm.get_by_label("Nickname", exact=True).fill("<b>Zanzibar")
     tap(gm, "Set", exact=True)

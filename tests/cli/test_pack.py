@@ -6,7 +6,7 @@ from companion.content.pack_files import files_in
 from companion.content.pack_reader import builtin_pack, read_pack
 from companion.content.words import BUILTIN
 from companion.table.telling import Teller
-from tests.packing import PAGE, encounter, write_pack
+from tests.packing import HEAD, PAGE, PASS, encounter, write_pack
 
 
 def run(*arguments):
@@ -76,5 +76,34 @@ def test_a_published_page_for_a_built_in_game_replaces_only_its_words(shared, tm
     assert run("import", source, "--pack", tmp_path).exit_code == run("check", tmp_path).exit_code == 0
     pack, ours = read_pack(files_in(tmp_path)), builtin_pack()
     changed = {key for key in pack.texts if pack.texts[key] != ours.texts[key]}
-    assert changed == {f"{game}.{part}" for part in ("story", "rules", "passed", "failed", "closing")}
+    parts = ["story", "challenge", "rules", "passed", "failed", "out_of_time", "closing"]
+    assert changed == {f"{game}.{part}" for part in parts} & ours.texts.keys()
     assert source.read_text("utf-8").splitlines()[4] in pack.texts[f"{game}.story"]
+
+
+@pytest.mark.parametrize(
+    "loss", ["the tallest loses a Blessing", "whoever has a Blessing must discard it", "give up a Blessing"]
+)
+def test_an_imported_loss_is_taken_and_not_given(table, page, tmp_path, loss):
+    page.write_text(PAGE.replace("the pole stays down", loss), "utf-8")
+    run("import", page, "--pack", tmp_path / "mine")
+    table.table.use_pack(read_pack(files_in(tmp_path / "mine")))
+    table.do("grant", as_="blessing", card="7H", player="C")
+    table.do("encounter", name="tollkeeper").do("next").do("answer", yes=False)
+    assert "Who loses a Blessing?" in table.table.words.say(table.game["prompt"]["key"])
+    assert table.do("answer", players=["C"]).holdings("C")["blessings"] == []
+
+
+def test_check_warns_of_cards_that_no_known_deck_has(tmp_path):
+    head = HEAD + 'cards = ["bog-unkle", "D3", "3D", "The Bog Uncle"]\n'
+    result = run("check", write_pack(tmp_path, trial=encounter(PASS, head=head)))
+    warnings = [line for line in result.output.splitlines() if line.startswith("Warning")]
+    assert result.exit_code == 0
+    assert [line.rpartition("write ")[2] for line in warnings] == ['"bog-uncle".', '"3D".']
+
+
+@pytest.mark.parametrize(("terrains", "mend"), [('["Mire"]', "'mire'"), ("[]", "at least 1")])
+def test_a_wrong_list_of_terrains_is_one_mistake(tmp_path, terrains, mend):
+    head = f"{HEAD}terrains = {terrains}\n"
+    mistake, _count = run("check", write_pack(tmp_path, trial=encounter(PASS, head=head))).output.splitlines()
+    assert mend in mistake

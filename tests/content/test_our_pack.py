@@ -3,10 +3,14 @@ from random import Random
 import pytest
 
 from companion.content.builtin_decks import BUILTIN_DECKS
+from companion.content.deck import Card, Deck
 from companion.content.links import Links
 from companion.content.pack_reader import builtin_pack
 from companion.content.words import BLANK
-from companion.rules.party import ITEMS
+from companion.rules.chance import Chance
+from companion.rules.journey import Journey
+from companion.rules.party import ITEMS, Party
+from companion.rules.scene import Scene
 from companion.rules.steps import KINDS, Clock, If, Say, kind_of
 from companion.rules.tale.answers import Answers
 from companion.rules.tale.script import Scripted
@@ -76,7 +80,7 @@ def test_every_branch_of_every_encounter_is_walked_with_no_blank_left_unfilled(n
     helpful = [item for item in ITEMS if item.upper() in PAGES[name].help]
     for seed in range(1000):
         random = Random(seed)
-        with sitting("ABC", secret=str(seed)) as table:
+        with sitting("ABCDE" if seed % 3 else "ABC", secret=str(seed)) as table:
             for item in helpful[: seed % 2 * len(helpful)]:
                 table.do("give", player=random.choice("ABC"), item=item)
             if random.random() < 0.5:
@@ -102,3 +106,48 @@ def test_about_half_of_journeys_reach_the_heart_with_no_repeat_and_cards_to_spar
     assert 0.38 <= len(whole) / len(journeys) <= 0.62
     assert all(len(met) == 9 and met > {"infected", "assassin"} for met in whole)
     assert min(spare for *_, spare in journeys) >= 10
+
+
+def test_every_challenge_says_what_is_won_and_what_is_lost():
+    for name, page in PAGES.items():
+        assert "Blessing" in page.challenge, name
+        assert "Curse" in page.challenge, name
+
+
+def blessed(table):
+    return [player for player, holds in table.view["players"].items() if holds["blessings"]]
+
+
+@pytest.mark.parametrize(("fingers", "winners"), [("1111", []), ("1211", ["B"]), ("2201", ["C"])])
+def test_the_windfall_goes_to_one_traveller_at_most(table, fingers, winners):
+    table.do("encounter", name="windfall").do("next").do("next")
+    for number in fingers:
+        table.do("answer", number=int(number))
+    table.do("turn", card="10S").do("turn", card="9C")
+    assert (table.game["result"], blessed(table)) == ("passed", winners)
+
+
+def test_the_shears_offer_no_safe_way_to_a_party_with_no_blessings(table):
+    table.do("encounter", name="widows-shears").do("next").do("next").do("stop")
+    assert list(table.game["prompt"]["options"]) == ["weave", "snip"]
+
+
+def test_the_box_cannot_draw_the_card_that_the_foxs_teller_holds(table):
+    table.do("encounter", name="cinder-fox").do("next").do("answer", players=["B"])
+    table.do("next").do("next").do("stop").do("answer", option="lie")
+    assert "cannot draw" in table.refuses("turn")
+    assert table.do("turn", card="3H").game["result"] == "failed"
+
+
+def test_a_deck_with_no_suits_or_numbers_is_steered_from_encounters_that_need_them():
+    deck = Deck(name="Birds", cards=tuple(Card(id=f"bird {n}", name=f"Bird {n}") for n in range(20)))
+    book, met = Links(builtin_pack(), deck).book, set()
+    for seed in range(20):
+        journey = Journey(length=9, departed=True)
+        scene = Scene(Party.seated([0, 1, 2]), Chance(str(seed), 0), book=book)
+        for _ in range(9):
+            met.add(journey.turn(scene, None).encounter)
+            journey.move_on(scene, "passed")
+    assert {"low-door", "halfway-bridge", "cinder-fox", "windfall"} <= book.unsuited
+    assert met == {*PAGES, "infected", "assassin"} - book.unsuited
+    assert not any(Links(builtin_pack(), ours).book.unsuited for ours in BUILTIN_DECKS.values())

@@ -122,7 +122,7 @@ def test_the_party_changes_between_encounters_and_the_ledger_is_kept(table):
     table.do("join", player="E").do("leave", player="A").do("rename", player="C", name="Cy")
     table.do("reseat", players=["E", "Cy", "B", "D"]).do("path", card="7C").do("next")
     assert table.holdings("Cy")["blessings"] == ["2S"]
-    assert table.game["prompt"]["players"] == ["B", "D", "E", "Cy"]
+    assert table.game["prompt"]["players"] == ["D", "E", "Cy"]  # all but the Reader
 
 
 def test_a_new_journey_leaves_the_old_one_saved(table):
@@ -182,3 +182,24 @@ def test_outside_a_journey_a_card_opens_its_encounter_only_when_one_is_sought(ta
     assert (table.game["encounter"], table.game["card"], table.view["sought"]) == ("night-judge", "9S", None)
     table.do("void").do("seek").do("path", card="QS")
     assert (table.view["sought"]["encounter"], table.view["awaits"]) == ("infected", None)
+
+
+def test_a_card_that_the_box_drew_and_booked_may_yet_turn_up_on_the_real_path(table):
+    draw = '{ card = "Draw.", keep = "prize" }'
+    give = '{ effect = "give", what = "blessing", who = "reader", using = "prize" }'
+    table.table.use_pack(pack_of(trial=encounter(draw, give, PASS, head=HEAD + 'cards = ["2H"]\n')))
+    on_the_path(table).do("path", card="2H").do("next").do("turn").do("close")
+    (card,) = table.holdings("A")["blessings"]
+    table.do("path", card=card).do("result", result="passed", winner="B")
+    assert (table.holdings("A")["blessings"], table.holdings("B")["blessings"]) == (
+        [card],
+        [f"token-1:{card}"],
+    )
+
+
+def test_a_card_that_opens_another_encounter_than_its_own_says_why(table):
+    head = HEAD + 'cards = ["2H"]\nterrains = ["mire"]\n'
+    table.table.use_pack(pack_of(trial=encounter(PASS, head=head)))
+    settle(on_the_path(table).do("path", card="QS"))
+    stops = table.do("path", card="2H").view["journey"]["path"]
+    assert [(stop["own"], stop["detour"]) for stop in stops] == [("infected", None), ("trial", "elsewhere")]

@@ -9,6 +9,7 @@ from companion.content.pack_reader import builtin_pack, read_pack
 from companion.rules.refusal import Malformed
 from companion.rules.scene import Cue
 from companion.rules.slot.programme import ENDING, PRACTICE, Act, fitted
+from companion.table.chronicle import saved_tables
 from companion.table.doings import doings_in
 from companion.table.figures import as_csv, groups_by_day
 from companion.table.watcher import Tray
@@ -276,7 +277,7 @@ def test_the_figures_have_a_row_for_each_group_of_the_day(table):
     group(table, new_day=True)
     assert [",".join(row) for row in rows_of(table, 1)[1:]] == [
         "1,1,cards,4,yes,20,1.5,2,infected,passed,1.0,assassin,failed,0.5",
-        "1,2,prison,2,yes,20,0.0,,cells,dropped,0.0,,,",
+        "1,2,prison,2,no,20,0.0,,cells,dropped,0.0,,,",
     ]
     assert rows_of(table, 2)[1][:5] == ["2", "1", "cards", "4", "no"]
 
@@ -290,3 +291,30 @@ def test_no_cell_of_the_figures_is_a_formula(table, name):
     assert "1" in cell
     assert cell[0] in "'a"
     assert not {*cell} & {*";\t\n"}
+
+
+@pytest.mark.parametrize("resume", ["resume", "slot_resume"])
+def test_after_a_power_cut_one_resume_starts_both_clocks(table, resume):
+    to_the_questions(group(table)).wait(2).restart()
+    assert (table.view["clock"]["running"], table.view["slot_clock"]["running"]) == (False, False)
+    table.do(resume)
+    assert (table.view["clock"]["running"], table.view["slot_clock"]["running"]) == (True, True)
+
+
+def test_a_wrong_group_size_is_put_right_until_play_begins(table):
+    group(table, players=8).do("slot_size", players=3)
+    assert list(table.view["players"]) == [RED, BLUE, YELLOW]
+    assert [(one.slot.group, one.slot.players) for one in groups_by_day(table.journal)[1]] == [(1, 3)]
+    table.refuses("slot_size", players=2)
+    table.do("slot_next").refuses("slot_size", players=5)
+
+
+def test_a_group_has_finished_only_if_it_played_a_game_out(table):
+    group(table).do("slot_end").do("group", players=4)
+    to_the_questions(table).do("result", result="passed").do("slot_end")
+    rows = csv.DictReader(io.StringIO(as_csv(groups_by_day(table.journal)[1]).decode("utf-8-sig")))
+    assert [row["finished"] for row in rows] == ["no", "yes"]
+
+
+def test_a_table_that_was_only_set_up_is_not_listed_as_saved(table):
+    assert [saved.view["slot"]["group"] for saved in saved_tables(group(table).journal, 10)] == [1]

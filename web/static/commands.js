@@ -7,6 +7,7 @@
 //     type="number", data-json               are parsed; a lone checkbox is true or false
 //   data-post="/demo"                        sends there instead; a reply's `go` is opened, its `note` shown
 //   data-confirm="Sure?"                     asks first
+//   data-note="Done."                      is shown once it has been accepted
 //   data-on-change                           sends whenever a field changes
 
 const DOUBLE_TAP_MS = 500;
@@ -15,11 +16,12 @@ const notice = document.getElementById("notice");
 let noticeTimer;
 let sending = false;
 
-export function tell(sentence) {
+export function tell(sentence, { calm = false } = {}) {
+  notice.classList.toggle("calm", calm);
   notice.textContent = sentence;
   notice.hidden = !sentence;
   clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => (notice.hidden = true), 7000);
+  noticeTimer = setTimeout(() => (notice.hidden = true), calm ? 4000 : 7000);
 }
 
 function put(fields, name, value) {
@@ -93,7 +95,9 @@ const confirmed = (control) => !control?.dataset.confirm || confirm(control.data
 
 async function sendFrom(control, fields) {
   const drawer = control.closest(".drawer");
+  const { note } = control.dataset; // the command's own update will rewrite it
   const accepted = await send(fields, control.dataset.post);
+  if (accepted && note) tell(note, { calm: true });
   if (accepted && drawer) drawer.open = false;
   if (accepted && control.dataset.go) location.assign(control.dataset.go);
   return accepted;

@@ -3,6 +3,8 @@ import { refreshHeld } from "./hold.js";
 import { morph } from "./morph.js";
 import { showSignals } from "./signals.js";
 import "./finder.js";
+import "./fit.js";
+import "./onward.js";
 import "./preview.js";
 import "./voice.js";
 

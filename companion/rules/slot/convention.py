@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, StrictInt
 
 from companion.rules.book import CODED, Book
 from companion.rules.fields import CardId, Flag, Seat
@@ -78,6 +78,15 @@ class Convention(Travel):
         require(len(self.party.seats) < slot.setup.most, "party.size", most=slot.setup.most)
         self.party.welcome(min({*range(MOST_TRAVELLERS)} - {*self.party.seats}))
         slot.players = max(slot.players, len(self.party.seats))
+
+    @move("slot_size")
+    def correct_the_size(self, scene: Scene, players: StrictInt) -> None:
+        """Until play begins, a wrong number is put right without counting as another group."""
+        slot = self._slot_at("games")
+        require(not slot.begun, "slot.not_now")
+        fewest, most = slot.setup.fewest, slot.setup.most
+        require(fewest <= players <= most, "game.players", fewest=fewest, most=most)
+        scene.party, slot.players = Party.seated([*range(players)]), players
 
     @move("slot_count")
     def call_the_cards_in(self, scene: Scene) -> None:

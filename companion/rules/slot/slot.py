@@ -71,6 +71,12 @@ class Slot(Model):
     def winding_up(self) -> bool:
         return self.stage in ("ending", "count", "free")
 
+    @property
+    def finished(self) -> bool:
+        """The group reached the ending, and played a game out on the way."""
+        results = {record.result for record in self.records}
+        return self.winding_up and bool(results - {"dropped", "skipped", "unfinished"})
+
     def ahead(self, party: Party, time: SlotTime) -> list[Fit]:
         """The acts that this party can still play, in the time that it has."""
         acts = {

@@ -138,15 +138,18 @@ class Tale(Scripted):
         prompt = self._wanting("card")
         faces, on_table = scene.book.faces, [self.role, *self.turned]
         if card is None:
+            require(prompt.draw, "tale.no_draw")
             in_deck = [one for one in faces if one not in scene.party.held]
             # A small deck is shuffled again, rather than leave the encounter with no way on.
             fresh = [one for one in in_deck if one not in on_table] or in_deck or list(faces)
             require(fresh, "journey.deck_empty")
             card = scene.chance.pick(f"card {len(self.turned)}", fresh)
+            scene.party.drawn_by_the_box.append(card)
         else:
             require(card in faces, "journey.not_of_the_deck", card=card)
-            require(card not in on_table, "tale.turned_already", card=card)
-            scene.party.require_in_deck([card])
+            # A card in somebody's hand may be the encounter's own, if only the box drew that.
+            require(card not in (on_table if prompt.draw else self.turned), "tale.turned_already", card=card)
+            scene.party.require_free_to_turn(card)
         self.turned.append(card)
         prompt.cards.append(card)
         if len(prompt.cards) == prompt.most:

@@ -27,6 +27,7 @@ class Prompt(Model):
     """The highest number, or how many cards."""
     cards: list[CardId] = []
     """Turned so far."""
+    draw: bool = True
     poll: bool = False
     tied: bool = False
     item: Item | None = None
@@ -64,7 +65,7 @@ def prompt_for(step: Say | Clock | Poll | Ask | Card, key: str, answers: Answers
         case Say():
             return Prompt(wants="say", key=key)
         case Card():
-            return Prompt(wants="card", key=key, most=step.count)
+            return Prompt(wants="card", key=key, most=step.count, draw=step.draw)
         case Clock():
             return _clock(step, key, answers)
         case Poll():

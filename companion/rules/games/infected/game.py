@@ -196,7 +196,7 @@ class Infected(Encounter):
         self.phase, self.must_show, self.claimed = "over", None, False
         self.shown |= self.hands
         if culprit is None and self.hands:
-            culprit = self._record().carrier
+            culprit = self.record().carrier
         self.winner, self.culprit = winner, culprit
         self.survivor = winner if result == "failed" else None
         if result == "failed":
@@ -207,16 +207,16 @@ class Infected(Encounter):
         if winner is not None:
             scene.party.win(winner, "blessing", self.role)
 
-    def _record(self) -> Record:
+    def record(self) -> Record:
         return Record(self.role, self.seats, self.identities, self.questions, self.shown)
 
     def _may_claim(self, party: Party) -> bool:
-        is_infected = self.survivor in (self.winner, self._record().carrier)
+        is_infected = self.survivor in (self.winner, self.record().carrier)
         return self.survivor in party.seats and is_infected and not self.claimed
 
     def _unshown(self) -> list[Seat]:
         """The survivor first, and then whoever may hold the plague."""
-        record = self._record()
+        record = self.record()
         unknown = [seat for seat in self.seats if seat not in record.last_hands] if self.questions else []
         return sorted(unknown, key=lambda seat: (seat != self.survivor, seat not in record.suspects))
 
@@ -260,7 +260,7 @@ class Infected(Encounter):
         )
 
     def _ending(self, party: Party) -> Ending:
-        record = self._record()
+        record = self.record()
         return Ending(
             winner=self.winner,
             culprit=self.culprit,

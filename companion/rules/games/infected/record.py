@@ -3,7 +3,7 @@
 Every swap is public, so the cards seen at the end can be followed backwards to the deal.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.rules.dealing import Deal
 from companion.rules.fields import CardId, Model, Seat
@@ -92,6 +92,15 @@ class Record:
         story = self.true_story()
         beats = zip(story.beats, self.questions, strict=True) if story else ()
         return bool(self.suspects) and not any(beat.lie and not asked.masked for beat, asked in beats)
+
+    def card_that_fits(self, seat: Seat) -> CardId:
+        """One that this seat could turn up, by all that has been said and shown. The plague, if it can be."""
+        unseen = [card for card in self.identities if card not in self.shown.values()]
+        named = [asked.card for asked in self.questions if asked.answer and asked.target == seat]
+        said_another = bool(named) and named[-1] != self.role
+        likeliest = sorted(unseen, key=lambda card: (card not in named, (card == self.role) == said_another))
+        fitting = (card for card in likeliest if replace(self, shown=self.shown | {seat: card}).fits)
+        return next(fitting, likeliest[0])
 
     def true_story(self) -> TrueStory | None:
         if self.carrier is None:
