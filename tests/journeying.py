@@ -1,5 +1,7 @@
 """Plays whatever the table is asking for, at random but for the stated odds."""
 
+from companion.content.builtin_decks import builtin_deck
+
 GOES_WELL = 2 / 3
 """How often a table passes one of the two games, or beats a clock."""
 
@@ -15,6 +17,8 @@ def next_command(view, random):
         }
     if game and game["result"]:
         return {"do": "close"}
+    if game and game["name"] == "tale" and not game["prompt"]["draw"]:
+        return {"do": "turn", "card": random.choice(cards_in_the_deck(view))}
     if game and game["name"] == "tale":
         return reply_to(game["prompt"], random)
     if game:
@@ -34,6 +38,12 @@ def next_command(view, random):
                 "role": journey["path"][-1]["card"],
             }
     return {"do": "fates", "dead": journey["reckoning"]["doomed"]}
+
+
+def cards_in_the_deck(view):
+    held = [card for one in view["players"].values() for card in one["blessings"] + one["bargains"]]
+    out = {*held, *view["curse_cards"], view["game"]["card"]}
+    return [card.id for card in builtin_deck(view["deck"]).cards if card.id not in out]
 
 
 def reply_to(prompt, random):
