@@ -27,10 +27,10 @@ class Comparison:
     def __init__(self, seen: Look, taught: Look, visible: Array) -> None:
         self.seen, self.taught, self.visible = seen, taught, visible
         self._weights = weights = visible * TRUST
-        self._detail = taught.detail_as_soft_as(seen)
+        self.detail = taught.detail_as_soft_as(seen)
         self._seen_energy = seen.energy * weights
-        self._taught_energy = shrunk(self._detail * self._detail) * weights
-        self.agreement = shrunk(seen.detail * self._detail) * weights
+        self._taught_energy = shrunk(self.detail * self.detail) * weights
+        self.agreement = shrunk(seen.detail * self.detail) * weights
         seen_total, taught_total = float(self._seen_energy.sum()), float(self._taught_energy.sum())
         self.likeness: float = float(self.agreement.sum()) / (seen_total * taught_total + 1e-4) ** 0.5
         self.contrast: float = ((seen_total + 1e-3) / (taught_total + 1e-3)) ** 0.5
@@ -72,11 +72,11 @@ class Comparison:
 
     @cached_property
     def hue_error(self) -> float:
-        """The colour that is left unexplained, as a share of all the colour."""
+        """The colour that is left unexplained, as a share of all the colour and some of the darkness."""
         seen, taught, shared = self._tone_sums
         gain = self._tone_gains[1]
         both = seen[1:].sum() + gain**2 * taught[1:].sum()
-        return float((both - 2 * gain * shared[1:].sum()) / (both + 0.15 * seen[0] + 1e-3))
+        return float((both - 2 * gain * shared[1:].sum()) / (both + 0.7 * seen[0] + 1e-3))
 
     @cached_property
     def shade_error(self) -> float:
@@ -94,9 +94,12 @@ class Comparison:
     @cached_property
     def expected(self) -> tuple[Array, Array]:
         """The detail and tones that the taught card would show in the seen one's light."""
+        return self.detail * cv2.resize(self._gain, SIZE), self.expected_tones
+
+    @cached_property
+    def expected_tones(self) -> Array:
         dark, hue = self._tone_gains
-        tones = cv2.transform(self.taught.soft_tones, np.diag([dark, hue, hue]))
-        return self._detail * cv2.resize(self._gain, SIZE), tones
+        return cv2.transform(self.taught.soft_tones, np.diag([dark, hue, hue]))
 
     @cached_property
     def strength(self) -> Array:

@@ -12,6 +12,7 @@ from companion.vision.taught.covers import NOTHING, covered_part
 from companion.vision.taught.gallery import Candidate, Gallery
 from companion.vision.taught.geometry import Array, frame, is_card_shaped, turned, within
 from companion.vision.taught.look import HALF, SIZE, Look, ink_of
+from companion.vision.taught.proofreading import Proof
 from companion.vision.taught.scene import Scene
 
 CLEAN_MISFIT = 0.3
@@ -24,6 +25,7 @@ class Fit:
     candidate: Candidate
     bend: Array
     comparison: Comparison
+    face: Array
     may_be_covered: bool
     _duels: dict[int, Duel] = field(default_factory=dict)
 
@@ -46,6 +48,10 @@ class Fit:
             return whole
         return Comparison(whole.seen, whole.taught, whole.visible * (1 - self.covered))
 
+    @cached_property
+    def proof(self) -> Proof:
+        return Proof(self.shown, self.face)
+
 
 class Place:
     """The picture at one pose, straightened, to try cards against."""
@@ -65,11 +71,11 @@ class Place:
         ink = self._gallery.ink(candidate)
         bend = self._aligner.bend_for(Look(ink))
         comparison = Comparison(self.seen, Look(bent(ink, bend)), self.visible * still_inside(bend))
-        return Fit(candidate, bend, comparison, self.may_be_covered)
+        return Fit(candidate, bend, comparison, self.face, self.may_be_covered)
 
     def better_way_up(self, fit: Fit) -> Fit:
         """Many cards look almost the same upside down, more nearly than a thumbnail can tell."""
-        if fit.shown.worst_misfit < CLEAN_MISFIT and not fit.covered.any():
+        if fit.shown.worst_misfit < CLEAN_MISFIT and not fit.covered.any() and not fit.proof.misprint():
             return fit
         other = self.fit(Candidate(fit.candidate.card, turned(fit.candidate.framing, 2)))
         return max(fit, other, key=lambda each: each.comparison.likeness)

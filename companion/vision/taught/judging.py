@@ -10,14 +10,17 @@ from companion.vision.taught.fitting import Fit, Place
 from companion.vision.taught.gallery import Candidate, Gallery
 from companion.vision.taught.geometry import UNIT, Array, is_card_shaped
 from companion.vision.taught.look import thumbnail
+from companion.vision.taught.proofreading import Spot
 from companion.vision.taught.scene import Scene
 
 LEAST_SHOWN = 0.16
 """Of a card's area."""
 MOST_RIVALS, MOST_TWINS = 5, 80
 MOST_MISFIT, MOST_DISAGREEMENT = 0.62, 0.09
-MOST_HUE_ERROR, MOST_SHADE_ERROR = 0.3, 0.07
+MOST_HUE_ERROR, MOST_SHADE_ERROR = 0.1, 0.03
 LEAST_AT_STAKE = 0.02
+LIKE_ONE_CARD = 0.6
+"""An outline that is so like a taught card holds one card, be it that or an untaught twin."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,9 @@ def judge(scene: Scene, gallery: Gallery, guess: Guess) -> Verdict | None:
     place, first = settled
     if scene.shows_a_whole_card(place.pose, first.shown.agreement):
         place.may_be_covered = False
-        first = Fit(first.candidate, first.bend, first.comparison, may_be_covered=False)
+        first = Fit(first.candidate, first.bend, first.comparison, first.face, may_be_covered=False)
+        if first.comparison.likeness > LIKE_ONE_CARD:
+            scene.note_whole_card(place.pose)
     if _share(first.shown.visible) < LEAST_SHOWN:
         return None
     if guess.clues is not None or first.covered.any():
@@ -59,7 +64,9 @@ def judge(scene: Scene, gallery: Gallery, guess: Guess) -> Verdict | None:
 def _verdict(place: Place, best: Fit, rivals: list[Fit]) -> Verdict | None:
     if not _is_close_enough(best):
         return None
-    certain = all(_is_decisive(best.against(rival)) for rival in rivals)
+    certain = not _misprint(best, rivals) and all(
+        _is_decisive(best.against(rival)) or best.proof.rules_out(rival.proof) for rival in rivals
+    )
     card = best.candidate.card if certain else None
     confidence = min(1.0, best.shown.likeness)
     return Verdict(card, confidence, place.pose_of(best), best.covered, _share(best.shown.visible))
@@ -99,10 +106,17 @@ def _contest(place: Place, gallery: Gallery, first: Fit) -> tuple[Fit, list[Fit]
     if twins := [candidate for candidate in close[MOST_RIVALS:] if candidate.score > twin_score]:
         # Too many to fit them all, so they are sorted by the spot where those tried so far went wrong.
         telling = best.shown.misfit + np.median([fit.comparison.misfit for fit in fits], axis=0)
-        spot = cv2.minMaxLoc(telling * best.shown.visible * TRUST)[3]
+        spot = _misprint(best, fits) or cv2.minMaxLoc(telling * best.shown.visible * TRUST)[3]
         fits += map(place.fit, gallery.best_at_spot(twins, place.seen, spot, 3))
         best = _winner([best, *fits[MOST_RIVALS + 1 :]])
     return best if best is first else place.better_way_up(best), [fit for fit in fits if fit is not best]
+
+
+def _misprint(best: Fit, fits: list[Fit]) -> Spot | None:
+    near = best.comparison.likeness - 0.15
+    return best.proof.misprint(
+        fit.shown for fit in fits if fit is not best and fit.comparison.likeness > near
+    )
 
 
 def _winner(fits: list[Fit]) -> Fit:

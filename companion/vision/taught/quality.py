@@ -53,7 +53,7 @@ def _is_one_print(comparison: Comparison) -> bool:
     same_shapes = (
         comparison.likeness > 0.9 and comparison.worst_misfit < 0.4 and at_worst < 0.05 + 10 * as_a_rule
     )
-    return same_shapes and comparison.hue_error < 0.08 and comparison.shade_error < 0.02
+    return same_shapes and comparison.hue_error < 0.04 and comparison.shade_error < 0.02
 
 
 def _grey(face: Picture) -> Array:

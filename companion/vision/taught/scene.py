@@ -1,6 +1,7 @@
 """One picture as it is being read: its outlines, and what the cards found so far account for."""
 
 import math
+from itertools import chain
 from statistics import median
 
 import cv2
@@ -34,6 +35,7 @@ class Scene:
         self._busy = (cv2.blur(_in_cells(outlines.edges), (2, 2)) > 12).astype(np.uint8)
         self._free = np.full(small.shape[:2], 255, np.uint8)
         self._heights: list[float] = []
+        self._whole_cards: list[Array] = []
 
     def is_firm(self, quad: Array, least: float = FIRM) -> bool:
         if (key := quad.tobytes()) not in self._firmness:
@@ -58,14 +60,18 @@ class Scene:
     def shows_a_whole_card(self, pose: Array, evidence: Array) -> bool:
         """Whether the `evidence` for a card at `pose` is within a full outline, which nothing crosses."""
         onto = cv2.getPerspectiveTransform(pose, frame(*HALF))
-        for quad in self.quads:
-            if _could_be_all_of(pose, quad) and self.is_firm(quad):
-                inside = np.zeros_like(evidence)
-                corners = cv2.perspectiveTransform(quad[None], onto).clip(-1000, 1000)
-                cv2.fillConvexPoly(inside, corners.round().astype(np.int32), (1,))
-                if (evidence * inside).sum() > 0.85 * evidence.sum():
-                    return True
+        outlines = (quad for quad in self.quads if _could_be_all_of(pose, quad) and self.is_firm(quad))
+        for quad in chain((card for card in self._whole_cards if shared_area(card, pose)), outlines):
+            inside = np.zeros_like(evidence)
+            corners = cv2.perspectiveTransform(quad[None], onto).clip(-1000, 1000)
+            cv2.fillConvexPoly(inside, corners.round().astype(np.int32), (1,))
+            if (evidence * inside).sum() > 0.85 * evidence.sum():
+                return True
         return False
+
+    def note_whole_card(self, pose: Array) -> None:
+        """Named or not, no later guess may take a part of it for a card and the rest for a cover."""
+        self._whole_cards.append(pose)
 
     def claim(self, pose: Array, covered: Array) -> None:
         """Marks a card as found, but for its part that is `covered`."""
