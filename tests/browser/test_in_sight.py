@@ -1,5 +1,7 @@
 """What must be in sight: on a tablet that scrolls, and on a television that cannot."""
 
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -63,6 +65,9 @@ def test_a_television_shows_the_whole_ledger_the_replay_and_the_heart(serve, vis
     deal = {name: next(cards) for name in names[:-1]} | {names[-1]: "QS"}
     box.do("path", card="QS")
     box.do("start", game="infected", role="QS", deal=deal)
+    for asker, target in pairwise(names[:3] * (players // 2) + names[:1]):
+        box.do("ask", target=target, card=deal[asker], answer=False)
+        deal[asker], deal[target] = deal[target], deal[asker]
     for name in names[1:]:
         box.do("ask", target=name, card=deal[name], answer=True)
     show("1-replay", "Re-form the deck")

@@ -67,3 +67,21 @@ def test_every_encounter_draws_on_both_screens_and_shows_no_outcome_early(gm):
             shown = sum(phrase in reply.text for phrase in phrases for reply in replies)
             assert shown == (4 if view["game"]["result"] else 0), name
             view = do(gm, **next_command(view, random))
+
+
+def test_the_page_says_why_a_card_opened_another_encounter(gm):
+    do(gm, "seat", players=["Ana", "Bo", "Cy"])
+    for command, fields in [("journey", {}), ("depart", {}), ("path", {"card": "7C"})]:
+        do(gm, command, **fields)
+    assert "This card leads to" not in gm.get("/").text
+    for command, fields in [("result", {"result": "passed"}), ("close", {}), ("path", {"card": "7S"})]:
+        do(gm, command, **fields)
+    assert "The Night Judge, which you have met already" in gm.get("/").text
+
+
+def test_a_slot_that_comes_back_paused_has_one_resume_button(gm):
+    do(gm, "slots", play=[{"game": "assassin"}], practice=False)
+    do(gm, "group", players=3)
+    for command in "slot_next", "dealt", "pause", "slot_pause":
+        do(gm, command)
+    assert gm.get("/").text.count(">Resume") == 1

@@ -277,12 +277,17 @@ def list_the_killer_first(game, scene):
     game.seats.sort(key=lambda seat: seat != game.killer)
 
 
+def mark_the_killer_out(game, scene):
+    game.out.append(game.killer)
+
+
 @pytest.mark.parametrize(
     ("leak", "channels"),
     [
         (log_the_killer, {"logs"}),
         (chirp_for_one_killer, {"beacon", "buzzer", "events"}),
-        (list_the_killer_first, {"/", "/api/table", "/api/events", "/live/gm", "replies", "events"}),
+        (list_the_killer_first, {"/api/table", "/api/events", "replies", "events"}),
+        (mark_the_killer_out, {"/", "/table", "/live/gm", "/live/table"}),
     ],
 )
 def test_a_planted_leak_is_caught(twins, monkeypatch, leak, channels):
