@@ -1,6 +1,8 @@
 """`companion serve`: run the table."""
 
+import ctypes
 import os
+import platform
 import signal
 import threading
 import time
@@ -28,6 +30,8 @@ from hardware.system.service import Service
 from web.app import create_app
 from web.premises import Premises
 from web.server import listening
+
+M_ARENA_MAX = -8
 
 
 @click.command()
@@ -57,6 +61,7 @@ def serve(
     membership = membership_from(hall, name, hall_ca)
     # Unhandled, SIGTERM would skip the clean-up, and a Pi would leave the buzzer sounding.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _share_the_heap()
     service = Service(os.environ)
     with ExitStack() as stack:
         server = stack.enter_context(listening(host, port))
@@ -78,6 +83,12 @@ def serve(
         except KeyboardInterrupt:
             service.notify("STOPPING=1")
             click.echo("Stopped. The game is saved.")
+
+
+def _share_the_heap() -> None:
+    """glibc would give threads up to eight heaps a core, and each keeps what a picture once needed."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)
 
 
 def _mind_the_pins(box: Box, pairing: Pairing, service: Service) -> None:
