@@ -13,7 +13,7 @@ from companion.cli.print_deck import print_deck
 from companion.content.builtin_decks import BUILTIN_DECKS
 from companion.content.deck import Card
 from companion.content.deck_zip import export_deck, import_deck
-from companion.content.shelf import MAX_CARDS, Shelf, check_deck_name
+from companion.content.shelf import MAX_CARDS, Shelf, TaughtCard, check_deck_name
 from companion.errors import BadInput
 from companion.files import write_whole
 from companion.table import teaching
@@ -48,20 +48,31 @@ def teach(name: str, folder: Path, data: Path) -> None:
     """Teach a deck from one picture of each card.
 
     A file's name, without its ending, is the card's id; call the back "face down". If the deck exists, these
-    cards are added to it or taught again, and its others stay.
+    cards are added to it or taught again, and its others stay. A picture that cannot be used is named, the
+    rest are taught, and the exit status is 1.
     """
     cv2.setNumThreads(1)
     check_deck_name(name)
     files, shelf, console = _pictures_in(folder), Shelf(data), Console(stderr=True)
     known = {card.id for card in shelf.deck(name).cards} if name in shelf.names() else set()
-    cards = [
-        teaching.from_photo(Card(id=file.stem, name=file.stem), load_picture(file))
-        for file in track(files, "Teaching", console=console, transient=True, disable=not console.is_terminal)
-    ]
+    cards, refusals = [], []
+    for same_id in track(files, "Teaching", console=console, transient=True, disable=not console.is_terminal):
+        try:
+            cards.append(_card_from(same_id))
+        except BadInput as refusal:
+            refusals.append(str(refusal))
+    for reason in refusals:
+        click.ClickException(reason).show()
+    if not cards:
+        raise BadInput("No card was taught.")
     for doubt in teaching.teach(shelf, name, cards):
         click.echo("Warning: " + WARNINGS[doubt.kind].format(card=doubt.card, other=doubt.other), err=True)
-    again = len(known & {file.stem for file in files})
+    again = len(known & {taught.card.id for taught in cards})
     click.echo(f"Taught {_cards(len(cards))} to {name}" + (f", {again} of them again." if again else "."))
+    if refusals:
+        raise BadInput(
+            f"{_cards(len(refusals))} could not be taught; see above, then teach the folder again."
+        )
 
 
 @deck.command("list")
@@ -136,17 +147,24 @@ def delete(name: str, card: str | None, yes: bool, data: Path) -> None:
     click.echo(f"Deleted {what}.")
 
 
-def _pictures_in(folder: Path) -> list[Path]:
-    """Without the hidden files and notes that computers leave in a folder."""
-    by_stem: dict[str, Path] = {}
+def _card_from(files: list[Path]) -> TaughtCard:
+    """From the one readable picture among the files that share a card's id."""
+    readable = [file for file in files if file.suffix.lower() in PICTURES]
+    if not readable:
+        raise BadInput(f"{files[0]} is in a format that cannot be read; save it as a JPEG or PNG.")
+    file, *others = readable
+    if others:
+        raise BadInput(f"{file.name} and {others[0].name} would be the same card; keep one of them.")
+    return teaching.from_photo(Card(id=file.stem, name=file.stem), load_picture(file))
+
+
+def _pictures_in(folder: Path) -> list[list[Path]]:
+    """Grouped by card id, without the hidden files and notes that computers leave in a folder."""
+    by_stem: dict[str, list[Path]] = {}
     for file in sorted(folder.iterdir()):
-        if file.name.startswith(".") or file.suffix.lower() not in PICTURES or file.is_dir():
-            continue
-        if (first := by_stem.setdefault(file.stem, file)) != file:
-            raise BadInput(f"{first.name} and {file.name} would be the same card; keep one of them.")
-    for file in sorted(folder.glob("[!.]*")):
-        if file.suffix.lower() in UNREADABLE_PICTURES and file.stem not in by_stem:
-            raise BadInput(f"{file} is in a format that cannot be read; save it as a JPEG or PNG.")
+        is_picture = file.suffix.lower() in PICTURES | UNREADABLE_PICTURES and not file.is_dir()
+        if is_picture and not file.name.startswith("."):
+            by_stem.setdefault(file.stem, []).append(file)
     if not by_stem:
         raise BadInput(f"{folder} holds no JPEG, PNG, WebP, TIFF or BMP pictures.")
     if len(by_stem) > MAX_CARDS:

@@ -65,18 +65,42 @@ def test_teaching_more_keeps_the_deck_and_warns_of_a_double(companion, folder):
     assert result.stderr.count("Warning: hound looks too like wolf") == result.stderr.count("Warning") == 1
 
 
-@pytest.mark.parametrize(
-    ("file", "cause"),
-    [
-        ("zebra.jpg", "zebra.jpg is not a readable"),
-        ("wolf.JPG", "same card"),
-        ("owl.heic", "save it as a JPEG"),
-    ],
-)
-def test_one_bad_picture_is_named_and_nothing_is_taught(companion, folder, tmp_path, file, cause):
-    (folder / file).write_bytes(b"no picture")
+def test_each_bad_picture_is_named_and_the_rest_are_taught(companion, folder):
+    whole = cv2.imencode(".jpg", illustrated(2))[1].tobytes()
+    (folder / "cut.jpg").write_bytes(whole[: len(whole) // 2])
+    for file in "zebra.jpg", "owl.heic":
+        (folder / file).write_bytes(b"no picture")
+    for file in "fox.jpg", "fox.JPEG":
+        (folder / file).write_bytes(whole)
+    cv2.imwrite(str(folder / "tiny.png"), illustrated(3)[:20])
+
     result = companion("deck", "teach", "ours", folder)
-    assert (result.exit_code, cause in result.stderr) == (1, True)
+
+    assert (result.exit_code, result.stdout) == (1, "Taught 1 card to ours.\n")
+    causes = [
+        "cut.jpg is damaged",
+        "fox.JPEG and fox.jpg would be the same card",
+        "owl.heic is in a format",
+        "'tiny' is too small",
+        "zebra.jpg is not a readable",
+        "5 cards could not be taught",
+    ]
+    assert all(cause in line for cause, line in zip(causes, result.stderr.splitlines(), strict=True))
+    assert companion("deck", "list", "ours").stdout == "wolf\n"
+
+
+def test_a_card_whose_new_picture_is_bad_stays_as_it_was(companion, folder, read):
+    companion("deck", "teach", "ours", folder)
+    (folder / "wolf.png").write_bytes(b"")
+    cv2.imwrite(str(folder / "fox.png"), illustrated(2))
+    assert companion("deck", "teach", "ours", folder).stdout == "Taught 1 card to ours.\n"
+    assert read("ours", 1, 2) == ["wolf", "fox"]
+
+
+def test_only_bad_pictures_make_no_deck(companion, folder, tmp_path):
+    (folder / "wolf.png").write_bytes(b"no picture")
+    result = companion("deck", "teach", "ours", folder)
+    assert (result.exit_code, result.stderr.splitlines()[-1]) == (1, "Error: No card was taught.")
     assert not (tmp_path / "data").exists()
 
 
