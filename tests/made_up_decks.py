@@ -36,6 +36,18 @@ def numbered(number):
     return face
 
 
+def signed(number):
+    """Four near twins to a picture. A small sign is round or square, and black or red."""
+    face = illustrated(100 + number // 4).copy()
+    face[24:64, 24:64] = 245
+    colour = (30, 30, 200) if number % 2 else (20, 20, 20)
+    if number // 2 % 2:
+        face[33:55, 33:55] = colour
+    else:
+        cv2.circle(face, (44, 44), 12, colour, -1, cv2.LINE_AA)
+    return face
+
+
 @cache
 def ordinary(card):
     return np.array(ordinary_picture(card, HEIGHT).convert("RGB"))[..., ::-1].copy()
@@ -70,6 +82,19 @@ def photo(cards, table="baize", size=(1280, 720), seed=0, slant=0.0):
     picture = cv2.warpPerspective(picture, onto, size, borderValue=TABLES["black mat"])
     picture = cv2.GaussianBlur(picture, (0, 0), 0.8) + 2.5 * random.standard_normal(picture.shape, np.float32)
     return picture.clip(0, 255).astype(np.uint8)
+
+
+def in_bad_light(picture, cards, seed):
+    """By turns as it is, out of focus, with a patch of glare on each card, or with a shadow across each."""
+    random, kind = np.random.default_rng(seed), seed % 4
+    if kind < 2:
+        return cv2.GaussianBlur(picture, (0, 0), 1.1) if kind else picture
+    patches = np.zeros((picture.shape[0] // 4, picture.shape[1] // 4), np.float32)
+    for _, corners in cards:
+        middle = (corners.mean(axis=0) + random.uniform(-60, 60, 2)) / 4
+        cv2.ellipse(patches, (middle, (9, 16) if kind == 2 else (18, 70), random.uniform(0, 180)), 1, -1)
+    patches = cv2.resize(cv2.GaussianBlur(patches, (0, 0), 2), picture.shape[1::-1])[..., None]
+    return (picture + patches * (0.6 * (255 - picture) if kind == 2 else -0.35 * picture)).astype(np.uint8)
 
 
 def _lay(picture, face, corners):

@@ -1,4 +1,4 @@
-"""What reading a taught deck costs, on one core: python -m tests.benchmarks.decks"""
+"""What reading a taught deck costs on one core, and how twins fare: python -m tests.benchmarks.decks"""
 
 import multiprocessing
 import os
@@ -16,6 +16,7 @@ from companion.content.shelf import Shelf
 from companion.table import teaching
 from companion.vision.pictures import encode_jpeg, load_picture
 from tests.made_up_decks import TABLES, corners_at, illustrated, in_two_rows, photo
+from tests.twin_trial import FAMILIES, trial
 
 SIZES = (50, 500)
 LAYOUTS = {
@@ -68,6 +69,17 @@ def measure(data, size):
     print(f"  peak memory of the process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
 
+def try_twins():
+    cv2.setNumThreads(1)
+    for family in FAMILIES:
+        for share in 1, 0.5:
+            tally = trial(family, share, photos=16)
+            print(
+                f"Twins by {family}, {share:.0%} taught: read {tally['right']} of {tally['taught']};",
+                f"{tally['wrong']} wrong, with {tally['untaught']} untaught",
+            )
+
+
 def by_itself(work, *arguments):
     """In a process of its own, so that its peak memory is its own."""
     process = multiprocessing.get_context("spawn").Process(target=work, args=arguments)
@@ -81,3 +93,4 @@ if __name__ == "__main__":
         by_itself(prepare, Path(folder))
         for deck_size in SIZES:
             by_itself(measure, Path(folder), deck_size)
+    by_itself(try_twins)

@@ -19,7 +19,7 @@ from companion.vision.taught.geometry import (
     sides,
     within,
 )
-from companion.vision.taught.outlines import find_outlines, firmness
+from companion.vision.taught.outlines import find_outlines, firmness, quads_of
 
 TALLEST_FACE = 640
 
@@ -54,7 +54,7 @@ def is_uncut(face: Picture, photo: Picture) -> bool:
 
 def _card_like(pyramid: Pyramid) -> list[Array]:
     small, shrink = pyramid.overview()
-    outlined = find_outlines(small, thorough=True).quads
+    outlined = quads_of(find_outlines(small, thorough=True).shapes)
     shapes = [quad for quad in outlined if is_card_shaped(quad) and _is_nearly_a_rectangle(quad)]
     steps = [firmness(small, quad) for quad in shapes]
     least = max(4, min(25, 0.35 * max(steps, default=0)))

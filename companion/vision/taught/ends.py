@@ -43,6 +43,6 @@ def _ways_to_lie(end: Array, aspect: float) -> Iterator[tuple[Array, Array]]:
 def _guess(scene: Scene, gallery: Gallery, quad: Array, near: Array) -> tuple[float, Guess]:
     mask = np.zeros_like(INSIDE)
     cv2.fillConvexPoly(mask, (near * HALF).astype(np.int32), (1,))
-    seen = thumbnail(scene.pyramid.cut(quad, THUMB_SOURCE))
+    seen = thumbnail(scene.pyramid.rough_cut(quad, THUMB_SOURCE))
     (best,) = gallery.best(seen[None], mask * scene.visible_part(quad))
     return best.score, Guess(best.card, best.pose(quad), within(quad, near))

@@ -33,8 +33,8 @@ class Gallery:
         framings = np.concatenate([study.framings for study in studies])
         self._quads = framings["quad"].copy()
         thumbnails = framings["thumbnail"].astype(np.float32)
-        self._rows = thumbnails.reshape(len(framings), -1)
-        self._energies = (thumbnails**2).sum(axis=3).reshape(len(framings), -1)
+        self._rows = _folded(thumbnails)
+        self._energies = _folded((thumbnails**2).sum(axis=3))
 
     def ink(self, candidate: Candidate) -> Array:
         ink, framing = unpacked(self._inks[candidate.card]), candidate.framing
@@ -82,9 +82,19 @@ class Gallery:
         mask = shrunk(visible, THUMB)[1:-1, 1:-1] ** 2
         seen = thumbnails * mask[..., None]
         lengths = np.sqrt((seen * thumbnails).sum(axis=(1, 2, 3)))[:, None]
-        both_ways = [
-            (seen[:, ::way, ::way].reshape(len(seen), -1) @ self._rows.T)
-            / (lengths * np.sqrt(self._energies @ mask[::way, ::way].ravel()) + 1e-3)
-            for way in (1, -1)
-        ]
-        return np.stack(both_ways, axis=2).reshape(len(seen), -1)
+        energies = np.maximum(_products(_folded(mask[None]), self._energies), 0)
+        scores: Array = _products(_folded(seen), self._rows) / (lengths * np.sqrt(energies) + 1e-3)
+        return scores
+
+
+def _folded(pictures: Array) -> tuple[Array, Array]:
+    """The part of each that a half turn leaves alone, and the part whose sign it changes."""
+    middle = pictures.shape[1] // 2
+    top, bottom = pictures[:, :middle], pictures[:, : middle - 1 : -1, ::-1]
+    return (top + bottom).reshape(len(pictures), -1), (top - bottom).reshape(len(pictures), -1)
+
+
+def _products(seen: tuple[Array, Array], taught: tuple[Array, Array]) -> Array:
+    """Of each seen with each taught, upright and then upside down, for the cost of one way."""
+    even, odd = seen[0] @ taught[0].T, seen[1] @ taught[1].T
+    return np.stack([(even + odd) / 2, (even - odd) / 2], axis=2).reshape(len(even), -1)

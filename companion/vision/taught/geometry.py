@@ -70,9 +70,11 @@ def rescaled(points: Array, factor: float) -> Array:
     return ((points + 0.5) * factor - 0.5).astype(np.float32)
 
 
-def straightened(picture: Array, quad: Array, size: tuple[int, int]) -> Array:
+def straightened(
+    picture: Array, quad: Array, size: tuple[int, int], sampling: int = cv2.INTER_LINEAR
+) -> Array:
     back = cv2.getPerspectiveTransform(frame(*size), quad)
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    flags = sampling | cv2.WARP_INVERSE_MAP
     return cv2.warpPerspective(picture, back, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
@@ -101,10 +103,16 @@ class Pyramid:
         return cv2.resize(level, None, fx=scale, fy=scale), 2**halvings / scale
 
     def cut(self, quad: Array, size: tuple[int, int]) -> Array:
-        shrink = math.sqrt(max(1.0, area(quad) / (size[0] * size[1])))
-        halvings = int(math.log2(shrink))
-        source, quad = self.level(halvings), rescaled(quad, 0.5**halvings)
-        if shrink / 2**halvings < 1.25:
+        source, quad = self._source_for(quad, size)
+        if area(quad) < 1.25**2 * size[0] * size[1]:
             return straightened(source, quad, size)
         double = straightened(source, quad, (2 * size[0], 2 * size[1]))
         return cv2.resize(double, size, interpolation=cv2.INTER_AREA)
+
+    def rough_cut(self, quad: Array, size: tuple[int, int]) -> Array:
+        """For what will be shrunk further. On OpenCV 4, blending pixels takes six times as long."""
+        return straightened(*self._source_for(quad, size), size, cv2.INTER_NEAREST)
+
+    def _source_for(self, quad: Array, size: tuple[int, int]) -> tuple[Array, Array]:
+        halvings = int(math.log2(max(1.0, area(quad) / (size[0] * size[1]))) / 2)
+        return self.level(halvings), rescaled(quad, 0.5**halvings)

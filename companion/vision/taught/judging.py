@@ -16,7 +16,7 @@ from companion.vision.taught.scene import Scene
 LEAST_SHOWN = 0.16
 """Of a card's area."""
 MOST_RIVALS, MOST_TWINS = 5, 80
-MOST_MISFIT, MOST_DISAGREEMENT = 0.62, 0.09
+MOST_MISFIT = 0.62
 MOST_HUE_ERROR, MOST_SHADE_ERROR = 0.1, 0.03
 LEAST_AT_STAKE = 0.02
 LIKE_ONE_CARD = 0.6
@@ -142,11 +142,8 @@ def _is_close_enough(fit: Fit) -> bool:
     least_share = 0.2 if set_aside > 0.15 else LEAST_SHOWN
     usual = 0.78 - 0.06 * share + 0.2 * shown.worst_misfit
     least_likeness = max(usual, min(usual + 0.7 * set_aside, 0.96 - 0.11 * share))
-    at_worst, as_a_rule = shown.contradiction
     return (
         share >= least_share
-        and as_a_rule < MOST_DISAGREEMENT
-        and at_worst < 0.35 + 9 * as_a_rule
         and shown.shade_error < MOST_SHADE_ERROR
         and shown.likeness > least_likeness
         and shown.worst_misfit < MOST_MISFIT

@@ -10,7 +10,7 @@ from companion.vision.taught.geometry import Array
 SIZE = WIDTH, HEIGHT = 96, 128
 """Every card is stretched to this, whatever its real shape."""
 HALF = WIDTH // 2, HEIGHT // 2
-THUMB, THUMB_SOURCE = (18, 24), (48, 48)
+THUMB, THUMB_SOURCE = (18, 24), (72, 72)
 
 RIM = 4
 WIDEST_INK = np.ones((21, 21), np.uint8)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -14,9 +15,22 @@ LEVELS = (0.14, 0.28, 0.42, 0.56, 0.7, 0.84)
 
 
 @dataclass(frozen=True)
+class Shape:
+    contour: Array
+    rough: Array
+    neatness: float
+
+    @property
+    def middle(self) -> tuple[int, int]:
+        """Row and column."""
+        x, y = map(sum, self.rough.T.tolist())
+        return int(y / 4), int(x / 4)
+
+
+@dataclass(frozen=True)
 class Outlines:
-    quads: list[Array]
-    """Four corners each, clockwise from a short side; the largest first."""
+    shapes: list[Shape]
+    """The neatest first."""
     edges: Array
     """Where the picture has a clear edge."""
     contours: list[Array]
@@ -38,10 +52,26 @@ def find_outlines(picture: Array, *, thorough: bool = False) -> Outlines:
     contours = [contour for mask in masks for contour in _contours(mask)]
     shapes = list(_four_sided(contours, whiteness.size))
     shapes.sort(key=lambda shape: -shape.neatness)
-    quads = _distinct(
-        [clockwise(true_corners(shape.contour, clockwise(shape.rough))) for shape in _unlike(shapes)]
-    )
-    return Outlines(sorted(quads, key=area, reverse=True), edges, contours)
+    return Outlines(_unlike(shapes), edges, contours)
+
+
+def quads_of(shapes: list[Shape]) -> list[Array]:
+    """Four true corners each, clockwise from a short side; the largest first."""
+    quads = _distinct([clockwise(true_corners(shape.contour, clockwise(shape.rough))) for shape in shapes])
+    return sorted(quads, key=area, reverse=True)
+
+
+def outer_and_inner(shapes: list[Shape]) -> tuple[list[Shape], list[Shape]]:
+    """The inner lie within a much larger shape, so most of them are only printed on a card."""
+    if not shapes:
+        return [], []
+    corners = np.array([shape.rough for shape in shapes]).view(np.complex64)[..., 0]
+    areas = np.array([area(shape.rough) for shape in shapes])
+    to_middles = corners.mean(axis=1)[:, None, None] - corners
+    on_the_left = (to_middles * (np.roll(corners, -1, axis=1) - corners).conj()).imag > 0
+    within_another = on_the_left.all(axis=2) | ~on_the_left.any(axis=2)
+    inner = (within_another & (areas[:, None] < 0.6 * areas)).any(axis=1)
+    return list(compress(shapes, ~inner)), list(compress(shapes, inner))
 
 
 def open_ends(contour: Array) -> Iterator[Array]:
@@ -69,19 +99,12 @@ def _is_square(turn: complex) -> bool:
 
 def firmness(picture: Array, quad: Array) -> float:
     """The step in brightness across the faintest stretches of an outline: next to none for a chance shape."""
-    spread = straightened(picture, within(quad, UNIT * 1.125 - 0.0625), (108, 108))
+    spread = straightened(picture, within(quad, UNIT * 1.125 - 0.0625), (108, 108), cv2.INTER_NEAREST)
     steps = []
     for rim in spread[:12], spread[:-13:-1], spread[:, :12].swapaxes(0, 1), spread[:, :-13:-1].swapaxes(0, 1):
         profiles = cv2.resize(rim[:, 14:-14], (4, 12), interpolation=cv2.INTER_AREA)
         steps += cv2.absdiff(profiles[3:7], profiles[5:9]).max(axis=(0, 2)).tolist()
     return float(sorted(steps)[1])
-
-
-@dataclass(frozen=True)
-class _Shape:
-    contour: Array
-    rough: Array
-    neatness: float
 
 
 def _cuts(grey: Array, levels: tuple[float, ...]) -> Iterator[Array]:
@@ -95,9 +118,9 @@ def _contours(mask: Array) -> list[Array]:
     return [contour for contour in contours if len(contour) >= 4 * SHORTEST_SIDE]
 
 
-def _four_sided(contours: list[Array], pixels: int) -> Iterator[_Shape]:
+def _four_sided(contours: list[Array], pixels: int) -> Iterator[Shape]:
     for contour in contours:
-        hull = cv2.convexHull(contour)
+        hull = cv2.convexHull(contour[::2].copy())
         hull_area = cv2.contourArea(hull)
         if not 2 * SHORTEST_SIDE**2 < hull_area < 0.98 * pixels:
             continue
@@ -107,10 +130,10 @@ def _four_sided(contours: list[Array], pixels: int) -> Iterator[_Shape]:
         corners = rough.reshape(4, 2).astype(np.float32)
         lengths = sides(corners)
         if min(lengths) >= max(SHORTEST_SIDE, max(lengths) / 4):
-            yield _Shape(contour, corners, cv2.contourArea(contour) / hull_area)
+            yield Shape(contour, corners, cv2.contourArea(contour) / hull_area)
 
 
-def _unlike(shapes: list[_Shape]) -> list[_Shape]:
+def _unlike(shapes: list[Shape]) -> list[Shape]:
     kept = _first_of_each([shape.rough for shape in shapes], 0.03)
     return [shapes[index] for index in kept]
 

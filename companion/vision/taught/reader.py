@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from statistics import median
 
+import cv2
 import numpy as np
 
 from companion.vision.sighting import Picture, Sighting
@@ -40,7 +41,9 @@ class TaughtReader:
 
     def read(self, picture: Picture) -> list[Sighting]:
         scene = Scene(picture, colour=self._colour)
-        verdicts = list(_follow(scene, self._gallery, self._by_outline(scene)))
+        verdicts: list[Verdict] = []
+        for quads in scene.outlines():
+            verdicts += _follow(scene, self._gallery, self._by_outline(scene, quads))
         for quad in _strangers(scene, verdicts):
             # Outlined just as a named card is, yet no card of this deck: a back, say.
             if any(np.allclose(sorted(sides(quad)), sorted(sides(v.pose)), rtol=0.06) for v in verdicts):
@@ -61,15 +64,17 @@ class TaughtReader:
             return _sighting(None, 0, verdict.pose)
         return _sighting(self._ids[verdict.card], verdict.confidence, verdict.pose)
 
-    def _by_outline(self, scene: Scene) -> Iterator[Guess]:
-        if not scene.quads:
-            return
+    def _by_outline(self, scene: Scene, quads: list[Array]) -> Iterator[Guess]:
         # Seen at a slant, the long side may look the shorter.
-        squares = [scene.pyramid.cut(quad, THUMB_SOURCE) for quad in scene.quads]
-        thumbnails = [thumbnail(each) for square in squares for each in (square, np.rot90(square))]
+        squares = [scene.pyramid.rough_cut(quad, THUMB_SOURCE) for quad in quads]
+        thumbnails = [
+            thumbnail(each)
+            for square in squares
+            for each in (square, cv2.rotate(square, cv2.ROTATE_90_COUNTERCLOCKWISE))
+        ]
         candidates = self._gallery.best(np.array(thumbnails), INSIDE)
         for index, candidate in sorted(enumerate(candidates), key=lambda each: -each[1].score):
-            quad = scene.quads[index // 2]
+            quad = quads[index // 2]
             if candidate.score > WORTH_A_LOOK and scene.is_free(quad) and scene.is_firm(quad, FAINT):
                 yield Guess(candidate.card, candidate.pose(turned(quad, index % 2)))
 

@@ -1,6 +1,7 @@
 """One picture as it is being read: its outlines, and what the cards found so far account for."""
 
 import math
+from collections.abc import Iterator
 from itertools import chain
 from statistics import median
 
@@ -12,7 +13,14 @@ from companion.vision.taught.comparing import INSIDE
 from companion.vision.taught.features import FEATURE, features_in
 from companion.vision.taught.geometry import Array, Pyramid, area, aspect, frame, rescaled, shared_area, sides
 from companion.vision.taught.look import HALF, shrunk
-from companion.vision.taught.outlines import find_outlines, firmness, open_ends, true_corners
+from companion.vision.taught.outlines import (
+    find_outlines,
+    firmness,
+    open_ends,
+    outer_and_inner,
+    quads_of,
+    true_corners,
+)
 
 FAINT, FIRM = 3, 14
 CELL = 4
@@ -28,7 +36,8 @@ class Scene:
         if not colour:
             self.pyramid = Pyramid(in_grey(picture))
         outlines = find_outlines(small)
-        self.quads = [rescaled(quad, self._shrink) for quad in outlines.quads]
+        self._tiers = outer_and_inner(outlines.shapes)
+        self.quads: list[Array] = []
         self._overview = small
         self._firmness: dict[bytes, float] = {}
         self._contours = outlines.contours
@@ -36,6 +45,14 @@ class Scene:
         self._free = np.full(small.shape[:2], 255, np.uint8)
         self._heights: list[float] = []
         self._whole_cards: list[Array] = []
+
+    def outlines(self) -> Iterator[list[Array]]:
+        """The outer ones, and then those inside them that no card has claimed meanwhile. All join `quads`."""
+        for shapes in self._tiers:
+            free = [shape for shape in shapes if self._free[shape.middle]]
+            if quads := [rescaled(quad, self._shrink) for quad in quads_of(free)]:
+                self.quads = sorted(self.quads + quads, key=area, reverse=True)
+                yield quads
 
     def is_firm(self, quad: Array, least: float = FIRM) -> bool:
         if (key := quad.tobytes()) not in self._firmness:

@@ -12,9 +12,9 @@ from companion.vision.sighting import Picture
 from companion.vision.taught.features import FEATURE, features_of_face
 from companion.vision.taught.geometry import UNIT, Array, Pyramid, area, frame, within
 from companion.vision.taught.look import SIZE, THUMB, THUMB_SOURCE, ink_of, thumbnail
-from companion.vision.taught.outlines import find_outlines, firmness
+from companion.vision.taught.outlines import find_outlines, firmness, quads_of
 
-VERSION = b"study 4\n"
+VERSION = b"study 5\n"
 """Raise it with any change to what a Study holds, and every stored one is made again."""
 
 FRAMING = np.dtype([("quad", "<f4", (4, 2)), ("thumbnail", "<f2", (THUMB[1] - 2, THUMB[0] - 2, 3))])
@@ -72,7 +72,7 @@ def unpacked(ink: bytes) -> Array:
 def _printed_frames(face: Array) -> list[Array]:
     """On a table of its own colour, a card shows only the frame inside its border."""
     size = np.array(face.shape[1::-1], np.float32)
-    quads = [quad for quad in find_outlines(face).quads if 0.4 < area(quad) / size.prod() < 0.92]
+    quads = [quad for quad in quads_of(find_outlines(face).shapes) if 0.4 < area(quad) / size.prod() < 0.92]
     upright = [quad for quad in quads if cv2.norm((quad + 0.5) / size, UNIT, cv2.NORM_INF) < 0.25]
     firmest = sorted(upright, key=lambda quad: -firmness(face, quad))
     return [(quad + 0.5) / size for quad in firmest[:1]]

@@ -49,7 +49,7 @@ def test_a_real_deck_is_read_with_no_wrong_name(shared, tmp_path, name):
     assert right >= LEAST_READ[name]
 
 
-@pytest.mark.parametrize("name", ["mtg-hj3yoo", "uno-spagnolo"])
+@pytest.mark.parametrize("name", ["mtg-hj3yoo", "predrag-poker", "set-tomwhite", "uno-spagnolo"])
 def test_the_untaught_half_of_a_real_deck_gets_no_name(shared, tmp_path, name):
     right, wrong = score(shared / "photos" / name, tmp_path, every=2)
     assert wrong == []
