@@ -25,8 +25,10 @@ def main():
     camera = DemoCamera(lambda card: np.array(ordinary_picture(card, 300))[..., ::-1], rng)
     for _ in range(DEALS):
         cards = [card.id for card in rng.sample(STANDARD.cards, 8)]
+        camera.rest()
         camera.lay(cards)
-        frame = camera.capture()
+        table = cv2.resize(camera.capture(), (960, 720), interpolation=cv2.INTER_AREA)
+        frame = cv2.copyMakeBorder(table, 0, 0, 160, 160, cv2.BORDER_REPLICATE)
         start = time.process_time()
         sightings = reader.read(frame)
         times.append(1000 * (time.process_time() - start))
