@@ -10,7 +10,9 @@ from companion.table.library import Library
 from companion.table.pairing import keys_in
 from companion.table.table import Table
 from companion.table.teaching import reader_for
-from tests.decks import tray_of
+from companion.vision.pictures import decode_picture
+from tests.decks import PLACES
+from tests.made_up_decks import corners_at, photo
 
 
 @pytest.fixture(params=sorted(Path(__file__).with_name("kept").glob("*.zip")), ids=lambda path: path.stem)
@@ -45,7 +47,10 @@ def holds_everything(host, expected):
             host.do("undo")
     library, birds = Library(host.box.data), expected["birds"]
     assert "trial" in library.read(library.chosen).pack.encounters
-    seen = reader_for("Birds", host.box.data).read(tray_of(*birds.values()))
+    # The kept faces, since each OpenCV letters the made-up cards in its own way.
+    faces = [decode_picture(host.box.decks.face("Birds", bird), bird) for bird in birds]
+    tray = photo([(face, corners_at(*place, height=260)) for face, place in zip(faces, PLACES, strict=False)])
+    seen = reader_for("Birds", host.box.data).read(tray)
     assert sorted(one.card for one in seen) == sorted(birds)
 
 
