@@ -12,10 +12,12 @@ from companion.vision.taught.covers import NOTHING, covered_part
 from companion.vision.taught.gallery import Candidate, Gallery
 from companion.vision.taught.geometry import Array, frame, is_card_shaped, turned, within
 from companion.vision.taught.look import HALF, SIZE, Look, ink_of
-from companion.vision.taught.proofreading import Proof
+from companion.vision.taught.proofreading import Proof, Spot
 from companion.vision.taught.scene import Scene
 
 CLEAN_MISFIT = 0.3
+LEEWAY_IN_GREY = 3
+"""Printers differ in which of two colours they make the darker grey."""
 
 
 @dataclass(eq=False)
@@ -62,6 +64,7 @@ class Place:
         self.visible = scene.visible_part(pose)
         self.seen = Look(ink_of(self.face))
         self.may_be_covered = True
+        self._leeway = 1 if scene.colour else LEEWAY_IN_GREY
         self.steer_by(self.visible if clues is None else self.visible * _around(clues, pose))
 
     def steer_by(self, weights: Array) -> None:
@@ -75,10 +78,16 @@ class Place:
 
     def better_way_up(self, fit: Fit) -> Fit:
         """Many cards look almost the same upside down, more nearly than a thumbnail can tell."""
-        if fit.shown.worst_misfit < CLEAN_MISFIT and not fit.covered.any() and not fit.proof.misprint():
+        if fit.shown.worst_misfit < CLEAN_MISFIT and not fit.covered.any() and not self.misprint(fit, []):
             return fit
         other = self.fit(Candidate(fit.candidate.card, turned(fit.candidate.framing, 2)))
         return max(fit, other, key=lambda each: each.comparison.likeness)
+
+    def misprint(self, fit: Fit, tried: list[Fit]) -> Spot | None:
+        """A spot that shows the seen card not to be this one, given the others that were tried."""
+        near = fit.comparison.likeness - 0.15
+        rivals = (other.shown for other in tried if other is not fit and other.comparison.likeness > near)
+        return fit.proof.misprint(rivals, self._leeway)
 
     def pose_of(self, fit: Fit) -> Array:
         pose = fit.candidate.pose(within(self.pose, true_corners(fit.bend, self.weights)))

@@ -10,7 +10,6 @@ from companion.vision.taught.fitting import Fit, Place
 from companion.vision.taught.gallery import Candidate, Gallery
 from companion.vision.taught.geometry import UNIT, Array, is_card_shaped
 from companion.vision.taught.look import thumbnail
-from companion.vision.taught.proofreading import Spot
 from companion.vision.taught.scene import Scene
 
 LEAST_SHOWN = 0.16
@@ -64,7 +63,7 @@ def judge(scene: Scene, gallery: Gallery, guess: Guess) -> Verdict | None:
 def _verdict(place: Place, best: Fit, rivals: list[Fit]) -> Verdict | None:
     if not _is_close_enough(best):
         return None
-    certain = not _misprint(best, rivals) and all(
+    certain = not place.misprint(best, rivals) and all(
         _is_decisive(best.against(rival)) or best.proof.rules_out(rival.proof) for rival in rivals
     )
     card = best.candidate.card if certain else None
@@ -106,17 +105,10 @@ def _contest(place: Place, gallery: Gallery, first: Fit) -> tuple[Fit, list[Fit]
     if twins := [candidate for candidate in close[MOST_RIVALS:] if candidate.score > twin_score]:
         # Too many to fit them all, so they are sorted by the spot where those tried so far went wrong.
         telling = best.shown.misfit + np.median([fit.comparison.misfit for fit in fits], axis=0)
-        spot = _misprint(best, fits) or cv2.minMaxLoc(telling * best.shown.visible * TRUST)[3]
+        spot = place.misprint(best, fits) or cv2.minMaxLoc(telling * best.shown.visible * TRUST)[3]
         fits += map(place.fit, gallery.best_at_spot(twins, place.seen, spot, 3))
         best = _winner([best, *fits[MOST_RIVALS + 1 :]])
     return best if best is first else place.better_way_up(best), [fit for fit in fits if fit is not best]
-
-
-def _misprint(best: Fit, fits: list[Fit]) -> Spot | None:
-    near = best.comparison.likeness - 0.15
-    return best.proof.misprint(
-        fit.shown for fit in fits if fit is not best and fit.comparison.likeness > near
-    )
 
 
 def _winner(fits: list[Fit]) -> Fit:

@@ -62,7 +62,7 @@ def quads_of(shapes: list[Shape]) -> list[Array]:
 
 
 def outer_and_inner(shapes: list[Shape]) -> tuple[list[Shape], list[Shape]]:
-    """The inner lie within a much larger shape, so most of them are only printed on a card."""
+    """The inner lie within a larger shape, so most of them are only printed on a card."""
     if not shapes:
         return [], []
     corners = np.array([shape.rough for shape in shapes]).view(np.complex64)[..., 0]
@@ -70,7 +70,7 @@ def outer_and_inner(shapes: list[Shape]) -> tuple[list[Shape], list[Shape]]:
     to_middles = corners.mean(axis=1)[:, None, None] - corners
     on_the_left = (to_middles * (np.roll(corners, -1, axis=1) - corners).conj()).imag > 0
     within_another = on_the_left.all(axis=2) | ~on_the_left.any(axis=2)
-    inner = (within_another & (areas[:, None] < 0.6 * areas)).any(axis=1)
+    inner = (within_another & (areas[:, None] < 0.88 * areas)).any(axis=1)
     return list(compress(shapes, ~inner)), list(compress(shapes, inner))
 
 
@@ -120,7 +120,7 @@ def _contours(mask: Array) -> list[Array]:
 
 def _four_sided(contours: list[Array], pixels: int) -> Iterator[Shape]:
     for contour in contours:
-        hull = cv2.convexHull(contour[::2].copy())
+        hull = cv2.convexHull(contour)
         hull_area = cv2.contourArea(hull)
         if not 2 * SHORTEST_SIDE**2 < hull_area < 0.98 * pixels:
             continue

@@ -48,14 +48,14 @@ class Proof:
         self._comparison, self._face = comparison, face
         self._clear = cv2.erode(np.maximum(comparison.visible, 1 - _WITHIN), np.ones((9, 9))) * _WITHIN
 
-    def misprint(self, rivals: Iterable[Comparison] = ()) -> Spot | None:
+    def misprint(self, rivals: Iterable[Comparison], leeway: float) -> Spot | None:
         """A spot that shows this not to be the taught card. The rivals tell where to be strictest."""
         faults = self._faults
         for rival in rivals:
             strict = self._clash * self._telling(rival) / TIMES_THE_USUAL_WHERE_TWINS_DIFFER
             faults = np.maximum(faults, strict)
         _, worst, _, (x, y) = cv2.minMaxLoc(faults)
-        return (x, y) if worst > 1 else None
+        return (x, y) if worst > leeway else None
 
     def rules_out(self, twin: "Proof") -> bool:
         """Whether the twin clashes with the table, where the two differ, and this card does not."""

@@ -31,7 +31,7 @@ CARD_HEIGHT_FOR_FEATURES = 170
 
 class Scene:
     def __init__(self, picture: Picture, *, colour: bool) -> None:
-        self.pyramid = Pyramid(picture)
+        self.pyramid, self.colour = Pyramid(picture), colour
         small, self._shrink = self.pyramid.overview()
         if not colour:
             self.pyramid = Pyramid(in_grey(picture))
