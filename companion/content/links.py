@@ -80,7 +80,9 @@ class Links:
             suit = card.suit
         else:
             suit = SUITS[(self._suits.index(card.suit) if card.suit else place) % len(SUITS)]
-        return Face(place % RANKS + 1 if card.number is None else card.number, suit, self.encounters_of(card))
+        number = place % RANKS + 1 if card.number is None else card.number
+        namesake = next(filter(None, map(self._titled.get, _names_of(card))), None)
+        return Face(number, suit, self.encounters_of(card), namesake)
 
 
 def stray_links(pack: Pack, decks: Iterable[Deck]) -> Iterator[Fault]:

@@ -24,6 +24,8 @@ class Face:
     suit: str
     encounters: tuple[str, ...] = ()
     """Those that the card is linked to, the closest first."""
+    namesake: str | None = None
+    """The encounter that shares the card's title."""
 
 
 @dataclass(frozen=True)

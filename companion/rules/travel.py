@@ -120,6 +120,7 @@ class Travel(Model):
 
     def _card_for(self, scene: Scene, encounter: str) -> CardId:
         own = [card for card, face in scene.book.faces.items() if encounter in face.encounters]
+        own.sort(key=lambda card: scene.book.faces[card].namesake != encounter)
         free = [card for card in own if card not in self.party.held]
         return next(iter(free or own), self.party.token_for())
 

@@ -76,7 +76,7 @@ class Table:
 
     def obey(self, command: Command, cues: Iterable[Cue] = ()) -> Snapshot:
         """Raises Malformed, Refused or NotSaved, and then nothing has changed and nobody is told."""
-        revision = self.keeper.position.revision
+        before = self.keeper.position
         try:
             cues = [*cues, *self.keeper.obey(command)]
         except Refusal as refusal:
@@ -84,7 +84,10 @@ class Table:
         except NotSaved as error:
             self._note_storage_fault(error)
             raise
-        if self.keeper.position.revision != revision:
+        after = self.keeper.position
+        if (after.table, after.state.rounds) != (before.table, before.state.rounds):
+            self._veil = None
+        if after.revision != before.revision:
             self._storage_fault = None
             self._reading.move_on()
             if command.do == "undo":

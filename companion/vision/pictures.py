@@ -30,7 +30,7 @@ def load_picture(path: Path) -> Picture:
             data = file.read(MAX_MEGABYTES * 10**6 + 1)
     except OSError as error:
         raise BadInput(f"{path} cannot be opened: {error.strerror}.") from error
-    return decode_picture(data, str(path))
+    return decode_picture(data, str(path), MAX_MEGAPIXELS)
 
 
 def decode_picture(data: bytes, name: str, megapixels: int = MAX_MEGAPIXELS) -> Picture:

@@ -203,3 +203,8 @@ def test_a_card_that_opens_another_encounter_than_its_own_says_why(table):
     settle(on_the_path(table).do("path", card="QS"))
     stops = table.do("path", card="2H").view["journey"]["path"]
     assert [(stop["own"], stop["detour"]) for stop in stops] == [("infected", None), ("trial", "elsewhere")]
+
+
+def test_an_encounter_played_alone_is_played_for_its_own_card(table):
+    table.do("deck", name="spirits").do("encounter", name="cinder-fox")
+    assert table.table.keeper.position.state.game.role == "cinder-fox"

@@ -82,3 +82,8 @@ def test_the_screens_wait_for_the_unveiling(showing):
     assert showing.game["result"] == "passed"
     assert showing.wait(1.9).table.snapshot.on_screen["game"]["result"] is None
     assert showing.wait(0.1).table.snapshot.on_screen["game"]["result"] == "passed"
+
+
+def test_an_unveiling_does_not_outlast_its_table(showing):
+    see(showing.do("ask", target="C", card="QS", answer=True), "QS")
+    assert list(showing.do("seat", players=["Zed"]).table.snapshot.on_screen["players"]) == ["Zed"]
