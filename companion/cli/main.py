@@ -15,7 +15,7 @@ COMMANDS = ("serve", "read", "replay", "deck", "pack", "doctor", "hall", "box")
 
 
 class Companion(click.Group):
-    """Imports a command only when it is run, so that `replay` does not wait for OpenCV or `read` for Flask."""
+    """Imports a command only when it is run, so that `replay` never waits for OpenCV or `read` for Flask."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
