@@ -75,8 +75,8 @@ def still_inside(bend: Array) -> Array:
 
 def true_corners(bend: Array, weights: Array) -> Array:
     """Where the taught card's corners lie in the seen one, as points of the unit square."""
-    trusted = np.flatnonzero(weights[::2, ::2] > 0.5)[::13]
-    if len(trusted) < 6:
+    trusted = np.flatnonzero(weights[::2, ::2] > 0.5)[::5]
+    if len(trusted) < 8:
         return UNIT
     seen = (_GRID.reshape(-1, 2)[trusted] + 0.5) / HALF
     onto = cv2.findHomography(seen + _TERMS[:, trusted].T @ bend.T / HALF, seen)[0]

@@ -15,6 +15,7 @@ TRUST = np.pad(np.ones((HALF[1] - 10, HALF[0] - 10), np.float32), 5, mode="linea
 """Less towards the rim, where a bowed or roughly outlined card lets the table in."""
 
 _FORGIVING = np.pad(np.ones((HALF[1] - 14, HALF[0] - 14), np.float32), 7, "linear_ramp", end_values=0.5)
+_CORE = np.pad(np.ones((HALF[1] - 14, HALF[0] - 14), np.float32), 7)
 
 SPOT, NEIGHBOURHOOD = (7, 7), (19, 19)
 
@@ -52,7 +53,9 @@ class Comparison:
 
     @cached_property
     def worst_misfit(self) -> float:
-        return float((self.misfit * _FORGIVING).max())
+        """Less counts near the rim, and beside a card on top, whose sleeve or shadow may reach further."""
+        away_from_covers = cv2.erode(np.maximum(self.visible, 1 - _CORE), np.ones((9, 9)))
+        return float((self.misfit * np.minimum(_FORGIVING, 0.7 + 0.3 * away_from_covers)).max())
 
     @cached_property
     def contradiction(self) -> tuple[float, float]:

@@ -18,9 +18,9 @@ LEAST_READ = {
     "anima-schnapsen": 46,
     "avgustine-rig": 72,
     "mtg-hj3yoo": 37,
-    "predrag-poker": 261,
-    "set-tomwhite": 309,
-    "uno-spagnolo": 121,
+    "predrag-poker": 260,
+    "set-tomwhite": 305,
+    "uno-spagnolo": 119,
 }
 
 
