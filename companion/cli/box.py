@@ -9,7 +9,7 @@ import click
 from companion.cli.addresses import announce
 from companion.cli.options import data_option
 from companion.errors import BadInput
-from companion.table.pairing import FILE_NAME, keys_in
+from companion.table.pairing import FILE_NAME, read_keys
 from hardware.board import on_a_pi, serial_number
 from hardware.system import hatch
 from hardware.system.errands import HOTSPOT_ADDRESS, Report
@@ -43,7 +43,7 @@ def address(data: Path) -> None:
     details["Hotspot"] = hotspot if status.hotspot_allowed else "switched off"
     if not status.country:
         details["Wi-Fi"] = "off until you choose a country, under Menu, This box"
-    announce("0.0.0.0", 80, keys_in(data).code, details)
+    announce("0.0.0.0", 80, read_keys(data / FILE_NAME).code, details)
 
 
 @box.command(hidden=True)

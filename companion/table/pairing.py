@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import logging
 import secrets
 import threading
 from collections import deque
@@ -14,8 +15,12 @@ from pydantic import BaseModel, Field, ValidationError
 
 from companion.errors import BadInput
 from companion.files import write_whole
+from companion.table.safekeeping.aside import moved_aside
+
+log = logging.getLogger(__name__)
 
 FILE_NAME = "pairing.json"
+FORMAT = 1
 LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is taken for another
 
 MINUTE = 60
@@ -32,13 +37,30 @@ class Keys(BaseModel):
     """The serial number of the Pi that made them."""
 
 
+class DamagedKeys(BadInput):
+    pass
+
+
+def read_keys(path: Path) -> Keys:
+    try:
+        keys = Keys.model_validate_json(path.read_bytes())
+        if {"code", "secret"} <= keys.model_fields_set and keys.code and keys.secret:
+            return keys
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if fault["loc"] == ("format",) and isinstance(fault["input"], int) and fault["input"] > FORMAT:
+            raise BadInput(f"{path} is from a newer Table Companion: upgrade this one.") from None
+    raise DamagedKeys(f"{path} is damaged: start the table again to get a new code.")
+
+
 def keys_in(data: Path, board: str | None = None) -> Keys:
     """Kept, so that a tablet stays paired across a restart. A cloned SD card makes its own."""
-    path = data / FILE_NAME
+    path, keys = data / FILE_NAME, None
     try:
-        keys = Keys.model_validate_json(path.read_bytes()) if path.exists() else None
-    except ValidationError:
-        raise BadInput(f"{path} cannot be read: delete it to get a new code.") from None
+        keys = read_keys(path) if path.exists() else None
+    except DamagedKeys:
+        folder = moved_aside([path], data, prefix="pairing-")
+        log.warning("%s was damaged, and is set aside in %s. Pair again with the new code.", path, folder)
     return keys if keys and board in (None, keys.board) else _new_keys_in(data, board)
 
 
@@ -81,6 +103,10 @@ class Pairing:
             if not right:
                 self._wrong.append((self._now(), sender))
             return right
+
+    @property
+    def code_is_fixed(self) -> bool:
+        return bool(self._given)
 
     def unpair_all(self, data: Path) -> None:
         """The code goes too, or whoever saw it could pair again. One given with --code stays."""

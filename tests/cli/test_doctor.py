@@ -92,6 +92,13 @@ def test_a_damaged_file_is_a_fault_and_is_left_alone(birds, file, topic, mend):
     assert (birds / file).read_text() == "[ruin" * 100
 
 
+def test_a_journal_that_is_gone_from_beside_its_backups_is_a_fault(birds):
+    for file in birds.glob("journal.sqlite*"):
+        file.unlink()
+    status, told = doctor(birds, "--camera", "none")
+    assert (status, told["Saved games"][:5], "last good backup" in told["Saved games"]) == (1, "FAULT", True)
+
+
 def test_a_missing_camera_and_unusable_pins_are_faults_with_mends(tmp_path, monkeypatch):
     monkeypatch.setattr("hardware.panel.header_pins", lambda chip: __import__("no_such_lgpio"))
     status, told = doctor(tmp_path, "--camera", f"folder:{tmp_path / 'gone'}", "--gpio", "lgpio")
@@ -122,6 +129,7 @@ def test_during_a_game_it_takes_no_look_and_gives_no_signal(birds, tmp_path, hea
         monkeypatch.setattr(box.watcher, "look", lambda whole: pytest.fail("it looked"))
         checkup = examine(box)
         assert (checkup.to_try, "does not look" in str(checkup), "Owl" in str(checkup)) == ([], True, False)
+        assert [one.verdict for one in checkup.findings if one.topic == "Camera"] == ["note"]
         with pytest.raises(Refused, match="being played"):
             pins.try_part(box, "lantern")
 

@@ -1,5 +1,6 @@
 import pytest
 
+from companion.errors import BadInput
 from companion.table.pairing import MINUTE, WELCOME_MINUTES, Keys, Pairing, keys_in
 from companion.table.power_up import welcome_on_release
 from tests.hardware.recording import Recording
@@ -55,3 +56,19 @@ def test_unpairing_keeps_a_code_that_was_given_and_never_stores_it(tmp_path):
     pairing.unpair_all(tmp_path)
     assert (pairing.knows(token), pairing.keys.code) == (False, "OWL")
     assert keys_in(tmp_path).code != "OWL"
+
+
+@pytest.mark.parametrize("ruin", [b"", b"\xff\0", b'{"code": "RAV', b"{}", b'{"code": "", "secret": ""}'])
+def test_damaged_keys_are_set_aside_and_new_ones_are_kept(tmp_path, ruin):
+    for number in 1, 2:
+        (tmp_path / "pairing.json").write_bytes(ruin)
+        assert keys_in(tmp_path) == keys_in(tmp_path)
+        assert (tmp_path / f"damaged/pairing-{number}/pairing.json").read_bytes() == ruin
+
+
+def test_keys_from_a_newer_version_are_refused_and_left_alone(tmp_path):
+    newer = '{"code": ["A"], "format": 2}'
+    (tmp_path / "pairing.json").write_text(newer)
+    with pytest.raises(BadInput, match="newer"):
+        keys_in(tmp_path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == [newer]

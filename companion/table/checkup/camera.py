@@ -30,7 +30,8 @@ def check_the_camera(box: Box) -> Iterator[Finding]:
     if not watcher.has_camera:
         yield Finding("Camera", "note", "There is none, so cards are entered by a tap.")
     elif is_in_play(box.broadcast.latest):
-        yield Finding("Camera", "fault" if watcher.fault else "ok", watcher.fault or f"{watcher.label}.")
+        unseen = f"{watcher.label}: not checked during a game. Check again after the round."
+        yield Finding("Camera", "fault" if watcher.fault else "note", watcher.fault or unseen)
         yield Finding("Test read", "note", "A game is being played, so the doctor does not look in the tray.")
     else:
         yield from _with_a_look(box)

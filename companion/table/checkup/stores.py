@@ -10,7 +10,14 @@ from companion.table.checkup import Finding
 from companion.table.journal import FORMAT
 from companion.table.library import Library
 from companion.table.safekeeping.caretaker import backups_in
-from companion.table.safekeeping.damage import JOURNAL, UNREADABLE, is_damage, require_sound, unsettled
+from companion.table.safekeeping.damage import (
+    JOURNAL,
+    UNREADABLE,
+    is_damage,
+    require_sound,
+    traces_of_games,
+    unsettled,
+)
 from companion.table.safekeeping.records import numbers_in, reading
 
 GAMES = "Saved games"
@@ -34,7 +41,7 @@ def check_the_stores(box: Box) -> Iterator[Finding]:
 
 
 def check_the_journal(data: Path) -> Finding:
-    if not (data / JOURNAL).exists():
+    if not traces_of_games(data):
         return Finding(GAMES, "ok", "There are none yet.")
     try:
         with reading(data / JOURNAL) as db:
@@ -45,6 +52,6 @@ def check_the_journal(data: Path) -> Finding:
     except UNREADABLE as error:
         if isinstance(error, sqlite3.Error) and not is_damage(error):
             return Finding(GAMES, "fault", f"They cannot be read ({error}): check the disk and its room.")
-        mend = "the table sets the file aside when it runs, and offers the last good backup under Backups"
-        return Finding(GAMES, "fault", f"They are damaged: {mend}.")
+        mend = "a running table sets aside what is left, and offers the last good backup under Backups"
+        return Finding(GAMES, "fault", f"Their file is damaged or gone: {mend}.")
     return Finding(GAMES, "ok", f"Sound. Tables: {tables}. Automatic backups: {backups}.")

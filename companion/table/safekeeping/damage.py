@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from companion.content.pack import Pack
@@ -14,12 +13,13 @@ from companion.errors import BadInput
 from companion.files import sync_folder
 from companion.table.journal import Journal, NotSaved
 from companion.table.position import Position
+from companion.table.safekeeping.aside import DAMAGED, moved_aside
 from companion.table.safekeeping.records import Record, add_record, editions_in, reading, record_in
 from companion.table.table import Table
 
 log = logging.getLogger(__name__)
 
-JOURNAL, BACKUPS, DAMAGED = "journal.sqlite", "backups", "damaged"
+JOURNAL, BACKUPS = "journal.sqlite", "backups"
 ENDINGS = ("", "-wal", "-shm")
 SETTLED = "settled"
 """An empty file in damaged/N, once the GM has taken up the offer or turned it down."""
@@ -93,8 +93,14 @@ def set_aside_the_decks_if_damaged(data: Path) -> Path | None:
                 _require_whole_pages(db)
     except UNREADABLE as error:
         if is_damage(error):
-            return _moved([shelf], data, prefix="decks-")
+            return moved_aside([shelf], data, prefix="decks-")
     return None
+
+
+def traces_of_games(data: Path) -> list[Path]:
+    """With any of these there, a journal that is gone is damage, and not a first start."""
+    named = [*(data / f"{JOURNAL}{ending}" for ending in ENDINGS), data / BACKUPS]
+    return [path for path in named if path.exists()]
 
 
 def unsettled(data: Path) -> list[Path]:
@@ -164,16 +170,6 @@ def _begin_again(data: Path, fill: Callable[[Journal], None]) -> None:
 
 def _set_aside(data: Path) -> None:
     """The backups go along, or those of the new journal would push them out."""
-    named = [*(data / f"{JOURNAL}{ending}" for ending in ENDINGS), data / BACKUPS]
-    if present := [path for path in named if path.exists()]:
-        folder = _moved(present, data, prefix="")
+    if present := traces_of_games(data):
+        folder = moved_aside(present, data, prefix="")
         log.warning("The saved games were damaged. They are set aside in %s: see Menu, Backups.", folder)
-
-
-def _moved(paths: list[Path], data: Path, prefix: str) -> Path:
-    folder = next(path for number in count(1) if not (path := data / DAMAGED / f"{prefix}{number}").exists())
-    folder.mkdir(parents=True)
-    for path in paths:
-        path.rename(folder / path.name)
-    sync_folder(folder)
-    return folder
