@@ -46,6 +46,8 @@ def routes(box: Box, guard: Guard, screens: Screens, premises: Premises) -> Blue
             installed=premises.hatch is not None,
             origins=premises.origins(),
             code=guard.pairing.keys.code,
+            code_is_fixed=guard.pairing.code_is_fixed,
+            unpaired="unpaired" in request.args,
             countries=errands.countries() if answer.status else {},
             HOTSPOT_ADDRESS=HOTSPOT_ADDRESS,
             TRIAL_MINUTES=TRIAL_MINUTES,
@@ -61,7 +63,7 @@ def routes(box: Box, guard: Guard, screens: Screens, premises: Premises) -> Blue
     def unpair_all() -> Response:
         guard.pairing.unpair_all(box.data)
         premises.note_code(guard.pairing.keys.code)
-        return guard.pair(jsonify(go="/box"))
+        return guard.pair(jsonify(go="/box?unpaired"))
 
     @this_box.get("/box/hotspot-card.pdf")
     def hotspot_card() -> Response:

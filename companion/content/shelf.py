@@ -127,8 +127,10 @@ class Shelf:
                 self._prepare(db)
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 if needed is not None and needed not in _names(db):
+                    if needed in BUILTIN_DECKS:
+                        raise BadInput(f"The deck {needed!r} is built in, and this needs a taught one.")
                     known = ", ".join([*BUILTIN_DECKS, *_names(db)])
-                    raise BadInput(f"No taught deck is named {needed!r}; the decks here are: {known}.")
+                    raise BadInput(f"No deck is named {needed!r}; the decks here are: {known}.")
                 yield db
         except sqlite3.DatabaseError as error:
             raise BadInput(f"The decks in {self._file} cannot be used: {error}.") from error

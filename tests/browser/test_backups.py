@@ -9,7 +9,7 @@ def test_after_damage_the_gm_is_led_to_the_last_good_backup(serve, visit, look, 
     (tmp_path / "data" / "journal.sqlite").write_text("ruin")
     page = visit(serve())
     look(page, "notice", audit=True)
-    page.get_by_role("link", name="Restore the last good backup").click()
+    page.get_by_role("link", name="See what can be restored").click()
     look(page, "offer", audit=True)
     page.get_by_role("button", name="Restore the last good backup").click()
     expect(page.locator("#report")).to_contain_text("Restored: 1 saved table.")

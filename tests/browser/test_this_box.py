@@ -51,6 +51,11 @@ def test_a_tablet_paired_by_the_button_sets_the_box_up_and_shuts_it_down(install
     page.get_by_role("button", name="Join").click()
     expect(page.get_by_role("alert").first).to_contain_text('could not use <b>"Inn"</b>')
 
+    page.get_by_role("button", name="Unpair all other tablets").click()
+    expect(page.locator("#unpaired strong")).to_be_visible()
+    expect(page.locator("#unpaired strong")).to_have_text(pairing.keys.code)
+    look(page, "unpaired")
+
     page.get_by_role("button", name="Shut down").click()
     expect(page.get_by_text("Unplug it in")).to_be_visible()
     assert ("systemctl", "--no-block", "poweroff") in pi.commands

@@ -119,3 +119,9 @@ def test_a_damaged_file_is_reported_in_a_sentence(shelf, tmp_path):
     (tmp_path / "decks/decks.sqlite").write_bytes(b"not a database" * 100)
     with pytest.raises(BadInput, match="cannot be used"):
         shelf.names()
+
+
+@pytest.mark.parametrize(("name", "said"), [("nope", "No deck is named 'nope'"), ("standard", "is built in")])
+def test_a_deck_that_is_not_on_the_shelf_is_told_from_a_built_in_one(shelf, name, said):
+    with pytest.raises(BadInput, match=said):
+        shelf.deck(name)

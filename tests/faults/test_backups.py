@@ -60,6 +60,7 @@ def test_a_restore_replaces_nothing_and_a_second_one_adds_nothing(start, tmp_pat
         assert "'Birds (2)'" in new.restore(backup).json["notes"][0]
         again = new.restore(backup).json
         assert (again["added"], again["already_here"], len(new.tables)) == ({}, 4, 3)
+        assert "Already on this box: 4 saved tables, decks or packs." in again["html"]
         assert [card.id for card in new.box.decks.named("Birds").cards] == ["Rook"]
         assert Library(new.box.data).readable() == {"trial": files_of(), "trial-2": PACK}
         assert new.view == view

@@ -46,7 +46,7 @@ def test_a_damaged_journal_is_set_aside_and_the_last_good_backup_brings_all_back
     damaged = HARMS[harm]((data / "journal.sqlite").read_bytes())
     (data / "journal.sqlite").write_bytes(damaged)
     with start() as host:
-        eventually(lambda: "Restore the last good backup" in host.page())
+        eventually(lambda: "See what can be restored" in host.page())
         assert (data / "damaged/1/journal.sqlite").read_bytes() == damaged
         assert not host.tablet.get("/api/health").json["storage"]["ok"]
     with start() as host:
@@ -86,7 +86,7 @@ def test_damage_in_play_costs_the_table_in_play_nothing(start, data, harm):
         host.box.writer.ask(lambda table: table.keeper.journal.connection.execute("PRAGMA shrink_memory"))
         (data / "journal.sqlite").write_bytes(HARMS[harm]((data / "journal.sqlite").read_bytes()))
         assert host.send("open", table=1).status_code == 507
-        eventually(lambda: "Restore the last good backup" in host.page())
+        eventually(lambda: "See what can be restored" in host.page())
         assert (host.view, host.page("/secrets")) == (view, secrets)
         view = host.do("give", player="Eli", item="key").view
         assert host.tablet.post("/backups/recover", json={}).json["added"]["saved table"] >= 1

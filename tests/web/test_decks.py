@@ -157,7 +157,7 @@ def test_a_page_for_a_deck_that_is_gone_says_so(gm):
     for page in "deck", "card", "teach", "export":
         reply = gm.get(f"/decks/{page}?deck=Birds&card=Owl", headers=AS_A_PAGE)
         assert (reply.status_code, reply.mimetype) == (404, "text/html")
-        assert "No taught deck is named" in reply.text
+        assert "No deck is named" in reply.text
 
 
 def test_the_pdf_is_drawn_once_for_each_paper(gm, monkeypatch):

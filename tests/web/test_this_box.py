@@ -115,6 +115,15 @@ def test_unpairing_shuts_out_the_old_code_other_tablets_and_their_streams(instal
     assert pairing.keys.code in pi.note
 
 
+@pytest.mark.parametrize(("given", "said"), [(None, "The new one is <strong>{}<"), ("OWL", "it still works")])
+def test_unpairing_says_what_became_of_the_code(box, given, said):
+    pairing = Pairing(keys_in(box.data), box.table.now, given)
+    gm = paired(create_app(box, pairing), pairing)
+    page = gm.get(gm.post("/box/unpair", json={}).json["go"]).text
+    assert said.format(pairing.keys.code) in page
+    assert "is unpaired" not in gm.get("/box").text
+
+
 def test_another_site_cannot_take_the_buttons_welcome(installed, pairing):
     pairing.welcome_one()
     reply = installed.test_client().post("/pair/button", headers={"Origin": "http://other.test"})
