@@ -24,12 +24,14 @@ TRAY = """\
 
 The tray is 370 × 230 mm, and holds ten cards in two rows."""
 TUBE = """\
-1. Tape this sheet to matt black card, and cut and score through it. Fold the tube, and glue the long tab.
+1. Tape this sheet to matt black card, and cut and score through it. Crease the folds.
 
-2. Fit the button in its hole. Push the LED through the floor, pointing up the tube, and glue the floor’s \
-tabs inside the tube, just above the button.
+2. Wire it before any gluing. Thread the cable through its hole, and knot it inside. Join one core \
+through the 2.2 kΩ resistor to the LED’s long leg, one to the button, and the ground core to the short leg \
+and the button’s other side. Tape each joint, and try both under Menu, Doctor.
 
-3. Lead the cable out of its hole, knotted inside, and glue the bottom end shut.
+3. Fit the button in its hole, and the LED in the floor, pointing up the tube. Glue the floor’s tabs just \
+above the button as you fold the tube round it. Glue the long tab, and then the bottom end.
 
 4. Try it in a dark room. Cover every glimmer with black tape, the back of the LED too: the light must show \
 only to an eye at the open end."""
