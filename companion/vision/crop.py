@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf, sqrt
 from typing import Self, cast
 
 import cv2
@@ -13,6 +14,8 @@ from companion.vision.sighting import Picture, Point
 
 WHOLE_VIEW = ((0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0))
 SMALLEST_SHARE = 0.01
+ENOUGH_TO_READ = 1_200_000
+"""Straightening costs by the pixel, and ten cards in this many are each some 200 wide."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +42,15 @@ class Crop:
             raise BadInput("Those corners do not enclose a tray: drag each one to a corner of it.")
         return cls(tuple((x, y) for x, y in points.tolist()))
 
-    def cut(self, frame: Picture) -> Picture:
-        """The tray at the camera's own sharpness."""
+    def cut(self, frame: Picture, most_pixels: float = inf) -> Picture:
+        """The tray at the camera's own sharpness, or as near as `most_pixels` allows."""
         if self.corners == WHOLE_VIEW:
             return frame
         corners = self._in_pixels(frame)
         top, right, bottom, left = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
-        return self.cut_to(frame, (round(max(top, bottom)), round(max(left, right))))
+        width, height = max(top, bottom), max(left, right)
+        scale = min(1, sqrt(most_pixels / (width * height)))
+        return self.cut_to(frame, (round(width * scale), round(height * scale)))
 
     def cut_to(self, frame: Picture, size: tuple[int, int]) -> Picture:
         """The tray at any size, at a cost that follows that size and not the frame's."""

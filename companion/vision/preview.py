@@ -7,7 +7,7 @@ from typing import cast
 
 import cv2
 
-from companion.vision.crop import Crop
+from companion.vision.crop import ENOUGH_TO_READ, Crop
 from companion.vision.drawing import outlined
 from companion.vision.pictures import encode_jpeg
 from companion.vision.sighting import Picture, Sighting
@@ -25,7 +25,7 @@ class Preview:
 
     @cached_property
     def jpeg(self) -> bytes:
-        tray = self.crop.cut(self.frame)
+        tray = self.crop.cut(self.frame, ENOUGH_TO_READ)
         scale = min(1, LONGEST_SIDE / max(tray.shape[:2]))
         small = cast(Picture, cv2.resize(tray, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
         return encode_jpeg(outlined(small, [_scaled(sighting, scale) for sighting in self.sightings]))

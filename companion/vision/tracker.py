@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from companion.vision.crop import Crop
+from companion.vision.crop import ENOUGH_TO_READ, Crop
 from companion.vision.glance import SIZE, Glance, cells_stirred, glance_at, is_relit
 from companion.vision.placements import NEARBY, Placements, Scene, Spot
 from companion.vision.sighting import FACE_DOWN, CardReader, Picture, Sighting
@@ -78,7 +78,7 @@ class Tracker:
         return self._settled.unnamed > 0 and self._still_frames in SECOND_LOOKS
 
     def _read(self, frame: Picture, glance: Glance) -> Tracked:
-        tray = self.crop.cut(frame)
+        tray = self.crop.cut(frame, ENOUGH_TO_READ)
         sightings = sorted(self.reader.read(tray), key=_left_to_right)
         to_cells = np.divide(SIZE, tray.shape[1::-1])
         spots = [Spot(seen.card, np.multiply(seen.corners, to_cells)) for seen in sightings]

@@ -37,3 +37,9 @@ def test_the_corners_may_come_in_any_order():
 def test_corners_that_make_no_tray_are_refused(corners):
     with pytest.raises(BadInput, match="corners"):
         Crop.around(corners)
+
+
+def test_a_large_tray_is_cut_smaller_in_the_same_shape():
+    frame, crop = np.zeros((400, 600, 3), np.uint8), Crop.around([(0, 0), (0.5, 0), (0.5, 1), (0, 1)])
+    assert crop.cut(frame, most_pixels=30_000).shape == (200, 150, 3)
+    assert crop.cut(frame, most_pixels=300_000).shape == (400, 300, 3)
