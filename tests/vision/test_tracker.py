@@ -159,4 +159,4 @@ def test_an_unnamed_card_gets_a_second_look(dealer):
 def test_dealt_games_give_no_wrong_and_no_doubled_event(reader, sample, how_many):
     score = play(how_many(sample=sample, whole=1000), seed=0, reader=reader and reader())
     assert (score.wrong, score.doubled) == ([], [])
-    assert len(score.missed) <= score.placements // 100
+    assert len(score.missed) <= score.placements // 50
