@@ -9,9 +9,9 @@ from typing import Any
 from cheroot import wsgi
 from cheroot.server import HTTPConnection, HTTPRequest, SizeCheckWrapper
 from flask import Flask
-from werkzeug.serving import DechunkedInput
 
 from companion.errors import BadInput
+from web.chunks import Chunks
 from web.crowd import KEEP, MOST_CONNECTIONS, Crowd
 
 LARGEST_HEAD = 64_000
@@ -71,9 +71,9 @@ class _Gateway(wsgi.Gateway_10):
         request = self.req
         environ: dict[str, Any] = super().get_environ()  # type: ignore[no-untyped-call]
         environ[KEEP] = lambda: request.server.crowd.keep(request.conn.socket)
-        if request.chunked_read:  # cheroot's own reader holds a whole chunk, however large
+        if request.chunked_read:
             body: Any = SizeCheckWrapper(request.conn.rfile, LARGEST_CHUNKED_BODY)
-            environ["wsgi.input"] = DechunkedInput(body)
+            environ["wsgi.input"] = Chunks(body)
         return environ
 
 

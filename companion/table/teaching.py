@@ -111,18 +111,11 @@ def doubts(shelf: Shelf, name: str, card_ids: Iterable[str]) -> Iterator[Doubt]:
 
 def _studies(shelf: Shelf, name: str) -> dict[str, Study]:
     """From the cache, which is first made for cards that were imported, or taught to an older reader."""
-    studies = {card_id: _study_in(cache) for card_id, cache in shelf.caches(name)}
+    studies = {card_id: Study.from_bytes(cache or b"") for card_id, cache in shelf.caches(name)}
     if stale := [card_id for card_id, study in studies.items() if study is None]:
         shelf.make_caches(name, stale, _cache_of)
-        studies = {card_id: _study_in(cache) for card_id, cache in shelf.caches(name)}
+        studies = {card_id: Study.from_bytes(cache or b"") for card_id, cache in shelf.caches(name)}
     return {card_id: study for card_id, study in studies.items() if study}
-
-
-def _study_in(cache: bytes | None) -> Study | None:
-    try:
-        return Study.from_bytes(cache or b"")
-    except ValueError:  # a damaged cache is made again
-        return None
 
 
 def _cache_of(face: bytes) -> bytes:

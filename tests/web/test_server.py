@@ -126,6 +126,13 @@ def test_a_command_may_come_in_chunks_but_not_too_many(box):
     assert ask(box.port, "POST", "/api/commands", iter([bytes(10**6)] * 9), box.code)[0] == 413
 
 
+@pytest.mark.parametrize("rest", [b"fffffff\r\n{", b"ff\r\n", b"nonsense\r\n", b""])
+def test_a_sender_that_hangs_up_in_mid_chunk_is_refused(call, rest):
+    line = call(b"POST /pair HTTP/1.1\r\n%bTransfer-Encoding: chunked\r\n\r\n%b" % (JSON, rest))
+    line.shutdown(socket.SHUT_WR)
+    assert status_on(line) == 400
+
+
 def test_an_endless_head_is_cut_short(call):
     assert status_on(call(b"GET /table HTTP/1.1\r\nCookie: " + b"a" * 65_000)) == 413
 

@@ -2,6 +2,7 @@
 
 import io
 import struct
+import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,7 +15,7 @@ from companion.vision.taught.geometry import UNIT, Array, Pyramid, area, frame, 
 from companion.vision.taught.look import SIZE, THUMB, THUMB_SOURCE, ink_of, thumbnail
 from companion.vision.taught.outlines import find_outlines, firmness, quads_of
 
-VERSION = b"study 5\n"
+VERSION = b"study 6\n"
 """Raise it with any change to what a Study holds, and every stored one is made again."""
 
 FRAMING = np.dtype([("quad", "<f4", (4, 2)), ("thumbnail", "<f2", (THUMB[1] - 2, THUMB[0] - 2, 3))])
@@ -50,18 +51,24 @@ class Study:
 
     def to_bytes(self) -> bytes:
         head = _HEAD.pack(self.aspect, len(self.packed_ink), len(self.framings))
-        return VERSION + head + self.packed_ink + self.framings.tobytes() + self.features.tobytes()
+        body = head + self.packed_ink + self.framings.tobytes() + self.features.tobytes()
+        return _seal_of(body) + body
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Study | None":
-        """None for one that another version wrote."""
-        if not data.startswith(VERSION):
+        """None for one that another version wrote, or that is damaged."""
+        body = data[len(_seal_of(b"")) :]
+        if not data.startswith(_seal_of(body)):
             return None
-        stream = io.BytesIO(data.removeprefix(VERSION))
+        stream = io.BytesIO(body)
         aspect, ink_size, count = _HEAD.unpack(stream.read(_HEAD.size))
         ink = stream.read(ink_size)
         framings = np.frombuffer(stream.read(count * FRAMING.itemsize), FRAMING)
         return cls(aspect, ink, framings, np.frombuffer(stream.read(), FEATURE))
+
+
+def _seal_of(body: bytes) -> bytes:
+    return VERSION + zlib.crc32(body).to_bytes(4)
 
 
 @lru_cache(maxsize=96)
