@@ -1,5 +1,6 @@
 """A real table with a journal in memory and a clock that the test turns."""
 
+import json
 from contextlib import closing, contextmanager
 
 import pytest
@@ -73,3 +74,9 @@ def sitting(players="ABCD", secret="test", path=None):
     with closing(Journal(path)) as journal:
         seated = Sitting(journal, secret)
         yield seated.do("seat", players=list(players)) if players else seated
+
+
+def outcome_of_the_last_move(table):
+    """The view, the referee's secrets, and what the box drew."""
+    (draws,) = table.journal.connection.execute("SELECT draws FROM entries ORDER BY id DESC").fetchone()
+    return {"view": table.table.snapshot.view, "secrets": table.table.secrets(), "draws": json.loads(draws)}

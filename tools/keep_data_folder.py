@@ -24,12 +24,18 @@ from companion.table.teaching import from_face
 from tests.journeying import next_command
 from tests.made_up_decks import illustrated
 from tests.packing import PASS, encounter, files_of
+from tests.playing import outcome_of_the_last_move, sitting
+from tests.random_play import accepts
 
 KEPT = Path(__file__).resolve().parents[1] / "tests" / "faults" / "kept"
 BIRDS = {"Owl": 1, "Rook": 2, "Wren": 3}
 DEAL = {"Ana": "QS", "Bo": "2H", "Cy": "3H", "Zoë": "4H"}
 VAMPIRE = {"abilities": ["fly", "sneak"], "d8": 5, "d6": 4}
 SEAT = {"do": "seat", "players": list(DEAL)}
+
+BOX_ROLLS = [{"do": "attempt", "player": "Ana", "using": ["mundane"]}, {"do": "roll"}, {"do": "withdraw"}]
+NEXT_ROUND = [{"do": "void"}, {"do": "start", "game": "assassin", "role": "AS", "cardless": True}]
+SLOT = [{"do": "slots", "programme": "cards", "minutes": 30}, {"do": "group", "players": 4}]
 
 # Each table, and last the move that a later version must still accept there.
 TABLES = [
@@ -56,6 +62,31 @@ TABLES = [
     ],
     [SEAT, {"do": "encounter", "name": "trial"}, {"do": "result", "result": "failed"}],
     [{"do": "slots", "play": [{"game": "infected"}]}, {"do": "group", "players": 4}, {"do": "slot_resume"}],
+    [
+        SEAT,
+        *SLOT,
+        *[{"do": "slot_next"}] * 2,
+        {"do": "lay", "cards": list(DEAL.values())},
+        {"do": "expire"},
+        {"do": "ask", "target": "Blue ■", "answer": False},
+        {"do": "ask", "target": "Yellow ★", "answer": True},
+    ],
+    [
+        SEAT,
+        {"do": "slots", "programme": "prison", "practice": False},
+        {"do": "group", "players": 3},
+        {"do": "slot_next"},
+        {"do": "begin"},
+        {"do": "meet"},
+        {"do": "foreshadow"},
+    ],
+    [
+        SEAT,
+        {"do": "start", "game": "assassin", "role": "AS", "cardless": True},
+        {"do": "expire"},
+        {"do": "expire"},
+    ],
+    [SEAT, {"do": "encounter", "name": "windfall"}, {"do": "next"}, {"do": "result", "result": "passed"}],
     [
         SEAT,
         {"do": "deck", "name": "Birds"},
@@ -98,6 +129,36 @@ def play(table):
     return [*expected, as_it_stands(next_command(view, rng))]
 
 
+def play_on(data, tables):
+    """Each table is opened, undone by a move, and played on. Every step's view and draws are noted."""
+    with TemporaryDirectory() as scratch:
+        copy = shutil.copytree(data, Path(scratch, "data"))
+        for kept in tables:
+            with sitting(players=None, path=copy / "journal.sqlite") as table:
+                kept["play_on"] = list(_steps(table.do("open", table=kept["table"])))
+
+
+def _steps(table):
+    for command in _commands(table):
+        if accepts(table, command):
+            yield {"command": command, **outcome_of_the_last_move(table)}
+
+
+def _commands(table):
+    """Moves that make the box draw. Those that a table refuses are left out."""
+    yield {"do": "undo"}
+    if table.view["slot"]:
+        yield from ({"do": do} for do in ("void", "slot_next", "slot_next", "begin", "meet", "meet"))
+    rng = Random(2)
+    if table.view["journey"]:
+        while not table.view["journey"]["ending"]:
+            yield next_command(table.view, rng)
+    elif table.game and table.game["name"] == "tale":
+        while not table.game["result"]:
+            yield next_command(table.view, rng)
+    yield from (*BOX_ROLLS, {"do": "meet"}, {"do": "accuse", "player": "Cy", "target": "Zoë"}, *NEXT_ROUND)
+
+
 def main():
     with TemporaryDirectory() as scratch:
         kept, data = Path(scratch), Path(scratch, "data")
@@ -105,6 +166,7 @@ def main():
         with open_box(data, "none", "mock") as box:
             tables = box.writer.ask(play)
             (kept / "backup.zip").write_bytes(b"".join(backup_of(box, with_secrets=True)))
+        play_on(data, tables)
         expected = {"tables": tables, "settings": load_settings(data).model_dump(mode="json"), "birds": BIRDS}
         (kept / "expected.json").write_text(json.dumps(expected, indent=1))
         print(shutil.make_archive(str(KEPT / version("table-companion")), "zip", kept))

@@ -13,6 +13,7 @@ from companion.table.teaching import reader_for
 from companion.vision.pictures import decode_picture
 from tests.decks import PLACES
 from tests.made_up_decks import corners_at, photo
+from tests.playing import outcome_of_the_last_move, sitting
 
 
 @pytest.fixture(params=sorted(Path(__file__).with_name("kept").glob("*.zip")), ids=lambda path: path.stem)
@@ -68,3 +69,24 @@ def test_a_kept_backup_is_restored_whole(start, tmp_path, expected):
     with start(tmp_path / "new") as host:
         assert host.restore((tmp_path / "backup.zip").read_bytes()).json["notes"] == []
         holds_everything(host, expected)
+
+
+def plays_on_as_it_did(data, expected):
+    steps = [step for kept in expected["tables"] for step in kept["play_on"]]
+    assert sum(bool(step["draws"]) for step in steps) > 20
+    for kept in expected["tables"]:
+        with sitting(players=None, path=data / "journal.sqlite") as table:
+            table.do("open", table=kept["table"])
+            for step in kept["play_on"]:
+                now = outcome_of_the_last_move(table.do(**step["command"])) | {"command": step["command"]}
+                assert (as_far_as(step, now), now["draws"]) == (step, step["draws"])
+
+
+def test_each_kept_table_is_undone_and_played_on_with_the_same_draws(data, expected):
+    plays_on_as_it_did(data, expected)
+
+
+def test_each_table_of_a_kept_backup_plays_on_with_the_same_draws(start, tmp_path, expected):
+    with start(tmp_path / "new") as host:
+        host.restore((tmp_path / "backup.zip").read_bytes())
+    plays_on_as_it_did(tmp_path / "new", expected)
