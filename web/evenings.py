@@ -6,6 +6,7 @@ from flask import Blueprint, Response, abort, request
 from markupsafe import Markup
 
 from companion.rules.refusal import Refusal
+from companion.rules.versions import CannotOpen
 from companion.table.box import Box
 from companion.table.chronicle import chronicle_of, saved_tables
 from companion.table.telling import Teller
@@ -34,6 +35,8 @@ def routes(box: Box, screens: Screens) -> Blueprint:
             )
         except Refusal:
             abort(404, "There is no such saved table.")
+        except CannotOpen as reason:
+            abort(409, f"That saved game cannot be opened: {reason}.")
         # The copy to keep is one file, which needs nothing from the box.
         styles = Markup(PAPER.read_text("utf-8")) if "keep" in request.args else None
         page = Response(

@@ -4,6 +4,7 @@ import fcntl
 import json
 import logging
 import secrets
+import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, closing, contextmanager, suppress
@@ -27,7 +28,7 @@ from companion.table.checkup.rounds import Checkup, examine
 from companion.table.decks import Decks
 from companion.table.journal import Journal
 from companion.table.keeper import Command
-from companion.table.safekeeping.damage import JOURNAL, UNREADABLE
+from companion.table.safekeeping.damage import JOURNAL
 from companion.table.safekeeping.records import reading, state_in_play
 from companion.table.settings import load_settings
 from companion.table.table import Refused, Table
@@ -135,7 +136,7 @@ def _built_for_the_visit(data: Path, camera_name: str, gpio: Gpio) -> Iterator[B
         panel = stack.enter_context(open_panel(gpio, settings.pins))
         journal = stack.enter_context(closing(Journal(None)))
         table = Table(journal, builtin_words(), decks.named, time.monotonic, secrets.token_hex)
-        with suppress(*UNREADABLE, Refused), reading(data / JOURNAL) as db:
+        with suppress(sqlite3.Error, Refused), reading(data / JOURNAL) as db:
             table.obey(Command.model_validate({"do": "seat", "players": ["Doctor"]}))
             table.obey(Command.model_validate({"do": "deck", "name": state_in_play(db).deck}))
         yield stack.enter_context(running(table, camera, panel, decks, data, settings))

@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 from companion.rules.fields import CardId, Model, Seat
 from companion.rules.party import Party
 from companion.rules.scene import Awaited, Countdown
+from companion.rules.versions import Versioned
 
 
 class GameView(Model):
@@ -17,7 +18,7 @@ class GameView(Model):
     result: str | None
 
 
-class Game(Model):
+class Game(Versioned):
     """A game's whole state, secrets included. Its `@move` methods are its commands."""
 
     name: str

@@ -14,12 +14,17 @@ from companion.rules.party import Party
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Scene
 from companion.rules.tale.game import Tale
+from companion.rules.versions import CannotOpen, Versioned
 
 KINDS: dict[str, type[Game]] = {**GAMES, "tale": Tale}
 
 
 def _stored_game(stored: object) -> object:
-    return KINDS[stored["name"]].model_validate(stored) if isinstance(stored, dict) else stored
+    if not isinstance(stored, dict):
+        return stored
+    if (name := stored.get("name")) not in KINDS:
+        raise CannotOpen(f'its game "{name!s:.40}" is not installed')
+    return KINDS[name].load(stored)
 
 
 class Sought(Model):
@@ -41,7 +46,7 @@ class Sought(Model):
         return self.encounter
 
 
-class Travel(Model):
+class Travel(Versioned):
     party: Party = Party()
     game: Annotated[SerializeAsAny[Game] | None, BeforeValidator(_stored_game)] = None
     rounds: int = 0

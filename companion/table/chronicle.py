@@ -7,11 +7,12 @@ from itertools import pairwise
 from companion.rules.changes import changes_between
 from companion.rules.encounter import Encounter
 from companion.rules.state import State
+from companion.rules.versions import CannotOpen
 from companion.table.editions import Edition
 from companion.table.journal import Journal
 from companion.table.keeper import Keeper
 from companion.table.position import Position
-from companion.table.views import Json, public_view
+from companion.table.views import Json, saved_view
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,11 @@ class Chapter:
 @dataclass(frozen=True)
 class Saved:
     table: int
-    view: Json
-    rounds: int
+    players: list[str]
+    view: Json | None = None
+    rounds: int = 0
+    cannot_open: str | None = None
+    """The reason, for a table that has no view."""
 
 
 @dataclass(frozen=True)
@@ -45,15 +49,23 @@ def saved_tables(journal: Journal, most: int) -> list[Saved]:
     set_ups = set(journal.tables_begun_by("slots"))
     tables = journal.tables(most + len(set_ups))
     worth_listing = tables[:1] + [table for table in tables[1:] if table not in set_ups]
-    positions = (Position.saved(journal, table) for table in worth_listing[:most])
-    return [Saved(one.table, public_view(one), one.state.rounds) for one in positions]
+    return [_saved(journal, table) for table in worth_listing[:most]]
+
+
+def _saved(journal: Journal, table: int) -> Saved:
+    try:
+        position = Position.saved(journal, table)
+        view = saved_view(position)
+        return Saved(table, list(view["players"]), view, position.state.rounds)
+    except CannotOpen as reason:
+        return Saved(table, list(journal.names_at(table).by_seat.values()), cannot_open=str(reason))
 
 
 def chronicle_of(keeper: Keeper, table: int) -> Chronicle:
     position = Position.saved(keeper.journal, table)
     chapters = [_chapter(keeper, position, state) for state in _last_of_each_round(keeper.journal, position)]
     return Chronicle(
-        public_view(position), list(filter(None, chapters))[::-1], keeper.edition_for(position.state)
+        saved_view(position), list(filter(None, chapters))[::-1], keeper.edition_for(position.state)
     )
 
 

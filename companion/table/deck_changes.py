@@ -1,5 +1,6 @@
 """What may be done to a taught deck while a table depends on it."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,6 @@ from companion.errors import BadInput
 from companion.rules.party import card_behind
 from companion.rules.state import State
 from companion.table.box import Box
-from companion.table.safekeeping.damage import UNREADABLE
 from companion.table.safekeeping.records import reading, state_in_play
 from companion.table.table import Refused, Table
 
@@ -45,7 +45,7 @@ def require_no_game_with(deck: str, journal_file: Path) -> None:
     try:
         with reading(journal_file) as db:
             state = state_in_play(db)
-    except UNREADABLE:
+    except sqlite3.Error:
         raise BadInput("The saved games cannot be read: `companion doctor` says why.") from None
     if state.deck == deck and (state.playing or (state.journey and not state.journey.ending)):
         raise BadInput(f"A game is being played with {deck!r}: finish it, or seat a new table first.")

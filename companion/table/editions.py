@@ -8,6 +8,7 @@ from companion.content.pack import Pack
 from companion.content.pack_reader import builtin_pack
 from companion.content.words import Words
 from companion.rules.state import State
+from companion.rules.versions import CannotOpen
 from companion.table.journal import Journal
 
 
@@ -36,9 +37,15 @@ class Editions:
         if last and last.links.pack.edition == wanted and last.links.deck == deck:
             return last
         is_chosen = wanted == self.chosen.edition
-        links = Links(self.chosen if is_chosen else Pack.restored(self._journal.pack(wanted)), deck)
+        links = Links(self.chosen if is_chosen else self._stored(wanted), deck)
         self._last = Edition(links, Words({**self._base.texts, **links.pack.texts, **links.suit_names()}))
         return self._last
+
+    def _stored(self, edition: str) -> Pack:
+        try:
+            return Pack.restored(self._journal.pack(edition))
+        except ValueError:
+            raise CannotOpen("its copy of the pack is missing, or does not fit this version") from None
 
     def keep(self, state: State) -> None:
         if state.edition == self.chosen.edition:

@@ -2,9 +2,11 @@
 
 import csv
 import io
+from contextlib import suppress
 from dataclasses import dataclass
 
 from companion.rules.slot.slot import Record, Slot
+from companion.rules.versions import CannotOpen
 from companion.table.journal import Journal
 from companion.table.slot_clock import USED
 
@@ -34,8 +36,11 @@ class Group:
 def groups_by_day(journal: Journal) -> dict[int, list[Group]]:
     days: dict[int, list[Group]] = {}
     for table in journal.tables_begun_by("group"):
-        if slot := journal.head(table)[1].state.slot:
-            days.setdefault(slot.setup.day, []).append(Group(slot, journal.seconds_left(table, USED) or 0))
+        with suppress(CannotOpen):  # Saved tables names it
+            if slot := journal.head(table)[1].state.slot:
+                days.setdefault(slot.setup.day, []).append(
+                    Group(slot, journal.seconds_left(table, USED) or 0)
+                )
     return days
 
 

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from companion.errors import BadInput
 from companion.rules.fields import Names
 from companion.rules.state import State
 
-FORMAT = 1
+FORMAT = 2
 
 SCHEMA = f"""
 BEGIN;
@@ -34,10 +34,30 @@ CREATE TABLE receipts (id TEXT PRIMARY KEY) WITHOUT ROWID;
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+MIGRATIONS = {
+    1: "",  # States gain a version, which format 1's reader would take for damage. No row changes.
+}
+"""The SQL that takes a journal from each format to the next."""
 
 
 class NotSaved(Exception):
     """The journal could not be written, so nothing happened."""
+
+
+class CorruptJournal(sqlite3.DatabaseError):
+    """The file's bytes are wrong in a way that SQLite does not notice."""
+
+
+def load_state(text: str) -> State:
+    """Raises CorruptJournal for what is not a JSON object, and CannotOpen for one that does not fit."""
+    return State.load(_json_object(text))
+
+
+def _json_object(text: object) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):  # their messages may quote the state
+        if isinstance(text, str) and isinstance(parsed := json.loads(text), dict):
+            return parsed
+    raise CorruptJournal("a saved move is damaged")
 
 
 @dataclass(frozen=True)
@@ -78,6 +98,8 @@ class Journal:
             self._db.execute("PRAGMA synchronous = FULL")
             if version == 0:
                 self._db.executescript(SCHEMA)
+            for old in range(version or FORMAT, FORMAT):
+                self._db.executescript(f"BEGIN; {MIGRATIONS[old]} PRAGMA user_version = {old + 1}; COMMIT;")
         except BaseException:
             self.close()
             raise
@@ -127,7 +149,7 @@ class Journal:
         """The oldest first."""
         first = "SELECT command FROM entries WHERE table_id = tables.id ORDER BY entries.id LIMIT 1"
         rows = self._db.execute(f"SELECT id, ({first}) FROM tables ORDER BY id")
-        return [table for table, command in rows if json.loads(command)["do"] in commands]
+        return [table for table, command in rows if _json_object(command).get("do") in commands]
 
     def secret_of(self, table: int) -> str | None:
         secret: str | None = self._one("SELECT secret FROM tables WHERE id = ?", table)
@@ -156,16 +178,13 @@ class Journal:
 
     def entry(self, entry_id: int) -> Entry:
         query = "SELECT command, state, follows FROM entries WHERE id = ?"
-        try:
-            command, state, follows = self._db.execute(query, [entry_id]).fetchone()
-            return Entry(entry_id, json.loads(command), State.model_validate_json(state), follows)
-        except (TypeError, ValueError):  # their messages would quote the state, secrets and all
-            raise sqlite3.DatabaseError("a saved move is damaged") from None
+        command, state, follows = self._required_row(query, entry_id)
+        return Entry(entry_id, _json_object(command), load_state(state), follows)
 
     def head(self, table: int) -> tuple[int, Entry]:
         """The id of the table's last entry, and the entry that stands: after an undo they differ."""
         query = "SELECT id, coalesce(restores, id) FROM entries WHERE table_id = ? ORDER BY id DESC LIMIT 1"
-        last, standing = self._db.execute(query, [table]).fetchone()
+        last, standing = self._required_row(query, table)
         return last, self.entry(standing)
 
     def seconds_left(self, table: int, clock: str) -> float | None:
@@ -188,6 +207,11 @@ class Journal:
 
     def keep_receipt(self, receipt: str) -> None:
         self._db.execute("INSERT INTO receipts VALUES (?)", [receipt])
+
+    def _required_row(self, query: str, *values: object) -> Any:
+        if (row := self._db.execute(query, values).fetchone()) is None:
+            raise CorruptJournal("a saved move is missing")
+        return row
 
     def _one(self, query: str, *values: object) -> Any:
         rows = self._db.execute(query, values).fetchall()

@@ -9,9 +9,10 @@ from companion.content.deck import Deck
 from companion.content.words import Words
 from companion.rules.fields import Name, Seat
 from companion.rules.moves import move, parse, rule_for
-from companion.rules.refusal import Malformed, require
+from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.scene import Cue
 from companion.rules.state import State
+from companion.rules.versions import CannotOpen
 from companion.table.editions import Edition, Editions
 from companion.table.journal import Journal
 from companion.table.lantern import Lantern
@@ -19,6 +20,7 @@ from companion.table.position import Position
 from companion.table.slot_clock import SlotTimekeeper
 from companion.table.timekeeper import Timekeeper
 from companion.table.usher import LONGEST_NICKNAME, Usher
+from companion.table.views import saved_view
 
 
 class Command(BaseModel):
@@ -62,8 +64,12 @@ class Keeper:
         self.position = Position.nobody_seated()
         self._decks = decks
         self._new_secret = new_secret
+        self.not_resumed: str | None = None
         for table in journal.tables(most=1):
-            self.go_back_to(Position.saved(journal, table))
+            try:
+                self.go_back_to(Position.saved(journal, table))
+            except CannotOpen as reason:
+                self.not_resumed = str(reason)
 
     @property
     def deck(self) -> Deck:
@@ -80,7 +86,10 @@ class Keeper:
         before = self.position, self.timekeeper.clock, self.slot_timekeeper.clock
         try:
             with self.journal.transaction():
-                return self._obey_once(command)
+                try:
+                    return self._obey_once(command)
+                except CannotOpen as reason:
+                    raise Refusal("table.cannot_open", reason=str(reason)) from None
         except BaseException:
             self.position, self.timekeeper.clock, self.slot_timekeeper.clock = before
             raise
@@ -169,7 +178,9 @@ class Keeper:
         self.lantern.take_up(roles)
 
     def go_back_to(self, position: Position) -> None:
-        self.position = position
+        saved_view(position)
+        self.edition_for(position.state)
+        self.position, self.not_resumed = position, None
         self.timekeeper.follow(position, going_back=True)
         self.slot_timekeeper.follow(position)
         self.usher.forget_who_has_left()

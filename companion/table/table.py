@@ -202,6 +202,7 @@ class Table:
             cue_number=cue_number,
             storage_fault=self._storage_fault,
             slot_clock=self.keeper.slot_timekeeper.clock,
+            not_resumed=self.keeper.not_resumed,
         )
 
     def _beacon(self) -> Beacon:

@@ -4,6 +4,7 @@ The journal knows the seats by their colours. A nickname lives in the position i
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,6 +20,7 @@ from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.slot.programme import NEEDS, Act, Acts, fitted
 from companion.rules.slot.slot import Setup, Slot
 from companion.rules.state import State
+from companion.rules.versions import CannotOpen
 from companion.table.journal import Journal
 from companion.table.position import Position
 
@@ -122,8 +124,10 @@ def colour_of(name: str) -> str:
 
 
 def last_slot(journal: Journal) -> Slot | None:
-    tables = journal.tables_begun_by("slots", "group")
-    return journal.head(tables[-1])[1].state.slot if tables else None
+    for table in reversed(journal.tables_begun_by("slots", "group")):
+        with suppress(CannotOpen):
+            return journal.head(table)[1].state.slot
+    return None
 
 
 def _acts_of(pack: Pack, programme: str | None, play: tuple[Act, ...] | None, practice: bool) -> list[Act]:

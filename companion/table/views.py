@@ -13,6 +13,7 @@ from companion.rules.party import Item
 from companion.rules.scene import Awaited, Cue, SlotTime
 from companion.rules.slot.slot import SlotView
 from companion.rules.travel import Sought
+from companion.rules.versions import CannotOpen
 from companion.table.clock import Clock
 from companion.table.lantern import LanternView
 from companion.table.position import Position
@@ -70,6 +71,14 @@ def public_view(
     return view.model_dump(mode="json", context=position.names)
 
 
+def saved_view(position: Position) -> Json:
+    """The view of a position that came from storage. Raises CannotOpen if none can be made."""
+    try:
+        return public_view(position)
+    except (LookupError, ArithmeticError, TypeError, ValueError):
+        raise CannotOpen("its players or its game do not fit this version") from None
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """Holds no secret, and never changes, so any thread may read it."""
@@ -88,6 +97,8 @@ class Snapshot:
     """Grows when `cues` are new."""
     storage_fault: str | None
     slot_clock: SlotClock | None = None
+    not_resumed: str | None = None
+    """Why the table that was last in play could not be opened, until another is."""
 
     @property
     def awaits(self) -> Json | None:

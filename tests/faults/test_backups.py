@@ -151,7 +151,7 @@ NOT_BACKUPS = {
     "or it is damaged": lambda backup: backup[: len(backup) // 2],
     "damaged": flipped,
     "on its own page": lambda backup: zipped(PACK),
-    "newer": lambda backup: zipped(members(backup) | {"backup.json": '{"format": 2, "games": []}'}),
+    "newer": lambda backup: zipped(members(backup) | {"backup.json": '{"format": 99, "games": []}'}),
     "backup.json": lambda backup: zipped(members(backup) | {"backup.json": "[]"}),
     "missing": lambda backup: zipped(
         members(backup) | {"backup.json": '{"format": 1, "games": 999999999999}'}

@@ -12,7 +12,6 @@ from companion.table.library import Library
 from companion.table.safekeeping.caretaker import backups_in
 from companion.table.safekeeping.damage import (
     JOURNAL,
-    UNREADABLE,
     is_damage,
     require_sound,
     traces_of_games,
@@ -49,8 +48,8 @@ def check_the_journal(data: Path) -> Finding:
                 return Finding(GAMES, "fault", "They are from a newer Table Companion: upgrade this one.")
             require_sound(db)
             tables, backups = len(numbers_in(db)), len(backups_in(data))
-    except UNREADABLE as error:
-        if isinstance(error, sqlite3.Error) and not is_damage(error):
+    except sqlite3.Error as error:
+        if not is_damage(error):
             return Finding(GAMES, "fault", f"They cannot be read ({error}): check the disk and its room.")
         mend = "a running table sets aside what is left, and offers the last good backup under Backups"
         return Finding(GAMES, "fault", f"Their file is damaged or gone: {mend}.")

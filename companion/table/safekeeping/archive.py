@@ -23,7 +23,7 @@ from companion.content.shelf import Shelf
 from companion.errors import BadInput
 from companion.table.safekeeping.records import Record, editions_in, last_entry_in, numbers_in, record_in
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "backup.json"
 MOST_MEGABYTES, MOST_UNPACKED_MEGABYTES, MOST_MEMBERS = 2000, 5000, 50_000
 MEGABYTES_OF = {"games": 100, "editions": 10, "decks": 1000, "packs": 2, MANIFEST: 1}

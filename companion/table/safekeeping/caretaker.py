@@ -18,7 +18,6 @@ from companion.table.safekeeping.damage import (
     BACKUPS,
     JOURNAL,
     SETTLED,
-    UNREADABLE,
     is_damage,
     require_sound,
     start_afresh,
@@ -101,7 +100,7 @@ class Caretaker:
         with self._stepping:
             try:
                 self._look_after_the_journal(hurry)
-            except (*UNREADABLE, OSError, NotSaved) as error:
+            except (sqlite3.Error, ValueError, OSError, NotSaved) as error:
                 # Only SQLite's and the system's own words are sure to hold no secret.
                 cause = error if isinstance(error, OSError | NotSaved) else type(error).__name__
                 log.warning("The saved games could not be backed up: %s", cause)
@@ -127,7 +126,7 @@ class Caretaker:
                     self._back_up(db)
                 else:
                     require_sound(db)
-        except UNREADABLE as error:
+        except sqlite3.Error as error:
             if not is_damage(error):
                 raise
             self._writer.ask(self._replace_the_journal)

@@ -11,7 +11,8 @@ from companion.content.pack import Pack
 from companion.content.shelf import Shelf
 from companion.errors import BadInput
 from companion.files import sync_folder
-from companion.table.journal import Journal, NotSaved
+from companion.rules.versions import CannotOpen
+from companion.table.journal import FORMAT, CorruptJournal, Journal, NotSaved, load_state
 from companion.table.position import Position
 from companion.table.safekeeping.aside import DAMAGED, moved_aside
 from companion.table.safekeeping.records import Record, add_record, editions_in, reading, record_in
@@ -24,14 +25,12 @@ ENDINGS = ("", "-wal", "-shm")
 SETTLED = "settled"
 """An empty file in damaged/N, once the GM has taken up the offer or turned it down."""
 
-UNREADABLE = (sqlite3.Error, ValueError, TypeError, LookupError)
-"""What comes of reading a journal whose bytes may be anything."""
 
-
-def is_damage(error: Exception) -> bool:
-    """As against a disk that is full, locked or read-only, where the file is as good as ever."""
-    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+def is_damage(error: sqlite3.Error) -> bool:
+    """Whether the error means a corrupt file, and not a full, locked or read-only disk, or our own bug."""
+    if (code := getattr(error, "sqlite_errorcode", None)) is not None:
+        return code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    return isinstance(error, CorruptJournal | sqlite3.OperationalError)  # the second: text that is not UTF-8
 
 
 def require_sound(db: sqlite3.Connection) -> None:
@@ -39,13 +38,22 @@ def require_sound(db: sqlite3.Connection) -> None:
     garbled = """SELECT 1 FROM entries WHERE NOT (json_valid(command) AND json_valid(state))
                  UNION ALL SELECT 1 FROM packs WHERE NOT json_valid(pack)"""
     _require_whole_pages(db)
+    _require_our_columns(db)
     if db.execute(garbled).fetchone():
-        raise sqlite3.DatabaseError("the file is damaged")
+        raise CorruptJournal("the file is damaged")
+
+
+def _require_our_columns(db: sqlite3.Connection) -> None:
+    """Those of format 1, which every later format has too."""
+    query = "SELECT t.name || '.' || c.name FROM sqlite_schema t, pragma_table_info(t.name) c"
+    with closing(Journal(None)) as empty:
+        if not {*empty.connection.execute(query)} <= {*db.execute(query)}:
+            raise CorruptJournal("the file is damaged")
 
 
 def _require_whole_pages(db: sqlite3.Connection) -> None:
     if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-        raise sqlite3.DatabaseError("the file is damaged")
+        raise CorruptJournal("the file is damaged")
 
 
 @contextmanager
@@ -91,7 +99,7 @@ def set_aside_the_decks_if_damaged(data: Path) -> Path | None:
         for file in shelf.glob("*.sqlite"):
             with reading(file) as db:
                 _require_whole_pages(db)
-    except UNREADABLE as error:
+    except sqlite3.Error as error:
         if is_damage(error):
             return moved_aside([shelf], data, prefix="decks-")
     return None
@@ -115,7 +123,7 @@ def _resumed(data: Path, table_on: Callable[[Journal], Table]) -> Table | None:
     journal = Journal(data / JOURNAL)
     try:
         return table_on(journal)
-    except UNREADABLE as error:
+    except sqlite3.Error as error:
         with closing(journal):  # only after the move, or closing would write the log into the file
             if not is_damage(error):
                 raise
@@ -126,20 +134,22 @@ def _resumed(data: Path, table_on: Callable[[Journal], Table]) -> Table | None:
 def _looks_like_a_journal(path: Path) -> bool:
     try:
         with reading(path) as db:
-            db.execute("SELECT count(*) FROM sqlite_schema").fetchone()
-            return bool(db.execute("PRAGMA user_version").fetchone()[0] > 0)
-    except UNREADABLE as error:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            if version <= FORMAT:
+                _require_our_columns(db)
+            return bool(version > 0)
+    except sqlite3.Error as error:
         return not is_damage(error)
 
 
 def _what_is_left(table: Table) -> tuple[Record, dict[str, str]]:
     position, pack, db = table.keeper.position, table.edition.links.pack, table.keeper.journal.connection
     in_memory = Record.of(position), {pack.edition: pack.stored}
-    with suppress(*UNREADABLE):
+    with suppress(sqlite3.Error, ValueError, CannotOpen):
         record = record_in(db, position.table).model_copy(update={"names": position.names.by_seat})
         editions = sound_editions(db) | in_memory[1]
-        record.require_playable(set(editions))
-        if record.moves[-1].state == in_memory[0].moves[0].state:
+        record.require_whole(set(editions))
+        if load_state(record.moves[-1].state) == position.state:
             return record, editions
     return in_memory
 
@@ -147,7 +157,7 @@ def _what_is_left(table: Table) -> tuple[Record, dict[str, str]]:
 def sound_editions(db: sqlite3.Connection) -> dict[str, str]:
     """An edition is named by its own hash, so a damaged one passes for no other."""
     editions = {}
-    with suppress(*UNREADABLE):
+    with suppress(sqlite3.Error):
         for stored in editions_in(db):
             with suppress(ValueError):
                 editions[Pack.restored(stored).edition] = stored

@@ -5,19 +5,21 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from random import Random
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import BaseModel, Field
+from pydantic_core import from_json
 
 from companion.rules.fields import Name, Names
 from companion.rules.state import State
-from companion.table.journal import Entry
+from companion.rules.versions import CannotOpen
+from companion.table.journal import CorruptJournal, Entry, load_state
 from companion.table.keeper import Command
 from companion.table.position import Position
-from companion.table.views import public_view
+from companion.table.views import saved_view
 
 TRAIL = """
 WITH RECURSIVE trail (id) AS (
@@ -67,31 +69,34 @@ class Record(BaseModel):
     def without_secrets(self) -> Self:
         """As it stood before the round under way, and without the seed from which its draws follow."""
         moves = list(self.moves)
-        while moves and _hides_something(State.model_validate_json(moves[-1].state)):
+        while moves and _may_hold_secrets(moves[-1]):
             moves.pop()
-        if moves and (lots := _unread_lots(State.model_validate_json(moves[-1].state))):
+        if moves and (lots := _unread_lots(load_state(moves[-1].state))):
             others = json.dumps(Random(f"{self.seed}/backup").sample(sorted(lots), len(lots)))
             moves = [Move(move.command, "{}", LOTS.sub(f'"lots":{others}', move.state)) for move in moves]
         return self.model_copy(update={"moves": moves, "seed": None})
 
-    def require_playable(self, editions: set[str]) -> None:
-        """Raises ValueError, so that nothing gets into a journal that could not be resumed or undone to."""
+    def require_whole(self, editions: set[str]) -> None:
+        """Raises ValueError for a damaged table, and CannotOpen for one that this version cannot play."""
         if not self.moves:
             raise ValueError("it has no moves")
         for move in self.moves:
             Command.model_validate_json(move.command)
-            state = State.model_validate_json(move.state)
+            if not isinstance(from_json(move.state), dict):
+                raise ValueError("a state is not a JSON object")
+        for move in self.moves:
+            state = load_state(move.state)
             if state.edition not in (None, *editions) or not self.names.keys() >= set(state.party.seats):
                 raise ValueError("its pack or one of its players is missing")
-        try:
-            public_view(Position(self.number, "", Names(self.names), Entry(0, {}, state, None), 0))
-        except (LookupError, ArithmeticError) as error:
-            raise ValueError("it makes no sense") from error
+        saved_view(Position(self.number, "", Names(self.names), Entry(0, {}, state, None), 0))
 
 
-def _hides_something(state: State) -> bool:
-    unveiling = getattr(state.game, "phase", None) == "unveiling"
-    return state.playing or unveiling
+def _may_hold_secrets(move: Move) -> bool:
+    try:
+        state = load_state(move.state)
+    except CannotOpen:
+        return True
+    return state.playing or getattr(state.game, "phase", None) == "unveiling"
 
 
 def _unread_lots(state: State) -> list[int]:
@@ -104,7 +109,7 @@ def _unread_lots(state: State) -> list[int]:
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """One steady view of a journal, which changes nothing and never holds up its writer."""
     if not path.exists() or not path.stat().st_size:  # SQLite would delete the log beside an empty file
-        raise sqlite3.DatabaseError("the file is empty or gone")
+        raise CorruptJournal("the file is empty or gone")
     address = f"{path.absolute().as_uri()}?mode=ro"
     with closing(sqlite3.connect(address, uri=True, isolation_level=None, timeout=1)) as db:
         db.execute("BEGIN")
@@ -127,7 +132,9 @@ def state_in_play(db: sqlite3.Connection) -> State:
     last_opened = "SELECT id FROM tables ORDER BY opened DESC LIMIT 1"
     query = f"SELECT state FROM entries WHERE table_id = ({last_opened}) ORDER BY id DESC LIMIT 1"
     row = db.execute(query).fetchone()
-    return State.model_validate_json(row[0]) if row else State()
+    with suppress(CannotOpen):  # the box then starts with nobody seated
+        return load_state(row[0]) if row else State()
+    return State()
 
 
 def record_in(db: sqlite3.Connection, number: int) -> Record:

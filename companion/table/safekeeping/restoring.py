@@ -3,7 +3,7 @@
 import secrets
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -18,6 +18,7 @@ from companion.content.pack import Pack
 from companion.content.pack_files import unzipped
 from companion.content.shelf import Shelf
 from companion.errors import BadInput
+from companion.rules.versions import CannotOpen
 from companion.table.box import Box
 from companion.table.keeper import Command
 from companion.table.library import Library
@@ -25,12 +26,11 @@ from companion.table.safekeeping.archive import Backup, unpacking
 from companion.table.safekeeping.caretaker import backups_in
 from companion.table.safekeeping.damage import (
     JOURNAL,
-    UNREADABLE,
     set_aside_the_decks_if_damaged,
     sound_editions,
 )
 from companion.table.safekeeping.records import Record, add_record, numbers_in, reading, record_in
-from companion.table.table import Table
+from companion.table.table import Refused, Table
 
 
 @dataclass
@@ -98,15 +98,20 @@ class _Restorer:
                 editions[pack.edition] = pack.stored
         self._box.writer.ask(partial(_keep_editions, editions))
         for name in backup.manifest.members("games", "jsonl"):
-            if not self._add_game(partial(backup.record, name), set(editions)):
+            try:
+                self._add_from_a_backup(backup.record(name), set(editions))
+            except ValueError:
                 self.report.notes.append(f"The saved table in {name} is damaged, and was left out.")
 
     def salvage(self, journal: Path) -> None:
-        with suppress(*UNREADABLE), reading(journal) as db:
+        with suppress(sqlite3.Error), reading(journal) as db:
             editions = sound_editions(db)
             self._box.writer.ask(partial(_keep_editions, editions))
             for number in numbers_in(db):
-                self._add_game(partial(_checked_record, db, number), set(editions))
+                with suppress(sqlite3.Error, ValueError, CannotOpen):  # the backups may have it whole
+                    record = _checked_record(db, number)
+                    record.require_whole(set(editions))
+                    self._add_game(record)
 
     def decks(self, backup: Backup) -> None:
         if backup.manifest.decks and (folder := set_aside_the_decks_if_damaged(self._box.data)):
@@ -135,12 +140,15 @@ class _Restorer:
                 if number == backup.manifest.chosen_pack and library.chosen is None:
                     library.choose(added)
 
-    def _add_game(self, read: Callable[[], Record], editions: set[str]) -> bool:
+    def _add_from_a_backup(self, record: Record, editions: set[str]) -> None:
+        """A table that this version cannot open is kept all the same, for one that can."""
         try:
-            record = read()
-            record.require_playable(editions)
-        except UNREADABLE:
-            return False
+            record.require_whole(editions)
+        except CannotOpen as reason:
+            self.report.notes.append(f"Table {record.number} is kept, but cannot be opened: {reason}.")
+        self._add_game(record)
+
+    def _add_game(self, record: Record) -> None:
         has_gone_further = record.seed and self._moves_by_seed.get(record.seed, 0) >= len(record.moves)
         if self._unmatched[record.fingerprint] > 0 or has_gone_further:
             self._unmatched[record.fingerprint] -= 1
@@ -149,7 +157,6 @@ class _Restorer:
             self._box.writer.ask(partial(_keep_record, record))
             self._note_the_seed_of(record)
             self.report.added["saved table"] += 1
-        return True
 
     def _note_the_seed_of(self, record: Record) -> None:
         self._moves_by_seed[record.seed] = max(len(record.moves), self._moves_by_seed.get(record.seed, 0))
@@ -197,4 +204,5 @@ def _keep_record(record: Record, table: Table) -> None:
 def _take_up_the_last_table(table: Table) -> None:
     if not table.keeper.position.table:
         for number in table.keeper.journal.tables(most=1):
-            table.obey(Command(do="open", table=number))
+            with suppress(Refused):
+                table.obey(Command(do="open", table=number))
