@@ -145,7 +145,7 @@ finish() {
     rm -rf "$DATA_BEFORE"
     # Keeps the buzzer quiet from power-up until the box has started.
     buzzer=$(as_the_box "$new/bin/python" -c 'import pathlib, sys
-from companion.table.settings import load_settings
+from companion.storage.settings import load_settings
 print(load_settings(pathlib.Path(sys.argv[1])).pins.buzzer)' "$DATA")
     config=$(without_our_lines)
     printf '%s\n' "$config" "# $NAME begins" "[all]" "gpio=$buzzer=op,dl" "# $NAME ends" | write_boot_config

@@ -12,9 +12,9 @@ from contextlib import closing, contextmanager, suppress
 import pytest
 from paho.mqtt import publish
 
-from companion.hall.board import Board
-from companion.hall.broker import Broker
-from companion.hall.link import Link
+from companion.convention.hall.board import Board
+from companion.convention.hall.connection import Link
+from companion.storage.broker_settings import Broker
 
 MOSQUITTO = shutil.which("mosquitto", path=f"{os.environ['PATH']}:/usr/sbin")
 

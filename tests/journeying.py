@@ -1,6 +1,6 @@
 """Plays whatever the table is asking for, at random but for the stated odds."""
 
-from companion.content.builtin_decks import builtin_deck
+from companion.decks.builtin import builtin_deck
 
 GOES_WELL = 2 / 3
 """How often a table passes one of the two games, or beats a clock."""

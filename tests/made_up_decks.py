@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from companion.content.art.ordinary import ordinary_picture
+from companion.decks.art.ordinary import ordinary_picture
 
 WIDTH, HEIGHT = 250, 350
 TABLES = {"baize": (62, 104, 38), "black mat": (24, 22, 22), "oak": (105, 150, 195), "linen": (200, 212, 218)}

@@ -1,6 +1,6 @@
 """Small packs, written in the test that needs them."""
 
-from companion.content.pack_reader import read_pack
+from companion.packs.loader import read_pack
 
 ABOUT = 'format = 1\ntitle = "Trial"\n'
 HEAD = 'title = "The Trial"\nstory = "A story."\nchallenge = "A challenge."\n'

@@ -5,11 +5,11 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from companion.content.builtin_decks import builtin_deck
-from companion.content.words import builtin_words
-from companion.table.journal import Journal
-from companion.table.keeper import Command
-from companion.table.table import Refused, Table
+from companion.decks.builtin import builtin_deck
+from companion.engine.handler import Command
+from companion.engine.table import Refused, Table
+from companion.storage.journal import Journal
+from companion.text.words import builtin_words
 
 
 class Sitting:

@@ -10,11 +10,11 @@ else they take from the public view, so they are not confused by an undo or a re
 `stray` gives a command that pays no heed to the rules.
 """
 
-from companion.content.standard import STANDARD
+from companion.decks.standard import STANDARD
+from companion.engine.handler import Command
+from companion.engine.table import Refused
 from companion.rules.games.cells.vampire import ABILITIES
 from companion.rules.refusal import Malformed
-from companion.table.keeper import Command
-from companion.table.table import Refused
 
 CARDS = [card.id for card in STANDARD.cards]
 

@@ -6,11 +6,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from urllib.request import Request, urlopen
 
-from companion.cli.assembly import open_box
-from companion.table.box import Box
-from companion.table.pairing import Pairing, keys_in
+from companion.cli.bootstrap import open_box
+from companion.cli.running_box import Box
 from web.app import create_app
-from web.server import listening
+from web.auth.pairing import Pairing, keys_in
+from web.server.listening import listening
 
 
 @dataclass

@@ -12,8 +12,8 @@ LISTING = re.compile(r"^`(\S+)`\n\n```\w+\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PLAY = """
 from pathlib import Path
 
-from companion.cli.assembly import open_box
-from companion.table.pairing import Keys, Pairing
+from companion.cli.bootstrap import open_box
+from web.auth.pairing import Keys, Pairing
 from web.app import create_app
 
 

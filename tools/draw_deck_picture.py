@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from companion.content.art.faces import face_picture
+from companion.decks.art.faces import face_picture
 
 OUT = Path(__file__).parents[1] / "docs" / "pictures" / "deck.jpg"
 ROWS = (

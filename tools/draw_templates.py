@@ -6,7 +6,7 @@ from pathlib import Path
 from font_source_serif_pro import font_files_ttf
 from fpdf import FPDF, ViewerPreferences
 
-from companion.content.printing import EITHER_PAPER
+from companion.decks.printing import EITHER_PAPER
 
 OUT = Path(__file__).parents[1] / "docs" / "tray-and-lantern.pdf"
 

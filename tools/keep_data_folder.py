@@ -12,20 +12,20 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from companion.cli.assembly import open_box
-from companion.content.deck import Card
-from companion.content.shelf import Shelf
-from companion.table.keeper import Command
-from companion.table.library import Library
-from companion.table.pairing import FILE_NAME, Keys
-from companion.table.safekeeping.download import backup_of
-from companion.table.settings import change_settings, load_settings
-from companion.table.teaching import from_face
+from companion.backup.download import backup_of
+from companion.cli.bootstrap import open_box
+from companion.decks.model import Card
+from companion.decks.store import Shelf
+from companion.decks.teaching import from_face
+from companion.engine.handler import Command
+from companion.packs.store import Library
+from companion.storage.settings import change_settings, load_settings
 from tests.journeying import next_command
 from tests.made_up_decks import illustrated
 from tests.packing import PASS, encounter, files_of
 from tests.playing import outcome_of_the_last_move, sitting
 from tests.random_play import accepts
+from web.auth.pairing import FILE_NAME, Keys
 
 KEPT = Path(__file__).resolve().parents[1] / "tests" / "faults" / "kept"
 BIRDS = {"Owl": 1, "Rook": 2, "Wren": 3}

@@ -3,33 +3,22 @@
 from flask import Flask, Response, jsonify
 from werkzeug.exceptions import HTTPException
 
+from companion.cli.running_box import Box
+from companion.engine.table import Refused
 from companion.errors import BadInput
 from companion.rules.refusal import Malformed
-from companion.table.box import Box
-from companion.table.journal import NotSaved
-from companion.table.pairing import Pairing
-from companion.table.table import Refused
-from web import (
-    api,
-    assets,
-    backups,
-    camera,
-    decks,
-    doctor,
-    evenings,
-    gm,
-    hall,
-    packs,
-    pair,
-    public,
-    slots,
-    this_box,
-)
-from web.crowd import Turns
-from web.guard import Guard
-from web.premises import NOWHERE, Premises
-from web.screens import Screens
-from web.streams import Streams
+from companion.storage.journal import NotSaved
+from web.auth import routes as pair
+from web.auth.guard import Guard
+from web.auth.pairing import Pairing
+from web.manage import backups, camera, decks, doctor, hall, packs, slots, this_box
+from web.manage import history as evenings
+from web.manage.host_info import NOWHERE, Premises
+from web.play import api, assets, gm
+from web.play import display as public
+from web.play.screens import Screens
+from web.play.streams import Streams
+from web.server.limits import Turns
 
 LARGEST_REQUEST = 64_000
 

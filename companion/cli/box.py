@@ -9,13 +9,13 @@ import click
 from companion.cli.addresses import announce
 from companion.cli.options import data_option
 from companion.errors import BadInput
-from companion.table.pairing import FILE_NAME, read_keys
 from hardware.board import on_a_pi, serial_number
-from hardware.system import hatch
-from hardware.system.errands import HOTSPOT_ADDRESS, Report
+from hardware.system import helper_socket as hatch
 from hardware.system.pi_os import PiOs, run
+from hardware.system.requests import HOTSPOT_ADDRESS, Report
+from hardware.system.root_helper import Steward
 from hardware.system.service import Service
-from hardware.system.steward import Steward
+from web.auth.pairing import FILE_NAME, read_keys
 
 FIRST_PASSED_SOCKET = 3
 

@@ -8,18 +8,18 @@ import cv2
 from rich.console import Console
 from rich.progress import track
 
+from companion.backup.recovery import JOURNAL
 from companion.cli.options import data_option
 from companion.cli.print_deck import print_deck
-from companion.content.builtin_decks import BUILTIN_DECKS
-from companion.content.deck import Card
-from companion.content.deck_zip import export_deck, import_deck
-from companion.content.shelf import MAX_CARDS, Shelf, TaughtCard, check_deck_name
+from companion.decks import teaching
+from companion.decks.builtin import BUILTIN_DECKS
+from companion.decks.model import Card
+from companion.decks.store import MAX_CARDS, Shelf, TaughtCard, check_deck_name
+from companion.decks.zip_file import export_deck, import_deck
 from companion.errors import BadInput
 from companion.files import write_whole
-from companion.table import teaching
-from companion.table.deck_changes import require_no_game_with
-from companion.table.safekeeping.damage import JOURNAL
 from companion.vision.pictures import load_picture
+from web.manage.deck_changes import require_no_game_with
 
 PICTURES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp"}
 UNREADABLE_PICTURES = {".heic", ".heif", ".avif", ".gif", ".dng"}

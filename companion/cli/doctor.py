@@ -10,9 +10,9 @@ from pathlib import Path
 import click
 
 from companion.cli.options import data_option
+from companion.doctor.computer import check_the_computer
+from companion.doctor.finding import Finding, Part
 from companion.errors import BadInput
-from companion.table.checkup import Finding, Part
-from companion.table.checkup.computer import check_the_computer
 
 MARKS = {"ok": ("ok", "green"), "note": ("note", "yellow"), "fault": ("FAULT", "red")}
 MARGIN = 21
@@ -35,7 +35,7 @@ def doctor(data: Path, camera: str, gpio: str) -> None:
 
 def _findings(data: Path, camera: str, gpio: str) -> Iterator[Finding]:
     try:
-        from companion.cli.patients import patient_at  # a library that it needs may be the fault
+        from companion.cli.doctor_target import patient_at  # a library that it needs may be the fault
 
         with patient_at(data, camera, gpio) as patient:  # type: ignore[arg-type]
             checkup = patient.examine()

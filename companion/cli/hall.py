@@ -9,12 +9,12 @@ from pathlib import Path
 import click
 
 from companion.cli.addresses import EVERYWHERE, LOOPBACK, origin, origins
+from companion.convention.hall.board import Board
 from companion.errors import BadInput
-from companion.hall.board import Board
-from companion.hall.broker import Broker, Membership, require_paho
-from companion.table.pairing import Keys, Pairing
-from web.board import create_board
-from web.server import listening
+from companion.storage.broker_settings import Broker, Membership, require_paho
+from web.auth.pairing import Keys, Pairing
+from web.hall.board import create_board
+from web.server.listening import listening
 
 PASSWORD = "COMPANION_HALL_PASSWORD"
 CERTIFICATE = click.Path(dir_okay=False, path_type=Path)
@@ -50,7 +50,7 @@ def hall(broker: str, hall_ca: Path | None, host: str, port: int, code: str | No
     if code is not None and not code.strip():
         raise BadInput("The code cannot be empty.")
     login = Broker.checked(login_for(broker, hall_ca))
-    from companion.hall.link import Link
+    from companion.convention.hall.connection import Link
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     board, pairing = Board(time.monotonic), Pairing(Keys(), time.monotonic, code)

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from companion.content.builtin_decks import BUILTIN_DECKS
-from companion.content.faults import BrokenPack
-from companion.content.links import stray_links
-from companion.content.pack_edits import apply, files_or_new, page_edit
-from companion.content.pack_files import MOST_BYTES, files_in
-from companion.content.pack_reader import read_pack
-from companion.content.saved_page import split_page, text_of
+from companion.decks.builtin import BUILTIN_DECKS
 from companion.errors import BadInput
+from companion.packs.edits import apply, files_or_new, page_edit
+from companion.packs.files import MOST_BYTES, files_in
+from companion.packs.links import stray_links
+from companion.packs.loader import read_pack
+from companion.packs.page_import import split_page, text_of
+from companion.packs.problems import BrokenPack
 
 
 @click.group()

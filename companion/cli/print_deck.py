@@ -17,7 +17,7 @@ from companion.files import write_whole
 )
 def print_deck(out: Path, paper: str | None) -> None:
     """Make a PDF of the 52 spirits, to print and cut out."""
-    from companion.content.printing import deck_pdf  # the other `deck` commands need not wait for fpdf
+    from companion.decks.printing import deck_pdf  # the other `deck` commands need not wait for fpdf
 
     if out.suffix.lower() != ".pdf":
         raise BadInput(f"The deck is a PDF, so give a name that ends in .pdf, not {out.name}.")

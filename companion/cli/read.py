@@ -8,11 +8,11 @@ import click
 import cv2
 
 from companion.cli.options import data_option
+from companion.decks.teaching import reader_for
 from companion.errors import BadInput
-from companion.table.teaching import reader_for
+from companion.vision.detection import FACE_DOWN, Picture, Sighting
 from companion.vision.drawing import outlined
 from companion.vision.pictures import encode_jpeg, load_picture
-from companion.vision.sighting import FACE_DOWN, Picture, Sighting
 
 
 @click.command()

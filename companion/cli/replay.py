@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from companion.content.builtin_decks import builtin_deck
-from companion.content.words import builtin_words
+from companion.decks.builtin import builtin_deck
+from companion.engine.handler import Command
+from companion.engine.table import Refused, Table
+from companion.engine.views import Json
 from companion.errors import BadInput
 from companion.rules.refusal import Malformed
-from companion.table.journal import Journal
-from companion.table.keeper import Command
-from companion.table.table import Refused, Table
-from companion.table.views import Json
+from companion.storage.journal import Journal
+from companion.text.words import builtin_words
 
 LARGEST_FILE = 10_000_000
 

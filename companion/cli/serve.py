@@ -14,22 +14,22 @@ from typing import get_args
 import click
 
 from companion.cli.addresses import announce, origins
-from companion.cli.assembly import open_box
+from companion.cli.bootstrap import open_box
 from companion.cli.box import installed_hatch
+from companion.cli.doctor_target import receiving_the_doctor
 from companion.cli.hall import CERTIFICATE, membership_from
 from companion.cli.options import data_option
-from companion.cli.patients import receiving_the_doctor
+from companion.cli.running_box import Box
+from companion.cli.watchdog import Watchdog
 from companion.errors import BadInput
-from companion.table.box import Box
-from companion.table.pairing import Pairing, keys_in
-from companion.table.power_up import welcome_on_release
-from companion.table.watchdog import Watchdog
 from hardware.board import serial_number
 from hardware.panel import Gpio
 from hardware.system.service import Service
 from web.app import create_app
-from web.premises import Premises
-from web.server import listening
+from web.auth.pairing import Pairing, keys_in
+from web.auth.power_up import welcome_on_release
+from web.manage.host_info import Premises
+from web.server.listening import listening
 
 M_ARENA_MAX = -8
 

@@ -1,1 +1,5 @@
-"""Packs and decks: every word and picture that the table shows."""
+"""The built-in pack, the spirits and their art. Data alone."""
+
+from pathlib import Path
+
+BUILTIN = Path(__file__).parent / "builtin"

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
-from companion.rules.book import Book
 from companion.rules.chance import Chance
+from companion.rules.content import Book
 from companion.rules.fields import Model, Seat
 
 if TYPE_CHECKING:

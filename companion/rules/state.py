@@ -11,14 +11,14 @@ from companion.rules.encounter import Encounter
 from companion.rules.fields import CardId, Names, NewSeat, Seat
 from companion.rules.game import Game
 from companion.rules.games import GAMES
-from companion.rules.journey import Journey
+from companion.rules.modes.journey import Journey
+from companion.rules.modes.slot.convention import Convention
+from companion.rules.modes.travel import KINDS
 from companion.rules.moves import move, parse, rule_for
 from companion.rules.party import TOKEN
 from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.scene import Awaited, Countdown, Scene
-from companion.rules.slot.convention import Convention
-from companion.rules.tale.game import Tale
-from companion.rules.travel import KINDS
+from companion.rules.scripted.game import Tale
 
 CORRECTIONS = {"give", "take", "grant", "discard", "lift"}
 

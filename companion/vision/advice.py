@@ -6,7 +6,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from companion.vision.sighting import Picture, Sighting
+from companion.vision.detection import Picture, Sighting
 
 Advice = Literal["too dark", "blurred", "glare", "too far"]
 

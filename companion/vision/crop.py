@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.errors import BadInput
-from companion.vision.sighting import Picture, Point
+from companion.vision.detection import Picture, Point
 
 WHOLE_VIEW = ((0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0))
 SMALLEST_SHARE = 0.01

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from companion.vision.sighting import Picture, Sighting
+from companion.vision.detection import Picture, Sighting
 
 NAMED = (90, 200, 60)
 UNNAMED = (0, 170, 255)

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from companion.errors import BadInput
-from companion.vision.sighting import Picture
+from companion.vision.detection import Picture
 
 MAX_MEGABYTES = 100
 MAX_MEGAPIXELS = 210

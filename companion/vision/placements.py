@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from companion.vision.glance import Cells, Glance, Outline, cells_under, cells_unlike, is_dark, likeness
+from companion.vision.thumbnail import Cells, Glance, Outline, cells_under, cells_unlike, is_dark, likeness
 
 SCENES_REMEMBERED = 8
 SAME_POSE = 0.04

@@ -8,9 +8,9 @@ from typing import cast
 import cv2
 
 from companion.vision.crop import ENOUGH_TO_READ, Crop
+from companion.vision.detection import Picture, Sighting
 from companion.vision.drawing import outlined
 from companion.vision.pictures import encode_jpeg
-from companion.vision.sighting import Picture, Sighting
 
 LONGEST_SIDE = 720
 

@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 
 from companion.vision.crop import ENOUGH_TO_READ, Crop
-from companion.vision.glance import SIZE, Glance, cells_stirred, glance_at, is_relit
+from companion.vision.detection import FACE_DOWN, CardReader, Picture, Sighting
 from companion.vision.placements import NEARBY, Placements, Scene, Spot
-from companion.vision.sighting import FACE_DOWN, CardReader, Picture, Sighting
+from companion.vision.thumbnail import SIZE, Glance, cells_stirred, glance_at, is_relit
 
 MOVING_CELLS = 50
 """This many cells stirred from one frame to the next are a hand at work; fewer, a trembling camera."""

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from companion.errors import BadInput
-from hardware.system.errands import HOTSPOT_ADDRESS
+from hardware.system.requests import HOTSPOT_ADDRESS
 
 LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is taken for another
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from uuid import UUID
 
 from companion.files import write_whole
-from hardware.system.errands import Network
+from hardware.system.requests import Network
 
 CONNECT_SECONDS = 60
 

@@ -2,7 +2,7 @@
 
 from uuid import NAMESPACE_DNS, UUID, uuid5
 
-from hardware.system.errands import HOTSPOT_ADDRESS
+from hardware.system.requests import HOTSPOT_ADDRESS
 
 HOTSPOT = uuid5(NAMESPACE_DNS, "hotspot.table-companion")
 

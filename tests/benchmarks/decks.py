@@ -11,9 +11,9 @@ from statistics import mean, median
 
 import cv2
 
-from companion.content.deck import Card
-from companion.content.shelf import Shelf
-from companion.table import teaching
+from companion.decks import teaching
+from companion.decks.model import Card
+from companion.decks.store import Shelf
 from companion.vision.pictures import encode_jpeg, load_picture
 from tests.made_up_decks import TABLES, corners_at, illustrated, in_two_rows, photo
 from tests.twin_trial import FAMILIES, trial

@@ -12,9 +12,9 @@ from random import Random
 from statistics import median
 from urllib.request import urlopen
 
-from companion.hall.broker import Membership
-from companion.hall.messages import Doings
-from companion.hall.reporter import Reporter
+from companion.convention.hall.messages import Doings
+from companion.convention.hall.reporter import Reporter
+from companion.storage.broker_settings import Membership
 from tests.brokers import Wire, eventually, mosquitto
 
 TABLES, CHANGES, POWER_CUTS = 200, 100, 10

@@ -22,16 +22,16 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from companion.cli.assembly import open_box
-from companion.table.safekeeping.damage import JOURNAL
-from companion.table.safekeeping.records import add_record, numbers_in, record_in
+from companion.backup.recovery import JOURNAL
+from companion.cli.bootstrap import open_box
+from companion.storage.saved_tables import add_record, numbers_in, record_in
 from companion.vision.pictures import encode_jpeg
-from tests.decks import eventually
 from tests.journeying import play_until, stage_is
 from tests.made_up_decks import in_two_rows, ordinary, photo
 from tests.playing import sitting
 from tests.processes import CODE, ask, process
 from tests.random_play import random_players, send
+from tests.taught_decks import eventually
 
 PLAYERS = ["Ana", "Bo", "Cy", "Dee", "Eli", "Fay"]
 EVENINGS, GAMES_AN_EVENING = 365, 4

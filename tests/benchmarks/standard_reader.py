@@ -11,8 +11,8 @@ from random import Random
 import cv2
 import numpy as np
 
-from companion.content.art.ordinary import ordinary_picture
-from companion.content.standard import STANDARD
+from companion.decks.art.ordinary import ordinary_picture
+from companion.decks.standard import STANDARD
 from companion.vision.standard import StandardReader
 from hardware.cameras.demo import DemoCamera
 

@@ -5,7 +5,7 @@ from statistics import median
 
 import cv2
 
-from companion.table.watcher import Watcher
+from companion.camera.loop import Watcher
 from companion.vision.crop import Crop
 from companion.vision.standard import StandardReader
 from companion.vision.tracker import Tracker

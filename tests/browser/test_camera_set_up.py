@@ -3,9 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from companion.table.settings import load_settings
+from companion.storage.settings import load_settings
 from tests.browser.tapping import tap
-from tests.decks import eventually, shelve, show, tray_of
+from tests.taught_decks import eventually, shelve, show, tray_of
 
 ANY_BLOB = re.compile("^blob:")
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 import cv2
 from playwright.sync_api import expect
 
-from companion.content.deck import Card
-from companion.content.shelf import Shelf
-from companion.content.spirits import SPIRITS
+from companion.decks.model import Card
+from companion.decks.spirits import SPIRITS
+from companion.decks.store import Shelf
 from companion.vision.pictures import encode_jpeg
 from tests.browser.tapping import seat, tap
-from tests.decks import shelve, show, tray_of
 from tests.made_up_decks import corners_at, illustrated, photo
+from tests.taught_decks import shelve, show, tray_of
 
 PLAYERS = ["Ana", "Bo", "Cy"]
 ANY_BLOB = re.compile("^blob:")

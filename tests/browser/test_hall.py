@@ -6,12 +6,12 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from companion.hall.messages import Status, topic_of
-from companion.table.pairing import Keys, Pairing
+from companion.convention.hall.messages import Status, topic_of
 from tests.brokers import board_at, mosquitto
 from tests.browser.tapping import tap, unfold
-from web.board import create_board
-from web.server import listening
+from web.auth.pairing import Keys, Pairing
+from web.hall.board import create_board
+from web.server.listening import listening
 
 NEWS = "<b>Doors</b> close at six. Please bring every deck back to the desk by the stairs."
 OTHERS = {

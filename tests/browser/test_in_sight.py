@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from companion.content.standard import STANDARD
+from companion.decks.standard import STANDARD
 from tests.browser.tapping import seat, tap
 
 TEN = ["Ana", "Bo", "Cy", "Di", "Edmund", "Fen", "Gwendolyn", "Hal", "Isadora", "Jo"]

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from companion.content.standard import STANDARD
+from companion.decks.standard import STANDARD
 from tests.browser.tapping import seat, tap, unfold
 
 PLAYERS = "Ana", "Bo", "Cy", "Di"

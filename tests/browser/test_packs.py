@@ -2,10 +2,10 @@ import re
 
 from playwright.sync_api import expect
 
-from companion.content.pack_files import unzipped, zipped
+from companion.packs.files import unzipped, zipped
 from tests.browser.tapping import seat, tap, unfold
-from tests.decks import shelve, show, tray_of
 from tests.packing import PAGE, encounter, files_of
+from tests.taught_decks import shelve, show, tray_of
 
 
 def look_twice(look, page, step):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from companion.content.standard import STANDARD
+from companion.decks.standard import STANDARD
 from tests.browser.holding import deal_with_two_fingers, holding
 from tests.browser.tapping import tap, unfold
 

@@ -4,13 +4,13 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from companion.cli.assembly import open_box
-from companion.table.pairing import Pairing, keys_in
+from companion.cli.bootstrap import open_box
 from tests.hardware.fake_pi_os import FakePi
 from tests.serving import Served
 from web.app import create_app
-from web.premises import Premises
-from web.server import listening
+from web.auth.pairing import Pairing, keys_in
+from web.manage.host_info import Premises
+from web.server.listening import listening
 
 
 @pytest.fixture

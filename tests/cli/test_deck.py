@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from PIL import ExifTags, Image
 
 from companion.cli.main import main
-from companion.content.shelf import Shelf
+from companion.decks.store import Shelf
 from companion.vision.pictures import decode_picture
 from tests.made_up_decks import corners_at, illustrated, in_two_rows, photo
 

@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli.main import main
-from companion.hall import broker as broker_module
-from companion.hall.broker import Membership
-from companion.hall.reporter import Reporter
+from companion.convention.hall.reporter import Reporter
+from companion.storage import broker_settings as broker_module
+from companion.storage.broker_settings import Membership
 from tests.brokers import eventually, mosquitto
 
 COMPANION = [sys.executable, "-c", "from companion.cli.main import main; main()"]

@@ -42,7 +42,7 @@ def test_a_full_disk_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("os.fsync", full)
-    monkeypatch.setattr("companion.content.printing.deck_pdf", lambda paper: b"new")
+    monkeypatch.setattr("companion.decks.printing.deck_pdf", lambda paper: b"new")
     out = tmp_path / "deck.pdf"
     out.write_text("old")
     with pytest.raises(BadInput, match=r"deck\.pdf cannot be written: No space"):

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli.main import main
-from companion.content.art.ordinary import ordinary_picture
+from companion.decks.art.ordinary import ordinary_picture
 from companion.vision.pictures import encode_jpeg, load_picture
 from hardware.cameras.demo import DemoCamera
 

@@ -2,9 +2,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from companion.cli.assembly import open_box
-from companion.table.pairing import Keys, Pairing
+from companion.cli.bootstrap import open_box
 from web.app import create_app
+from web.auth.pairing import Keys, Pairing
 
 
 class Host:

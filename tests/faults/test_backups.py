@@ -5,11 +5,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from companion.content.shelf import Shelf
-from companion.table.library import Library
-from companion.table.settings import change_settings
-from tests.decks import shelve
+from companion.decks.store import Shelf
+from companion.packs.store import Library
+from companion.storage.settings import change_settings
 from tests.packing import PASS, encounter, files_of
+from tests.taught_decks import shelve
 
 DEAL = {"Ana": "QS", "Bo": "2H", "Cy": "3H"}
 VAMPIRES = {player: {"abilities": ["fly", "sneak"], "d8": 3, "d6": 4} for player in DEAL}

@@ -2,11 +2,11 @@ import sys
 
 import pytest
 
-from companion.cli.assembly import open_box
-from companion.table import feed
-from tests.decks import eventually
+from companion.camera import retrying as feed
+from companion.cli.bootstrap import open_box
 from tests.faults.conftest import Host
 from tests.hardware.fake_picamera2 import Rig
+from tests.taught_decks import eventually
 
 FAULTS = {
     "absent": ("model", None, "No Pi camera was found"),

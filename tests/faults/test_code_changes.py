@@ -6,11 +6,11 @@ from contextlib import closing
 
 import pytest
 
+from companion.backup.scheduler import backups_in
 from companion.errors import BadInput
 from companion.rules.games.infected import Infected
+from companion.rules.modes.travel import KINDS
 from companion.rules.state import State
-from companion.rules.travel import KINDS
-from companion.table.safekeeping.caretaker import backups_in
 
 DEAL = {"Dee": "QS", "Eli": "2H", "Fay": "3H"}
 
@@ -101,7 +101,7 @@ def test_a_bug_while_resuming_sets_nothing_aside(start, data, view, monkeypatch)
     def bad_query(journal, table):
         journal.connection.execute("SELECT no_such_column FROM names")
 
-    monkeypatch.setattr("companion.table.journal.Journal.names_at", bad_query)
+    monkeypatch.setattr("companion.storage.journal.Journal.names_at", bad_query)
     with pytest.raises(BadInput, match="no_such_column"), start():
         pass
     assert not (data / "damaged").exists()

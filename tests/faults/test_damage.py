@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
+from companion.backup import scheduler as caretaker
+from companion.backup.scheduler import backups_in
 from companion.errors import BadInput
-from companion.table.safekeeping import caretaker
-from companion.table.safekeeping.caretaker import backups_in
-from tests.decks import eventually
+from tests.taught_decks import eventually
 
 PAGE = 4096
 DEAL = {"Dee": "QS", "Eli": "2H", "Fay": "3H"}
@@ -154,7 +154,7 @@ def test_automatic_backups_stay_few_and_a_restart_pushes_none_out(start, data):
 
 def test_a_backup_waits_for_a_lull_but_not_for_ever(start, data, monkeypatch):
     now = [0]
-    monkeypatch.setattr("companion.cli.assembly.time", type("Time", (), {"monotonic": lambda: now[0]}))
+    monkeypatch.setattr("companion.cli.bootstrap.time", type("Time", (), {"monotonic": lambda: now[0]}))
 
     def backups_at(seconds, moving):
         host.box.caretaker.step()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.decks import eventually
+from tests.taught_decks import eventually
 
 DEAL = {"Ana": "QS", "Bo": "2H", "Cy": "3H"}
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from companion.table.library import Library
-from companion.table.pairing import keys_in
-from companion.table.table import Table
-from companion.table.teaching import reader_for
+from companion.decks.teaching import reader_for
+from companion.engine.table import Table
+from companion.packs.store import Library
 from companion.vision.pictures import decode_picture
-from tests.decks import PLACES
 from tests.made_up_decks import corners_at, photo
 from tests.playing import outcome_of_the_last_move, sitting
+from tests.taught_decks import PLACES
+from web.auth.pairing import keys_in
 
 
 @pytest.fixture(params=sorted(Path(__file__).with_name("kept").glob("*.zip")), ids=lambda path: path.stem)

@@ -7,10 +7,10 @@ import threading
 from contextlib import contextmanager
 from pathlib import Path
 
-from hardware.system import hatch
+from hardware.system import helper_socket as hatch
 from hardware.system.pi_os import CommandFailed, PiOs
 from hardware.system.profiles import HOTSPOT
-from hardware.system.steward import Steward
+from hardware.system.root_helper import Steward
 
 CABLE = "00000000-0000-4000-8000-000000000001"
 

@@ -7,10 +7,10 @@ from random import Random
 import cv2
 import numpy as np
 
-from companion.content.art.ordinary import ordinary_picture
-from companion.content.standard import STANDARD
+from companion.decks.art.ordinary import ordinary_picture
+from companion.decks.standard import STANDARD
 from companion.vision.crop import Crop
-from companion.vision.sighting import Sighting
+from companion.vision.detection import Sighting
 from companion.vision.tracker import Tracker
 
 WIDTH, HEIGHT = 960, 720

@@ -1,7 +1,7 @@
 import numpy as np
 
+from companion.vision.detection import Sighting
 from companion.vision.drawing import NAMED, UNNAMED, outlined
-from companion.vision.sighting import Sighting
 
 
 def card_at(left, name):

@@ -3,7 +3,7 @@ from itertools import chain, cycle, repeat
 
 import pytest
 
-from companion.vision.sighting import FACE_DOWN
+from companion.vision.detection import FACE_DOWN
 from companion.vision.standard import StandardReader
 from tests.vision.dealing import TABLES, Dealer, Pose, Stage, play
 

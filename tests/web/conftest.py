@@ -1,8 +1,8 @@
 import pytest
 
-from companion.cli.assembly import open_box
-from companion.table.pairing import Keys, Pairing
+from companion.cli.bootstrap import open_box
 from web.app import create_app
+from web.auth.pairing import Keys, Pairing
 
 CODE = "RAVEN7"
 

@@ -9,13 +9,13 @@ from unittest.mock import patch
 
 import pytest
 
-from companion.cli import assembly
+from companion.cli import bootstrap as assembly
 from companion.rules.games.assassin import Assassin
 from companion.rules.scene import Cue
-from companion.table.pairing import Keys, Pairing
 from tests.hardware.recording import Recording
 from tests.random_play import AssassinPlayers, CellsPlayers, InfectedPlayers, carries, do
 from web.app import create_app
+from web.auth.pairing import Keys, Pairing
 
 PAGES = "/", "/table", "/api/table", "/api/health", "/camera.jpg"
 STREAMS = "/api/events", "/live/table", "/live/gm"

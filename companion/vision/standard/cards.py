@@ -5,7 +5,7 @@ import itertools
 import math
 from collections.abc import Sequence
 
-from companion.vision.sighting import Point
+from companion.vision.detection import Point
 from companion.vision.standard.indices import Index
 
 WIDTH = 0.69

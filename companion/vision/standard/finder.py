@@ -5,7 +5,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from companion.vision.sighting import Picture
+from companion.vision.detection import Picture
 from companion.vision.standard.indices import Floats, Pose
 from companion.vision.standard.network import Network
 

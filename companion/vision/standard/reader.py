@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from companion.vision.sighting import Picture, Sighting
+from companion.vision.detection import Picture, Sighting
 from companion.vision.standard.cards import Card, gather
 from companion.vision.standard.finder import Finder
 from companion.vision.standard.indices import Index

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from companion.vision.sighting import Point, Sighting
+from companion.vision.detection import Point, Sighting
 from companion.vision.standard.cards import Card, outline
 from companion.vision.standard.indices import RANKS, SUITS, Floats, Index
 

@@ -5,7 +5,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from companion.vision.sighting import Picture
+from companion.vision.detection import Picture
 from companion.vision.taught.geometry import (
     UNIT,
     Array,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import cv2
 import numpy as np
 
-from companion.vision.sighting import Picture
+from companion.vision.detection import Picture
 from companion.vision.taught.aligning import Aligner, bent
 from companion.vision.taught.comparing import INSIDE, TRUST, Comparison, duel
 from companion.vision.taught.gallery import Gallery

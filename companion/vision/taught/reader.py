@@ -6,7 +6,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from companion.vision.sighting import Picture, Sighting
+from companion.vision.detection import Picture, Sighting
 from companion.vision.taught.comparing import INSIDE
 from companion.vision.taught.covers import NOTHING
 from companion.vision.taught.ends import guesses_from_ends

@@ -8,7 +8,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from companion.vision.sighting import Picture
+from companion.vision.detection import Picture
 from companion.vision.taught.comparing import INSIDE
 from companion.vision.taught.features import FEATURE, features_in
 from companion.vision.taught.geometry import Array, Pyramid, area, aspect, frame, rescaled, shared_area, sides

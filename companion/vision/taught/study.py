@@ -9,7 +9,7 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from companion.vision.sighting import Picture
+from companion.vision.detection import Picture
 from companion.vision.taught.features import FEATURE, features_of_face
 from companion.vision.taught.geometry import UNIT, Array, Pyramid, area, frame, within
 from companion.vision.taught.look import SIZE, THUMB, THUMB_SOURCE, ink_of, thumbnail

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.content.art.ordinary import ordinary_picture
+from companion.decks.art.ordinary import ordinary_picture
 from companion.vision.standard import StandardReader
 
 

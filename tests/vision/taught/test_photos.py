@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from companion.content.deck import Card
-from companion.content.shelf import Shelf
-from companion.table import teaching
+from companion.decks import teaching
+from companion.decks.model import Card
+from companion.decks.store import Shelf
 from companion.vision.pictures import load_picture
 from companion.vision.taught import TaughtReader
 from tests.made_up_decks import illustrated, ordinary

@@ -1,0 +1,1 @@
+"""Automatic backups, downloading and restoring one, and recovery from a corrupt journal."""

@@ -1,0 +1,177 @@
+"""Checks the journal and backs it up, on a thread and a connection of its own, so that no tap waits."""
+
+import logging
+import os
+import shutil
+import sqlite3
+import threading
+from contextlib import suppress
+from math import inf
+from pathlib import Path
+from typing import Self
+
+from companion.backup.archive import packing, unpacking
+from companion.backup.recovery import (
+    BACKUPS,
+    JOURNAL,
+    SETTLED,
+    is_damage,
+    require_sound,
+    start_afresh,
+    unsettled,
+)
+from companion.engine.command_queue import Writer
+from companion.engine.table import Table
+from companion.engine.views import Snapshot
+from companion.errors import BadInput
+from companion.files import sync_folder
+from companion.storage.journal import Journal, NotSaved
+from companion.storage.saved_tables import last_entry_in, reading
+
+log = logging.getLogger(__name__)
+
+KEPT = 5
+LOOK_SECONDS = 2.0
+CHECKED_BEFORE_PLAY = 5 * 10**6
+"""In bytes. A larger journal is checked while play begins."""
+QUIET_SECONDS, SOONEST, LATEST = 10, 5 * 60, 15 * 60
+"""A backup waits for a lull, which it is given from the soonest to the latest time after the last."""
+ROOM_TO_SHARE = 100_000
+ROOM_FOR_PLAY = 5 * 10**6
+"""With less free than this, no backup is made: the game needs it more."""
+
+
+def backups_in(folder: Path) -> list[Path]:
+    """The newest first. They are counted, because an offline Pi does not know the date."""
+    return sorted((folder / BACKUPS).glob("[0-9]" * 8 + ".zip"), reverse=True)
+
+
+class Caretaker:
+    def __init__(self, data: Path, table: Table, writer: Writer) -> None:
+        self.damaged = unsettled(data)
+        """Journals that were set aside, and whose games the GM has yet to be offered."""
+        self._data, self._writer, self._now = data, writer, table.now
+        self._journal: Journal = table.keeper.journal
+        self._seen = table.snapshot
+        self._suspect = self._changed = True
+        self._moved_at = self._now()
+        self._tried_at = self._now() if backups_in(data) else -inf
+        self._stepping = threading.Lock()
+        self._stepped, self._nudged, self._stopping = threading.Event(), threading.Event(), False
+        self._thread = threading.Thread(target=self._run, name="caretaker", daemon=True)
+
+    def __enter__(self) -> Self:
+        if self._journal.path:
+            self._thread.start()
+            if self._journal.path.stat().st_size < CHECKED_BEFORE_PLAY:
+                self._stepped.wait(LOOK_SECONDS)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._journal.path:
+            self._stopping = True
+            self._nudged.set()
+            self._thread.join()
+            self.step(hurry=True)
+
+    def follow(self, snapshot: Snapshot) -> None:
+        if snapshot.revision != self._seen.revision:
+            self.note_a_change()
+        if snapshot.storage_fault not in (None, self._seen.storage_fault):
+            self.suspect()
+        self._seen = snapshot
+
+    def note_a_change(self) -> None:
+        self._changed, self._moved_at = True, self._now()
+
+    def suspect(self) -> None:
+        """Has the journal checked at once."""
+        self._suspect = True
+        self._nudged.set()
+
+    def settle(self) -> None:
+        """Ends the offer. The files stay."""
+        for folder in self.damaged:
+            (folder / SETTLED).touch()
+        self.damaged = unsettled(self._data)
+        self._writer.tell(Table.publish)
+
+    def step(self, hurry: bool = False) -> None:
+        with self._stepping:
+            try:
+                self._look_after_the_journal(hurry)
+            except (sqlite3.Error, ValueError, OSError, NotSaved) as error:
+                # Only SQLite's and the system's own words are sure to hold no secret.
+                cause = error if isinstance(error, OSError | NotSaved) else type(error).__name__
+                log.warning("The saved games could not be backed up: %s", cause)
+
+    def _run(self) -> None:
+        while not self._stopping:
+            self._nudged.clear()
+            self.step()
+            self._stepped.set()
+            if not self._stopping:
+                self._nudged.wait(LOOK_SECONDS)
+
+    def _look_after_the_journal(self, hurry: bool) -> None:
+        if self._journal.cramped and self._has_room(ROOM_TO_SHARE):
+            self._writer.ask(lambda table: self._journal.reopen())
+        due = self._changed and (hurry or self._backup_is_due()) and self._has_room(ROOM_FOR_PLAY)
+        if self._journal.cramped or not (due or self._suspect):
+            return
+        self._suspect = False
+        try:
+            with reading(self._data / JOURNAL) as db:
+                if due:
+                    self._back_up(db)
+                else:
+                    require_sound(db)
+        except sqlite3.Error as error:
+            if not is_damage(error):
+                raise
+            self._writer.ask(self._replace_the_journal)
+
+    def _backup_is_due(self) -> bool:
+        waited, quiet = self._now() - self._tried_at, self._now() - self._moved_at
+        return waited >= LATEST or (waited >= SOONEST and quiet >= QUIET_SECONDS)
+
+    def _has_room(self, size: int) -> bool:
+        return shutil.disk_usage(self._data).free >= size
+
+    def _back_up(self, db: sqlite3.Connection) -> None:
+        older, tried_before = backups_in(self._data), self._tried_at
+        self._changed, self._tried_at = False, self._now()
+        require_sound(db)
+        if last_entry_in(db) in (0, older and _last_entry_of(older[0])):
+            self._tried_at = tried_before
+            return
+        folder, draft = self._data / BACKUPS, self._data / ".backup.draft"
+        try:
+            with draft.open("wb") as file:
+                with packing(file) as backup:
+                    backup.games(db, with_secrets=True)
+                file.flush()
+                os.fsync(file.fileno())
+            folder.mkdir(mode=0o700, exist_ok=True)
+            draft.rename(folder / f"{int(older[0].stem) + 1 if older else 1:08}.zip")
+        except BaseException:
+            self._changed = True
+            draft.unlink(missing_ok=True)
+            raise
+        sync_folder(folder)
+        for path in older[KEPT - 1 :]:
+            path.unlink()
+
+    def _replace_the_journal(self, table: Table) -> None:
+        try:
+            start_afresh(table, self._data)
+        finally:
+            self.damaged = unsettled(self._data)
+            table.publish()
+        self._changed, self._tried_at = True, -inf
+
+
+def _last_entry_of(path: Path) -> int | None:
+    with suppress(BadInput, OSError), path.open("rb") as file, unpacking(file) as backup:
+        return backup.manifest.last_entry
+    return None

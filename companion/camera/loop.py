@@ -1,0 +1,234 @@
+"""The camera's thread: it watches the tray while a card is awaited, and reports what changes."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from math import inf
+from typing import Literal, Self
+
+from companion.camera.retrying import Feed
+from companion.vision.crop import Crop
+from companion.vision.detection import CardReader, Picture
+from companion.vision.preview import Preview
+from companion.vision.tracker import Tracker
+from hardware.cameras import Camera
+
+log = logging.getLogger(__name__)
+
+FRAME_SECONDS = 0.08
+IDLE_SECONDS = 1.0
+LOOK_SECONDS = 3.0
+"""How long a look waits for its frame, and how long the camera then stays awake for the next."""
+
+READER_FAILED = "The card reader has failed: enter the cards by tapping, or choose another deck."
+
+Activity = Literal["resting", "learning", "waiting", "hand", "reading", "settled", "fault", "absent"]
+
+
+@dataclass(frozen=True)
+class Tray:
+    activity: Activity
+    cards: tuple[str, ...] = ()
+    """The named cards that lay there when the tray last settled, from left to right."""
+    unnamed: int = 0
+    placed: tuple[str, ...] = ()
+    """The cards that count for the first time in this report."""
+    fault: str | None = None
+    reader: CardReader | None = field(default=None, compare=False)
+    """The one that named the cards."""
+
+
+class Watcher:
+    """Any thread may call these methods, but for `step`. `report` should only enqueue."""
+
+    def __init__(
+        self,
+        camera: Camera | None,
+        reader: CardReader | None,
+        report: Callable[[Tray], None],
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._camera = camera
+        self._feed = Feed(camera, clock) if camera else None
+        self._report = report
+        self._clock = clock
+        # What is asked for. Other threads only set these; the camera's thread acts on them.
+        self._reader = reader
+        self._labels: Mapping[str, str] = {}
+        self._no_reader_fault: str | None = None
+        self._crop = Crop()
+        self._awaited = False
+        self._wakes = 0
+        self._looking_until = -inf
+        # What the camera's thread has made of it.
+        self._tracker: Tracker | None = None
+        self._tracked_wake: int | None = None
+        self._reader_fault: str | None = None
+        self._preview: Preview | None = None
+        self._frame: Picture | None = None
+        self._steps_begun = self._steps_done = 0
+        self._stepped = threading.Condition()
+        self._reported: Tray | None = None
+        self._reporting = threading.Lock()
+        self._nudged = threading.Event()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
+        self._guard = threading.Thread(target=self._stand_guard, name="camera guard", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        self._guard.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self._nudged.set()
+        self._guard.join()
+        self._thread.join(LOOK_SECONDS)  # one that is stuck in the camera is left behind
+
+    @property
+    def label(self) -> str:
+        return self._camera.label if self._camera else "No camera"
+
+    @property
+    def has_camera(self) -> bool:
+        return self._camera is not None
+
+    @property
+    def fault(self) -> str | None:
+        return (self._feed and self._feed.fault) or self._reader_fault or self._no_reader_fault
+
+    @property
+    def beyond_recovery(self) -> bool:
+        return self._feed is not None and self._feed.beyond_recovery
+
+    def watch(self, awaited: bool) -> None:
+        if awaited != self._awaited:
+            self._wakes += 1
+            self._awaited, self._preview = awaited, None
+            self._nudged.set()
+
+    def use_reader(
+        self, reader: CardReader | None, labels: Mapping[str, str] = {}, fault: str | None = None
+    ) -> None:
+        """With None nothing is read, for now or because of `fault`. `labels` replace ids in the preview."""
+        self._reader, self._labels, self._no_reader_fault = reader, labels, fault
+        self._reader_fault = None
+
+    def set_tray(self, corners: Sequence[Sequence[float]] | None) -> None:
+        """Four points in 0..1 of the whole view, or None for all of it. Raises BadInput for no tray."""
+        self._crop, self._preview = Crop.around(corners), None
+
+    def lock(self) -> None:
+        """Has focus and exposure settle and hold, now and whenever the camera is opened again."""
+        if self._feed:
+            self._feed.ask_for_lock()
+            self._nudged.set()
+
+    def preview(self) -> bytes | None:
+        preview = self._preview
+        return preview.jpeg if preview and self._is_watching() and not self.fault else None
+
+    def look(self, whole: bool) -> Picture | None:
+        """A fresh frame, for setting up or teaching. No card counts until a few seconds after the last."""
+        self._looking_until = self._clock() + LOOK_SECONDS
+        with self._stepped:
+            begun = self._steps_begun
+            self._nudged.set()
+            if not self._thread.is_alive():
+                self.step()
+            fresh = self._stepped.wait_for(lambda: self._steps_done > begun, LOOK_SECONDS)
+            frame = self._frame if fresh else None
+        return frame if whole or frame is None else self._crop.cut(frame)
+
+    def step(self) -> None:
+        """Takes one frame if one is wanted, and reports whatever has changed."""
+        self._steps_begun += 1
+        wake, watching = self._wakes, self._is_watching()
+        if watching and wake != self._tracked_wake and self._camera and not self.fault:
+            self._tell(Tray("waiting"))
+        frame = self._capture(wanted=watching or self._is_looking())
+        if watching and frame is not None:
+            self._tell(self._track(frame, wake))
+        else:
+            self._tracked_wake = self._preview = None
+            self._tell(self._idle_tray())
+        with self._stepped:
+            self._frame, self._steps_done = frame, self._steps_begun
+            self._stepped.notify_all()
+
+    def check(self) -> None:
+        """Reports a hang, which the camera's own thread cannot do."""
+        if self._feed and (fault := self._feed.fault):
+            self._tell(Tray("fault", fault=fault))
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            began = self._clock()
+            self._nudged.clear()
+            self.step()
+            busy = self._camera and (self._awaited or self._is_looking())
+            self._nudged.wait((FRAME_SECONDS if busy else IDLE_SECONDS) - (self._clock() - began))
+        if self._feed:
+            self._feed.close()
+
+    def _stand_guard(self) -> None:
+        while not self._stopping.wait(IDLE_SECONDS):
+            self.check()
+
+    def _is_looking(self) -> bool:
+        return self._clock() < self._looking_until
+
+    def _is_watching(self) -> bool:
+        return self._awaited and not self._is_looking()
+
+    def _capture(self, wanted: bool) -> Picture | None:
+        if self._feed is None:
+            return None
+        frame = self._feed.frame() if wanted or self._feed.needs_attention else None
+        if wanted:
+            return frame
+        self._feed.rest()
+        return None
+
+    def _track(self, frame: Picture, wake: int) -> Tray:
+        if (reader := self._reader) is None:
+            self._preview = Preview(frame, self._crop, ())
+            return self._idle_tray() if self.fault else Tray("learning")
+        tracker = self._ready_tracker(reader, wake)
+        try:
+            tracked = tracker.see(frame)
+        except Exception as error:
+            if not self._reader_fault:
+                log.error("The reader raised %s.", type(error).__name__)  # its message may name a card
+            self._reader_fault = READER_FAILED
+            return self._idle_tray()
+        self._reader_fault = None
+        settled = tracked.sightings if tracked.activity == "settled" else ()
+        labelled = [replace(seen, card=self._labels.get(seen.card or "", seen.card)) for seen in settled]
+        self._preview = Preview(frame, tracker.crop, labelled)
+        return Tray(tracked.activity, tracked.cards, tracked.unnamed, tracked.placed, reader=reader)
+
+    def _ready_tracker(self, reader: CardReader, wake: int) -> Tracker:
+        crop = self._crop
+        if self._tracker is None or crop != self._tracker.crop:
+            self._tracker = Tracker(reader, crop)
+        if reader is not self._tracker.reader:
+            self._tracker.use_reader(reader)
+        if wake != self._tracked_wake:
+            self._tracker.rest()
+            self._tracked_wake = wake
+        return self._tracker
+
+    def _idle_tray(self) -> Tray:
+        if fault := self.fault:
+            return Tray("fault", fault=fault)
+        return Tray("resting" if self._camera else "absent")
+
+    def _tell(self, tray: Tray) -> None:
+        with self._reporting:
+            if tray != self._reported:
+                self._reported = replace(tray, placed=())
+                self._report(tray)

@@ -1,0 +1,126 @@
+"""Keeps the camera's reader in step with the table's deck. Building one is slow, so it has a thread."""
+
+import logging
+import threading
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Self
+
+from companion.camera.loop import Tray, Watcher
+from companion.decks.builtin import BUILTIN_DECKS
+from companion.decks.catalogue import Decks
+from companion.decks.model import Deck
+from companion.decks.teaching import reader_for
+from companion.engine.views import Snapshot
+from companion.vision.detection import CardReader, Picture, Sighting
+
+log = logging.getLogger(__name__)
+
+CHECK_SECONDS = 1.0
+STOP_SECONDS = 10.0
+
+UNREADABLE = "This deck is gone, empty or damaged, so the camera cannot read it: enter the cards by tapping."
+
+
+@dataclass(frozen=True, eq=False)
+class SharedReader:
+    """A reader is for one thread at a time, and a test read comes from the page's."""
+
+    reader: CardReader
+    turn: threading.Lock = field(default_factory=threading.Lock)
+
+    def read(self, picture: Picture) -> list[Sighting]:
+        with self.turn:
+            return self.reader.read(picture)
+
+
+@dataclass(frozen=True)
+class _Order:
+    name: str
+    version: str
+
+
+class DeckInUse:
+    def __init__(self, decks: Decks, watcher: Watcher, republish: Callable[[], None]) -> None:
+        """`republish` has the writer call `follow` again."""
+        self.reader: SharedReader | None = None
+        """None while it is being built, and if it cannot be."""
+        self._decks = decks
+        self._watcher = watcher
+        self._republish = republish
+        self._published = decks.version
+        self._order: _Order | None = None
+        self._filled: _Order | None = None
+        self._failed: _Order | None = None
+        self._handing_over = threading.Lock()
+        self._nudged = threading.Event()
+        self._stopping = False
+        self._thread = threading.Thread(target=self._run, name="deck", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping = True
+        self._nudged.set()
+        self._thread.join(STOP_SECONDS)
+
+    @property
+    def failed(self) -> bool:
+        return self._failed is not None and self._failed is self._order
+
+    def follow(self, snapshot: Snapshot) -> None:
+        """The old reader goes at once, before another frame can reach it."""
+        name = self._decks.in_use = snapshot.view["deck"]
+        self._published = self._decks.version
+        order = _Order(name, self._decks.version_of(name))
+        if order != self._order:
+            with self._handing_over:
+                self._order, self.reader = order, None
+                self._watcher.use_reader(None)
+            self._nudged.set()
+
+    def vouches_for(self, tray: Tray) -> bool:
+        """A frame may have been on its way when the deck changed."""
+        return tray.reader is None or tray.reader is self.reader
+
+    def step(self) -> None:
+        self._decks.notice_changes()
+        if self._decks.version != self._published:
+            self._republish()
+        if (order := self._order) and order is not self._filled:
+            self._filled = order
+            self._decks.remember_the_one_in_use()
+            if self._watcher.has_camera:
+                self._fill(order)
+
+    def _run(self) -> None:
+        while not self._stopping:
+            self._nudged.clear()
+            self.step()
+            if not self._stopping:
+                self._nudged.wait(CHECK_SECONDS)
+
+    def _fill(self, order: _Order) -> None:
+        try:
+            reader = SharedReader(reader_for(order.name, self._decks.data))
+        except Exception as error:
+            log.warning("The deck %r cannot be read: %s", order.name, error)
+            reader, self._failed = None, order
+        labels = _labels(self._decks.named(order.name))
+        with self._handing_over:
+            if order is self._order:
+                self.reader = reader
+                self._watcher.use_reader(reader, labels, fault=None if reader else UNREADABLE)
+
+
+def _labels(deck: Deck) -> dict[str, str]:
+    """A taught card keeps its id when it is renamed, so the preview must show its name."""
+    return {} if deck.name in BUILTIN_DECKS else {card.id: _in_ascii(card.name) for card in deck.cards}
+
+
+def _in_ascii(name: str) -> str:
+    """The preview's lettering has no more."""
+    return unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().strip() or "read"

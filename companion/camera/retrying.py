@@ -1,0 +1,103 @@
+"""Keeps a camera going: opens it, notices when it fails or hangs, and tries again."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from companion.vision.detection import Picture
+from hardware.cameras import Camera, CameraError
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = (1, 2, 2, 5)
+HUNG_SECONDS = 12.0
+"""Longer than the slowest honest call, which is a lock that has to hunt for focus."""
+STUCK_SECONDS = 30.0
+RECOVERY_ATTEMPTS = 4
+
+HUNG = "The camera has stopped answering: check its cable and the power supply."
+UNFORESEEN = "The camera failed unexpectedly: check its cable, and see the log for details."
+
+
+class Feed:
+    """One thread calls the methods, which never raise; any thread may read the properties."""
+
+    def __init__(self, camera: Camera, clock: Callable[[], float]) -> None:
+        self._camera = camera
+        self._clock = clock
+        self._fault: str | None = None
+        self._calling_since: float | None = None
+        self._retry_at = clock()
+        self._failures = 0
+        self._restart_helps = False
+        self._has_worked = False
+        self._locks_asked = self._locks_done = 0
+        self.is_open = False
+
+    @property
+    def fault(self) -> str | None:
+        return HUNG if self._seconds_in_call() > HUNG_SECONDS else self._fault
+
+    @property
+    def beyond_recovery(self) -> bool:
+        """A camera that never worked does not count, or a loose cable would restart the box all day."""
+        given_up = self._has_worked and self._restart_helps and self._failures > RECOVERY_ATTEMPTS
+        return given_up or self._seconds_in_call() > STUCK_SECONDS
+
+    @property
+    def needs_attention(self) -> bool:
+        """Whether it should be asked for a frame even though nobody wants one."""
+        return not self.is_open or self._locks_done != self._locks_asked
+
+    def ask_for_lock(self) -> None:
+        self._locks_asked += 1
+
+    def frame(self) -> Picture | None:
+        if not self.is_open and self._clock() < self._retry_at:
+            return None
+        with self._minding_the_camera():
+            if not self.is_open:
+                self._camera.open()
+                self.is_open, self._locks_done = True, 0
+            if (asked := self._locks_asked) != self._locks_done:
+                self._camera.lock()
+                self._locks_done = asked
+            frame = self._camera.capture()
+            # Only a frame ends a fault: a camera with a loose cable opens well enough.
+            self._fault, self._failures, self._has_worked = None, 0, True
+            return frame
+        return None
+
+    def rest(self) -> None:
+        if self.is_open:
+            with self._minding_the_camera():
+                self._camera.rest()
+
+    def close(self) -> None:
+        self.is_open = False
+        with suppress(Exception):  # a broken camera may well fail to close
+            self._camera.close()
+
+    @contextmanager
+    def _minding_the_camera(self) -> Iterator[None]:
+        self._calling_since = self._clock()
+        try:
+            yield
+        except CameraError as error:
+            self._fail(str(error), error.restart_helps)
+        except Exception as error:
+            self._fail(UNFORESEEN, restart_helps=True, cause=error)
+        finally:
+            self._calling_since = None
+
+    def _fail(self, fault: str, restart_helps: bool, cause: Exception | None = None) -> None:
+        if fault != self._fault:
+            log.warning("%s", fault, exc_info=cause)
+        self._fault, self._restart_helps = fault, restart_helps
+        self.close()
+        self._retry_at = self._clock() + RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)]
+        self._failures += 1
+
+    def _seconds_in_call(self) -> float:
+        since = self._calling_since
+        return 0.0 if since is None else self._clock() - since

@@ -1,0 +1,142 @@
+"""What `companion doctor` examines: the running table if there is one, else a box built for the visit."""
+
+import fcntl
+import json
+import logging
+import secrets
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, closing, contextmanager, suppress
+from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel
+
+from companion.backup.recovery import JOURNAL
+from companion.cli.bootstrap import LOCK
+from companion.cli.cameras import choose_camera
+from companion.cli.running_box import Box, running
+from companion.decks.catalogue import Decks
+from companion.doctor.checkup import Checkup, examine
+from companion.doctor.finding import Finding, Part
+from companion.doctor.pins import try_part
+from companion.engine.handler import Command
+from companion.engine.table import Refused, Table
+from companion.errors import BadInput
+from companion.files import write_whole
+from companion.storage.journal import Journal
+from companion.storage.saved_tables import reading, state_in_play
+from companion.storage.settings import load_settings
+from companion.text.words import builtin_words
+from hardware.panel import Gpio, open_panel
+from web.manage.doctor import PASS_HEADER
+
+log = logging.getLogger(__name__)
+
+CARD = "running.json"
+ANSWER_SECONDS = 45
+
+
+class Patient(Protocol):
+    def examine(self) -> Checkup: ...
+
+    def try_part(self, part: Part) -> Finding: ...
+
+
+class RunningTable(BaseModel):
+    """Left in the data folder by `companion serve`. The pass opens only the doctor's routes, for this run."""
+
+    format: Literal[1] = 1
+    host: str
+    port: int
+    doctors_pass: str
+
+    def examine(self) -> Checkup:
+        checkup = Checkup.model_validate(self._ask("GET", "/api/doctor"))
+        checkup.findings.insert(
+            0, Finding("Table", "ok", "It is running, so it was asked about its own parts.")
+        )
+        return checkup
+
+    def try_part(self, part: Part) -> Finding:
+        return Finding(**self._ask("POST", f"/api/doctor/{part}"))
+
+    def _ask(self, method: str, path: str) -> Any:
+        try:
+            with closing(HTTPConnection(self.host, self.port, timeout=ANSWER_SECONDS)) as line:
+                line.request(method, path, headers={PASS_HEADER: self.doctors_pass})
+                answer = json.load(line.getresponse())
+        except (OSError, HTTPException, ValueError):
+            raise BadInput("It is running, but does not answer: start it again, and read its log.") from None
+        if "error" in answer:
+            raise BadInput(answer["error"])
+        return answer
+
+
+@contextmanager
+def receiving_the_doctor(data: Path, host: str, port: int) -> Iterator[str]:
+    nearest = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    card = RunningTable(host=nearest, port=port, doctors_pass=secrets.token_hex())
+    try:
+        (data / CARD).unlink(missing_ok=True)
+        write_whole(data / CARD, card.model_dump_json().encode(), mode=0o600)
+    except OSError as error:  # the table starts on a full disk too
+        log.warning("`companion doctor` will not reach this table: %s.", error.strerror)
+    try:
+        yield card.doctors_pass
+    finally:
+        with suppress(OSError):
+            (data / CARD).unlink()
+
+
+@dataclass
+class _StoppedTable:
+    box: Box
+
+    def examine(self) -> Checkup:
+        return examine(self.box)
+
+    def try_part(self, part: Part) -> Finding:
+        return try_part(self.box, part)
+
+
+@contextmanager
+def patient_at(data: Path, camera: str, gpio: Gpio) -> Iterator[Patient]:
+    """Holds the folder's lock, so that a table cannot start and find its pins taken."""
+    with ExitStack() as stack:
+        try:
+            with suppress(FileNotFoundError):
+                fcntl.flock(stack.enter_context((data / LOCK).open()), fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            patient: Patient = _running_from(data)
+        else:
+            patient = _StoppedTable(stack.enter_context(_built_for_the_visit(data.absolute(), camera, gpio)))
+        yield patient
+
+
+def _running_from(data: Path) -> RunningTable:
+    try:
+        return RunningTable.model_validate_json((data / CARD).read_bytes())
+    except (OSError, ValueError):
+        raise BadInput("It is running, but cannot be asked: open Menu, Doctor on its page.") from None
+
+
+@contextmanager
+def _built_for_the_visit(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
+    """Its journal is in memory, so the saved games are only ever read."""
+    settings, decks = load_settings(data), Decks(data)
+    camera = choose_camera(camera_name, decks.paint)
+    with ExitStack() as stack:
+        with suppress(OSError):  # lgpio makes a pipe in the working folder, which may be someone else's
+            stack.enter_context(chdir(stack.enter_context(TemporaryDirectory())))
+        panel = stack.enter_context(open_panel(gpio, settings.pins))
+        journal = stack.enter_context(closing(Journal(None)))
+        table = Table(journal, builtin_words(), decks.named, time.monotonic, secrets.token_hex)
+        with suppress(sqlite3.Error, Refused), reading(data / JOURNAL) as db:
+            table.obey(Command.model_validate({"do": "seat", "players": ["Doctor"]}))
+            table.obey(Command.model_validate({"do": "deck", "name": state_in_play(db).deck}))
+        yield stack.enter_context(running(table, camera, panel, decks, data, settings))

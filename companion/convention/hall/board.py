@@ -1,0 +1,152 @@
+"""The organiser's end of the hall: what each table last said, and the announcements."""
+
+import re
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from math import ceil, inf
+from typing import Any
+
+from companion.convention.hall.messages import (
+    ANNOUNCEMENT_SECONDS,
+    ANNOUNCEMENTS,
+    HEARTBEAT,
+    LONGEST_ANNOUNCEMENT,
+    TABLES,
+    Announcement,
+    Status,
+    new_mark,
+    note_dropped,
+    read,
+    table_at,
+    topic_of,
+)
+from companion.convention.hall.mqtt import Letter
+from companion.errors import BadInput
+
+SILENCE = 3 * HEARTBEAT + 1
+"""After this a table is offline even if no will came, as when the broker was down at the time."""
+MOST_TABLES = 1000
+BETWEEN_ANNOUNCEMENTS = 10
+
+Row = dict[str, Any]
+
+
+class TooSoon(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Heard:
+    status: Status
+    """The last that it sent while online."""
+    at: float
+    gone: bool = False
+    earlier_run: str | None = None
+    twinned_at: float = -inf
+
+    def then(self, status: Status, now: float) -> "Heard":
+        same_run = status.run == self.status.run
+        if not status.online:
+            # A box may be back before the broker has missed its last life.
+            return Heard(self.status, self.at, gone=True) if same_run else self
+        # A restart changes the run once. Only two boxes can change it back.
+        twinned_at = now if status.run == self.earlier_run else self.twinned_at
+        return Heard(status, now, False, self.earlier_run if same_run else self.status.run, twinned_at)
+
+    def row(self, now: float) -> Row:
+        status, age = self.status, now - self.at
+        if self.gone or age >= SILENCE:
+            return {"online": False}
+        row = status.model_dump(mode="json", exclude={"format", "run"})
+        if status.seconds_left and status.running:
+            row["seconds_left"] = max(0, ceil(status.seconds_left - age))
+        if status.help_seconds is not None:
+            row["help_seconds"] += int(age)
+        return {"online": True} | row | {"twinned": now - self.twinned_at < SILENCE}
+
+
+class Board:
+    listens_to = f"{TABLES}+"
+    will: Letter | None = None
+
+    def __init__(self, now: Callable[[], float]) -> None:
+        self._now = now
+        self._tables: dict[str, Heard] = {}
+        self._outbox: deque[Letter] = deque()
+        self._announced: tuple[str | None, float] = None, -inf
+        self._lock = threading.Lock()
+
+    def tables(self) -> dict[str, Row]:
+        """By name, with Table 2 before Table 10."""
+        heard, now = self._tables.copy(), self._now()
+        return {name: heard[name].row(now) for name in sorted(heard, key=_as_people_sort)}
+
+    @property
+    def announcement(self) -> str | None:
+        text, at = self._announced
+        return text if self._now() < at + ANNOUNCEMENT_SECONDS else None
+
+    def announce(self, text: str) -> None:
+        try:
+            announcement = Announcement(id=new_mark(), text=text)
+        except ValueError:
+            raise BadInput(
+                f"An announcement is 1 to {LONGEST_ANNOUNCEMENT} characters of plain text."
+            ) from None
+        with self._lock:
+            if (wait := self._announced[1] + BETWEEN_ANNOUNCEMENTS - self._now()) > 0:
+                raise TooSoon(f"The tables are still reading the last one. Wait {ceil(wait)} s.")
+            self._announced = announcement.text, self._now()
+        self._outbox.append(
+            Letter(ANNOUNCEMENTS, announcement.model_dump_json().encode(), ANNOUNCEMENT_SECONDS)
+        )
+
+    def forget_the_offline(self) -> None:
+        """For boxes that have been packed away. One that comes back shows again."""
+        self._outbox += (
+            Letter(topic_of(name), b"") for name, row in self.tables().items() if not row["online"]
+        )
+
+    def hear(self, letter: Letter) -> None:
+        if (name := table_at(letter.topic)) is None:
+            return
+        if not letter.payload:
+            self._tables.pop(name, None)
+        elif name not in self._tables and len(self._tables) >= MOST_TABLES:
+            note_dropped(letter.topic, f"the board holds {MOST_TABLES} tables at most")
+        elif status := read(Status, letter.topic, letter.payload):
+            last, now = self._tables.get(name), self._now()
+            self._tables[name] = (
+                last.then(status, now) if last else Heard(status, now, gone=not status.online)
+            )
+
+    def letters(self) -> Iterator[Letter]:
+        while self._outbox:
+            yield self._outbox.popleft()
+
+    def farewell(self) -> None:
+        return None
+
+    def link_changed(self) -> None:
+        """What could not be sent is dropped: an announcement that comes late would mislead."""
+        self._outbox.clear()
+
+
+def needs_someone(row: Row) -> bool:
+    return not row["online"] or row["help_seconds"] is not None or bool(row["faults"]) or row["twinned"]
+
+
+def free_next(tables: dict[str, Row]) -> list[str]:
+    """Those that are free, then those whose slot ends soonest. An open-ended game promises nothing."""
+    waits = {
+        name: -1 if row["state"] == "free" else row["seconds_left"] or 0
+        for name, row in tables.items()
+        if row["online"] and row["state"] != "seated"
+    }
+    return sorted(waits, key=waits.__getitem__)
+
+
+def _as_people_sort(name: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(40), name.casefold())

@@ -1,0 +1,126 @@
+"""One connection to the broker, on a thread of its own, which comes back by itself.
+
+Only this module needs paho-mqtt, so import it after `require_paho`.
+"""
+
+import logging
+import random
+import ssl
+import threading
+
+from paho.mqtt.client import Client, MQTTMessage, MQTTv5
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.packettypes import PacketTypes
+from paho.mqtt.properties import Properties
+from paho.mqtt.reasoncodes import ReasonCode
+
+from companion.convention.hall.messages import new_mark
+from companion.convention.hall.mqtt import Letter, Talker
+from companion.storage.broker_settings import Broker
+
+log = logging.getLogger(__name__)
+
+KEEPALIVE = 6
+"""Mosquitto sends the will after one and a half of these, and looks only every five seconds."""
+TURN = 0.1
+RETRY = (1.0, 3.0)
+"""Spread out, so that a whole hall does not knock at once."""
+LARGEST_PACKET = 16 * 2**20
+"""The broker keeps back anything larger, which paho would read into memory whole."""
+NOT_LET_IN = ("Not authorized", "Bad user name or password")
+
+
+class Link:
+    def __init__(self, broker: Broker, talker: Talker) -> None:
+        self.connected = False
+        self.fault: str | None = None
+        self._broker = broker
+        self._talker = talker
+        self._id = f"companion-{new_mark()}"
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="hall", daemon=True)
+
+    def open(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        """A broker that does not answer is not waited for."""
+        self._closing.set()
+        self._thread.join(timeout=1)
+
+    def _run(self) -> None:
+        while not self._closing.is_set():
+            try:
+                self._converse(self._new_client())
+            except ssl.SSLCertVerificationError as error:
+                self._note(f"The broker's certificate is not trusted: {error.verify_message.rstrip('.')}.")
+            except OSError as error:
+                cause = error.strerror or "it does not answer"
+                self._note(f"The broker at {self._broker.broker} is out of reach: {cause}.")
+            except Exception:
+                log.exception("The link to the hall went on after a fault.")
+                self._note("The broker sent something that could not be read.")
+            self._closing.wait(random.uniform(*RETRY))
+
+    def _new_client(self) -> Client:
+        broker, client = self._broker, Client(CallbackAPIVersion.VERSION2, self._id, protocol=MQTTv5)
+        if broker.user:
+            client.username_pw_set(
+                broker.user, broker.password.get_secret_value() if broker.password else None
+            )
+        if broker.secure:
+            client.tls_set_context(broker.tls())
+        if will := self._talker.will:
+            client.will_set(will.topic, will.payload, retain=True)
+        client.on_message = self._on_message
+        return client
+
+    def _converse(self, client: Client) -> None:
+        answers: list[ReasonCode] = []
+        client.on_connect = lambda client, data, flags, answer, properties: answers.append(answer)
+        limits = _properties(PacketTypes.CONNECT, MaximumPacketSize=LARGEST_PACKET)
+        client.connect(*self._broker.place, keepalive=KEEPALIVE, properties=limits)
+        while not self._closing.is_set():
+            if client.loop(TURN):
+                return self._note(_why_it_ended(answers))
+            if client.is_connected() and not self.connected:
+                client.subscribe(self._talker.listens_to)
+                self._note(None)
+            # Nothing piles up for a slow broker: what is newest is asked for once the last has left.
+            if self.connected and not client.want_write():
+                for letter in self._talker.letters():
+                    _post(client, letter)
+        if self.connected and (farewell := self._talker.farewell()):
+            _post(client, farewell)
+        client.disconnect()
+        return None
+
+    def _on_message(self, client: Client, data: object, message: MQTTMessage) -> None:
+        lasts = getattr(message.properties, "MessageExpiryInterval", None)
+        self._talker.hear(Letter(message.topic, bytes(message.payload), lasts))
+
+    def _note(self, fault: str | None) -> None:
+        if fault != self.fault:
+            log.warning("%s", fault or "The broker is in reach again.")
+        self.connected, self.fault = fault is None, fault
+        self._talker.link_changed()
+
+
+def _why_it_ended(answers: list[ReasonCode]) -> str:
+    if not answers:
+        return "The broker did not answer: check the port, and whether it wants mqtt:// or mqtts://."
+    if str(answers[0]) in NOT_LET_IN:
+        return "The broker did not accept the user and password."
+    return f"The broker refused: {answers[0]}." if answers[0].is_failure else "The broker has gone quiet."
+
+
+def _post(client: Client, letter: Letter) -> None:
+    expiry = _properties(PacketTypes.PUBLISH, MessageExpiryInterval=letter.lasts) if letter.lasts else None
+    client.publish(letter.topic, letter.payload, retain=True, properties=expiry)
+
+
+def _properties(packet: int, **values: int) -> Properties:
+    properties = Properties(packet)  # type: ignore[no-untyped-call]
+    for name, value in values.items():
+        setattr(properties, name, value)
+    return properties

@@ -1,0 +1,155 @@
+"""A table's end of the hall. The table leaves word and never waits: the link's thread comes to fetch it."""
+
+import threading
+from collections.abc import Callable, Iterator
+from math import inf
+from typing import TYPE_CHECKING
+
+from companion.convention.hall.messages import (
+    ANNOUNCEMENT_SECONDS,
+    ANNOUNCEMENTS,
+    HEARTBEAT,
+    Announcement,
+    Doings,
+    Status,
+    new_mark,
+    read,
+    topic_of,
+)
+from companion.convention.hall.mqtt import Letter
+from companion.errors import BadInput
+from companion.storage.broker_settings import Membership, require_paho
+
+if TYPE_CHECKING:
+    from companion.convention.hall.connection import Link
+
+DRIFT = 2
+"""The board runs each clock itself, and is told again when it would be this many seconds out."""
+REDRAW = 0.5
+"""However fast the broker talks, the table's screens are redrawn for it no more often."""
+
+
+class Reporter:
+    def __init__(
+        self, doings: Callable[[], Doings], now: Callable[[], float], redraw: Callable[[], None]
+    ) -> None:
+        """`redraw` asks for the screens to be drawn again, and is all that the hall can do to a table."""
+        self.doings = doings
+        self.now = now
+        self.redraw = redraw
+        self.membership: Membership | None = None
+        self.calling_since: float | None = None
+        self._unable: str | None = None
+        self._line: tuple[_Voice, Link] | None = None
+        self._changing = threading.Lock()
+
+    def report_to(self, membership: Membership | None) -> None:
+        """None leaves the hall. A table that leaves or is renamed takes its old name off the board."""
+        with self._changing:
+            self.close(for_good=True)
+            self.membership, self._unable = membership, None
+            if membership:
+                self._join(membership)
+            else:
+                self.calling_since = None
+        self.redraw()
+
+    def _join(self, membership: Membership) -> None:
+        try:
+            require_paho()
+        except BadInput as error:
+            self._unable = str(error)
+            return
+        from companion.convention.hall.connection import Link
+
+        voice = _Voice(self, membership.name)
+        self._line = voice, Link(membership, voice)
+        self._line[1].open()
+
+    def close(self, for_good: bool = False) -> None:
+        if self._line:
+            (voice, link), self._line = self._line, None
+            voice.leaves_for_good = for_good
+            link.close()
+
+    @property
+    def connected(self) -> bool:
+        return bool((line := self._line) and line[1].connected)
+
+    @property
+    def fault(self) -> str | None:
+        return line[1].fault if (line := self._line) else self._unable
+
+    @property
+    def announcement(self) -> Announcement | None:
+        return line[0].announcement if (line := self._line) else None
+
+    def call_for_help(self, calling: bool) -> None:
+        if not self.membership:
+            raise BadInput("This table reports to no hall, so nobody would hear the call.")
+        if calling != (self.calling_since is not None):
+            self.calling_since = self.now() if calling else None
+        self.redraw()
+
+
+class _Voice:
+    """Speaks for the table under one name."""
+
+    listens_to = ANNOUNCEMENTS
+
+    def __init__(self, reporter: Reporter, name: str) -> None:
+        self.leaves_for_good = False
+        self._reporter = reporter
+        self._now = reporter.now
+        self._topic, self._run = topic_of(name), new_mark()
+        self.will: Letter | None = self._letter(Status(run=self._run, online=False))
+        self._sent: tuple[Status, float] | None = None
+        self._heard: tuple[Announcement | None, float] = None, -inf
+        self._drawn: tuple[object, float] = None, -inf
+
+    @property
+    def announcement(self) -> Announcement | None:
+        announcement, ends = self._heard
+        return announcement if self._now() < ends else None
+
+    def hear(self, letter: Letter) -> None:
+        if not letter.payload:
+            self._heard = None, -inf
+        elif announcement := read(Announcement, letter.topic, letter.payload):
+            lasts = ANNOUNCEMENT_SECONDS if letter.lasts is None else min(letter.lasts, ANNOUNCEMENT_SECONDS)
+            self._heard = announcement, self._now() + lasts
+
+    def letters(self) -> Iterator[Letter]:
+        self._keep_the_screens_true()
+        now, since = self._now(), self._reporter.calling_since
+        waited = None if since is None else max(0, int(now - since))
+        status = Status(**dict(self._reporter.doings()), run=self._run, online=True, help_seconds=waited)
+        if self._sent is None or _is_news(status, self._sent[0], age=now - self._sent[1]):
+            self._sent = status, now
+            yield self._letter(status)
+
+    def farewell(self) -> Letter | None:
+        return Letter(self._topic, b"") if self.leaves_for_good else self.will
+
+    def link_changed(self) -> None:
+        self._sent = None
+        self._keep_the_screens_true()
+
+    def _keep_the_screens_true(self) -> None:
+        shown = self.announcement, self._reporter.connected, self._reporter.fault
+        if shown != self._drawn[0] and self._now() >= self._drawn[1] + REDRAW:
+            self._drawn = shown, self._now()
+            self._reporter.redraw()
+
+    def _letter(self, status: Status) -> Letter:
+        return Letter(self._topic, status.model_dump_json().encode())
+
+
+def _is_news(status: Status, last: Status, age: float) -> bool:
+    def steady(one: Status) -> object:
+        ticking = {"seconds_left": one.seconds_left is None, "help_seconds": one.help_seconds is None}
+        return dict(one) | ticking
+
+    expected = max(0, (last.seconds_left or 0) - (age if last.running else 0))
+    drifted = abs((status.seconds_left or 0) - expected) >= DRIFT
+    return age >= HEARTBEAT or drifted or steady(status) != steady(last)

@@ -1,0 +1,84 @@
+"""A day's figures: a row for each group, and nobody's name."""
+
+import csv
+import io
+from contextlib import suppress
+from dataclasses import dataclass
+
+from companion.engine.slot_clock import USED
+from companion.rules.modes.slot.slot import Record, Slot
+from companion.rules.versions import CannotOpen
+from companion.storage.journal import Journal
+
+COLUMNS = (
+    "day",
+    "group",
+    "programme",
+    "players",
+    "finished",
+    "minutes_planned",
+    "minutes_used",
+    "cards_missing",
+)
+FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+
+
+@dataclass(frozen=True)
+class Group:
+    slot: Slot
+    seconds: float
+
+    @property
+    def cards_missing(self) -> int | None:
+        return self.slot.tally.short_by if self.slot.tally.counted else None
+
+
+def groups_by_day(journal: Journal) -> dict[int, list[Group]]:
+    days: dict[int, list[Group]] = {}
+    for table in journal.tables_begun_by("group"):
+        with suppress(CannotOpen):  # Saved tables names it
+            if slot := journal.head(table)[1].state.slot:
+                days.setdefault(slot.setup.day, []).append(
+                    Group(slot, journal.seconds_left(table, USED) or 0)
+                )
+    return days
+
+
+def as_csv(groups: list[Group]) -> bytes:
+    """With a byte order mark, without which Excel misreads UTF-8."""
+    games = max((len(group.slot.records) for group in groups), default=0)
+    heads = [f"{column}_{game + 1}" for game in range(games) for column in ("game", "result", "minutes")]
+    sheet = io.StringIO()
+    # Quoted throughout, so that a spreadsheet which splits at semicolons finds no new cell inside one.
+    writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow([*COLUMNS, *heads])
+    for group in groups:
+        cells = [*_cells_of(group), *(cell for record in group.slot.records for cell in _cells_for(record))]
+        writer.writerow(cells + [None] * (len(COLUMNS) + len(heads) - len(cells)))
+    return sheet.getvalue().encode("utf-8-sig")
+
+
+def _cells_of(group: Group) -> list[object]:
+    slot, setup = group.slot, group.slot.setup
+    programme, finished = _as_text(setup.programme or "own"), "yes" if slot.finished else "no"
+    used = round(group.seconds / 60, 1)
+    return [
+        setup.day,
+        slot.group,
+        programme,
+        slot.players,
+        finished,
+        setup.minutes,
+        used,
+        group.cards_missing,
+    ]
+
+
+def _cells_for(record: Record) -> list[object]:
+    return [_as_text(record.game), record.result, round(record.seconds / 60, 1)]
+
+
+def _as_text(text: str) -> str:
+    """A pack's author names its programmes and encounters, and no name may run as a formula."""
+    line = " ".join(text.replace(";", ",").split())
+    return f"'{line}" if line.startswith(FORMULA_SIGNS) else line

@@ -1,0 +1,1 @@
+"""Decks: the built-in ones, and teaching, storing, importing, drawing and printing them."""

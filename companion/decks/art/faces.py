@@ -1,0 +1,127 @@
+"""The faces and the back of our own deck."""
+
+import textwrap
+import tomllib
+from functools import cache
+from typing import Literal
+
+from font_source_serif_pro import font_files_ttf
+from PIL import Image, ImageDraw, ImageFont
+from pydantic import BaseModel
+
+from companion.content import BUILTIN
+from companion.decks.art.linocut import carve
+from companion.decks.spirits import SPIRITS, Spirit
+
+# Lengths are in the pictures' own unit: a picture is 100 wide and 116 high.
+WIDTH, HEIGHT = 110, 154
+MARGIN = 5
+
+COLOURS = {"paper": "ffffff", "ink": "000000", "gold": "f3c04f"}
+SUIT_COLOURS = {
+    "thorns": {"hue": "93407a", "tint": "ecdcea"},
+    "embers": {"hue": "d04a27", "tint": "fce6cb"},
+    "mists": {"hue": "2f7f9f", "tint": "d7eaee"},
+    "roots": {"hue": "5c8538", "tint": "e6edcd"},
+}
+
+
+def face_picture(card_id: str, height: int) -> Image.Image:
+    """A spirit's card, antialiased, in RGB."""
+    return _smoothed(face_plate(card_id, _oversampled(height)), height)
+
+
+def back_picture(height: int) -> Image.Image:
+    return _smoothed(back_plate(_oversampled(height)), height)
+
+
+def face_plate(card_id: str, height: int) -> Image.Image:
+    """A spirit's card in five flat colours, as a printer wants it."""
+    spirit = SPIRITS[card_id]
+    plate = _Plate(height, spirit.suit)
+    plate.stamp(_pictures(spirit.suit)[card_id])
+    plate.stamp("ink use frame")
+    _caption(plate, spirit)
+    return plate.image
+
+
+def back_plate(height: int) -> Image.Image:
+    plate = _Plate(height, "mists")
+    plate.stamp("ink use back")
+    return plate.image
+
+
+def _caption(plate: "_Plate", spirit: Spirit) -> None:
+    plate.stamp(f"hue use {spirit.suit} | at 44.5,123.4")
+    plate.write(str(spirit.number), -44.5 + 126.4j, "Black", 9.5, "hue")
+    plate.write(spirit.name, 126j, "Bold", 7.6)
+    lines = _balanced_lines(spirit.bargain)
+    for row, line in enumerate(lines):
+        plate.write(line, (139.2 + 5.2 * (row - (len(lines) - 1) / 2)) * 1j, "It", 4.9)
+
+
+def _balanced_lines(text: str, most: int = 46) -> list[str]:
+    """As few lines as will fit, and of much the same length."""
+    count = len(textwrap.wrap(text, most))
+    wrappings = (textwrap.wrap(text, width) for width in range(len(text) // count, most + 1))
+    return next(lines for lines in wrappings if len(lines) == count)
+
+
+class _Plate:
+    """A card being printed. The origin is the middle of the picture's top edge."""
+
+    def __init__(self, height: int, suit: str) -> None:
+        colours = COLOURS | SUIT_COLOURS[suit]
+        self.image = Image.new("P", _size(height))
+        self.image.putpalette(bytes.fromhex("".join(colours.values())))
+        self._inks = {name: index for index, name in enumerate(colours)}
+        self._draw = ImageDraw.Draw(self.image)
+        self._scale = height / HEIGHT
+
+    def stamp(self, picture: str) -> None:
+        for colour, points, width in carve(picture, _pictures("motifs")):
+            if colour == "clear":
+                continue
+            ink, pixels = self._inks[colour], [self._pixel(point) for point in points]
+            if width:
+                self._line(pixels, ink, width * self._scale)
+            else:
+                self._draw.polygon(pixels, ink)
+
+    def write(self, text: str, baseline: complex, style: str, size: float, colour: str = "ink") -> None:
+        font = ImageFont.truetype(font_files_ttf[f"SourceSerifPro{style}"], size * self._scale)
+        self._draw.text(self._pixel(baseline), text, self._inks[colour], font, anchor="ms")
+
+    def _line(self, pixels: list[tuple[float, float]], ink: int, width: float) -> None:
+        self._draw.line(pixels, ink, round(width))
+        radius = max(width - 1, 0) / 2
+        for x, y in pixels:
+            self._draw.ellipse((x - radius, y - radius, x + radius, y + radius), ink)
+
+    def _pixel(self, point: complex) -> tuple[float, float]:
+        point = (point + complex(WIDTH / 2, MARGIN)) * self._scale
+        return round(point.real, 3), round(point.imag, 3)  # else rounding error puts steps in straight lines
+
+
+class _ArtFile(BaseModel):
+    format: Literal[1]
+    pictures: dict[str, str]
+
+
+@cache
+def _pictures(name: str) -> dict[str, str]:
+    text = (BUILTIN / "art" / f"{name}.toml").read_text(encoding="utf-8")
+    return _ArtFile(**tomllib.loads(text)).pictures
+
+
+def _size(height: int) -> tuple[int, int]:
+    return round(height * WIDTH / HEIGHT), height
+
+
+def _oversampled(height: int) -> int:
+    """Pillow draws hard edges, so we draw large and shrink."""
+    return max(2 * height, 1260)
+
+
+def _smoothed(plate: Image.Image, height: int) -> Image.Image:
+    return plate.convert("RGB").resize(_size(height), Image.Resampling.HAMMING)

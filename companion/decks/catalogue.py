@@ -1,0 +1,132 @@
+"""Every deck that a table may ask for, held in memory, so that play does not wait for the disk."""
+
+import logging
+import threading
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from companion.decks.art.faces import face_picture
+from companion.decks.art.ordinary import ordinary_picture
+from companion.decks.builtin import BUILTIN_DECKS
+from companion.decks.model import Deck
+from companion.decks.standard import STANDARD
+from companion.decks.store import Shelf
+from companion.decks.teaching import deck_named
+from companion.errors import BadInput
+from companion.files import write_whole
+from companion.vision.detection import Picture
+from companion.vision.pictures import decode_picture, encode_jpeg
+
+log = logging.getLogger(__name__)
+
+CARD_HEIGHT = 420
+
+
+class Decks:
+    """Any thread may call these methods."""
+
+    def __init__(self, data: Path) -> None:
+        self.data = data
+        self.shelf = Shelf(data)
+        self.in_use = STANDARD.name
+        self.taught: dict[str, Deck] = {}
+        self.faults: list[str] = []
+        self.version = ""
+        """Changes with any change to a taught deck."""
+        self._played = _Played(data / "played-decks.json")
+        self._loaded_at: int | None = None
+        self._loads = 0
+        self._loading = threading.RLock()
+        self.reload()
+
+    def named(self, name: str) -> Deck:
+        """Never fails, since a saved game must go on whatever has become of its deck."""
+        if name not in BUILTIN_DECKS and name not in self.taught and name != self.in_use:
+            self.notice_changes()
+        return BUILTIN_DECKS.get(name) or self.taught.get(name) or self._played.recall(name)
+
+    def all(self) -> list[Deck]:
+        return [*BUILTIN_DECKS.values(), *self.taught.values()]
+
+    def version_of(self, name: str) -> str:
+        return "" if name in BUILTIN_DECKS else self.version
+
+    def face(self, name: str, card_id: str) -> bytes:
+        """As a JPEG."""
+        return _drawn(name, card_id) if name in BUILTIN_DECKS else self.shelf.taught(name, card_id).face
+
+    def paint(self, card_id: str) -> Picture:
+        """A card of the deck in use."""
+        return decode_picture(self.face(self.in_use, card_id), "A card's picture")
+
+    def notice_changes(self) -> None:
+        """`companion deck` changes the shelf from another process."""
+        with self._loading:
+            if self.shelf.changed_at() != self._loaded_at:
+                self.reload()
+
+    def reload(self) -> None:
+        with self._loading:
+            self._loaded_at, self._loads = self.shelf.changed_at(), self._loads + 1
+            self.taught, self.faults = self._from_the_shelf()
+            self.version = f"{self._loaded_at:x}.{self._loads}"
+
+    def remember_the_one_in_use(self) -> None:
+        if deck := self.taught.get(self.in_use):
+            self._played.remember(deck)
+
+    def _from_the_shelf(self) -> tuple[dict[str, Deck], list[str]]:
+        decks, faults = {}, []
+        try:
+            for name in self.shelf.names():
+                try:
+                    decks[name] = deck_named(name, self.data)
+                except (BadInput, ValueError):
+                    faults.append(f"The deck {name!r} is damaged: import it again under another name.")
+        except (BadInput, OSError) as error:
+            faults.append(str(error))
+        return decks, faults
+
+
+class _PlayedFile(BaseModel):
+    format: Literal[1] = 1
+    decks: dict[str, Deck] = {}
+
+
+class _Played:
+    """The cards of each taught deck that has been played with, by which its games outlive it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._decks: dict[str, Deck] = {}
+        self._is_ours = True
+        try:
+            if path.exists():
+                self._decks = _PlayedFile.model_validate_json(path.read_bytes()).decks
+        except (OSError, ValueError):
+            log.warning("%s is damaged or from a newer version, so it is left alone.", path)
+            self._is_ours = False
+
+    def recall(self, name: str) -> Deck:
+        deck = self._decks.get(name)
+        return Deck(name=name, cards=deck.cards if deck else (), gone=True)
+
+    def remember(self, deck: Deck) -> None:
+        if self._decks.get(deck.name) == deck:
+            return
+        self._decks[deck.name] = deck
+        try:
+            if self._is_ours:
+                write_whole(self._path, _PlayedFile(decks=self._decks).model_dump_json().encode())
+        except OSError as error:
+            log.warning("%s cannot be written: %s.", self._path, error.strerror)
+
+
+@lru_cache(maxsize=128)
+def _drawn(name: str, card_id: str) -> bytes:
+    draw = ordinary_picture if name == STANDARD.name else face_picture
+    return encode_jpeg(np.asarray(draw(card_id, CARD_HEIGHT).convert("RGB"))[..., ::-1].copy())

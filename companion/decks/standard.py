@@ -1,0 +1,24 @@
+"""The ordinary deck of 52."""
+
+from companion.decks.model import Card, Deck
+from companion.decks.spirits import BY_STAND_IN
+
+SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+RANK_NAMES = {"A": "Ace", "J": "Jack", "Q": "Queen", "K": "King"}
+
+STANDARD = Deck(
+    name="standard",
+    cards=tuple(
+        Card(
+            id=rank + letter,
+            name=f"{RANK_NAMES.get(rank, rank)} of {suit}",
+            suit=suit,
+            number=number,
+            role=BY_STAND_IN[rank + letter].role,
+            spirit=BY_STAND_IN[rank + letter].id,
+        )
+        for letter, suit in SUITS.items()
+        for number, rank in enumerate(RANKS, start=1)
+    ),
+)

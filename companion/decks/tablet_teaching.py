@@ -1,0 +1,154 @@
+"""Teaching from the tablet: cards are cut out, wait in memory for their names, and are then kept."""
+
+import secrets
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from companion.decks import teaching
+from companion.decks.model import Card, Role
+from companion.decks.store import Shelf, TaughtCard
+from companion.decks.teaching import Doubt
+from companion.errors import BadInput
+from companion.rules.party import TOKEN
+from companion.vision.detection import FACE_DOWN, Picture
+from companion.vision.pictures import decode_picture, encode_jpeg
+from companion.vision.taught import cut_out, is_blank, is_blurred
+
+MOST_AT_ONCE = 60
+MOST_WAITING = 2 * MOST_AT_ONCE
+
+BACK = Card(id=FACE_DOWN, name=FACE_DOWN)
+
+
+class Meaning(BaseModel):
+    """What the owner says of a card."""
+
+    model_config = ConfigDict(str_strip_whitespace=True)
+
+    name: str = ""
+    suit: str | None = None
+    number: int | None = None
+    role: Role | None = None
+
+
+class Naming(Meaning):
+    cut: str
+    turned: bool = False
+    back: bool = False
+
+    @property
+    def is_the_back(self) -> bool:
+        return self.back or self.name.casefold() == FACE_DOWN
+
+
+@dataclass(frozen=True)
+class CutOut:
+    id: str
+    face: bytes
+    photo: bytes | None
+    flaw: Literal["blank", "blurred"] | None
+
+
+class Lessons:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._waiting: dict[str, CutOut] = {}
+        self._lock = threading.Lock()
+
+    def cut_several(self, picture: Picture) -> list[CutOut]:
+        """The picture itself is not kept: it may show more than the cards."""
+        faces = cut_out(picture)[:MOST_AT_ONCE]
+        if not faces:
+            raise BadInput(
+                "No card was found. Lay the cards apart and wholly in view, on a ground of another shade."
+            )
+        return [self._hold(face, None) for face in faces]
+
+    def cut_one(self, photo: Picture) -> CutOut:
+        taught = teaching.from_photo(Card(id="that card", name="that card"), photo)
+        return self._hold(decode_picture(taught.face, "A card"), taught.photo)
+
+    def waiting(self, cut: str) -> CutOut:
+        if cut_out := self._waiting.get(cut):
+            return cut_out
+        raise BadInput("Those pictures are no longer in the box: discard them, and cut the cards out again.")
+
+    def keep(self, deck: str, namings: Sequence[Naming]) -> list[Doubt]:
+        """All or none. A name that is taken is refused, so that a slip never replaces a picture."""
+        cards = list(self._shelf.deck(deck).cards)
+        _require_one_of_each_role(namings)
+        taught = []
+        for naming in namings:
+            card = BACK if naming.is_the_back else _described(_free_id(naming.name, cards), naming, cards)
+            cards.append(card)
+            taught.append(self._studied(card, naming))
+        return self._teach(deck, taught, namings)
+
+    def teach_again(self, deck: str, card_id: str, naming: Naming) -> list[Doubt]:
+        card = self._shelf.taught(deck, card_id).card
+        return self._teach(deck, [self._studied(card, naming)], [naming])
+
+    def describe(self, deck: str, card_id: str, meaning: Meaning) -> None:
+        if card_id == FACE_DOWN:
+            raise BadInput("The back has no name, suit, number or role.")
+        spirit = self._shelf.taught(deck, card_id).card.spirit
+        others = [card for card in self._shelf.deck(deck).cards if card.id != card_id]
+        self._shelf.edit(deck, _described(card_id, meaning, others).model_copy(update={"spirit": spirit}))
+
+    def _hold(self, face: Picture, photo: bytes | None) -> CutOut:
+        cut = CutOut(secrets.token_hex(8), encode_jpeg(face), photo, _flaw_of(face))
+        with self._lock:
+            self._waiting[cut.id] = cut
+            if len(self._waiting) > MOST_WAITING:
+                del self._waiting[next(iter(self._waiting))]
+        return cut
+
+    def _studied(self, card: Card, naming: Naming) -> TaughtCard:
+        cut = self.waiting(naming.cut)
+        face = decode_picture(cut.face, "A card")
+        taught = teaching.from_face(card, face[::-1, ::-1].copy() if naming.turned else face)
+        return replace(taught, photo=cut.photo)
+
+    def _teach(self, deck: str, cards: list[TaughtCard], namings: Sequence[Naming]) -> list[Doubt]:
+        doubts = teaching.teach(self._shelf, deck, cards)
+        with self._lock:
+            for naming in namings:
+                self._waiting.pop(naming.cut, None)
+        return doubts
+
+
+def _flaw_of(face: Picture) -> Literal["blank", "blurred"] | None:
+    if is_blank(face):
+        return "blank"
+    return "blurred" if is_blurred(face) else None
+
+
+def _require_one_of_each_role(namings: Sequence[Naming]) -> None:
+    roles = Counter("back" if naming.is_the_back else naming.role for naming in namings)
+    for role, times in roles.items():
+        if role and times > 1:
+            raise BadInput(f"Only one card can be the {role if role == 'back' else role.capitalize()}.")
+
+
+def _described(card_id: str, meaning: Meaning, others: Sequence[Card]) -> Card:
+    name = meaning.name.casefold()
+    if not name:
+        raise BadInput("Every card needs a name.")
+    if name == FACE_DOWN or any(card.name.casefold() == name for card in others):
+        raise BadInput(f"The name “{meaning.name}” is taken in this deck: give each card its own.")
+    return Card(
+        id=card_id, name=meaning.name, suit=meaning.suit or None, number=meaning.number, role=meaning.role
+    )
+
+
+def _free_id(name: str, cards: Sequence[Card]) -> str:
+    """Its first name, unless a renamed card still has that id, or the ledger would take it for a token."""
+    taken, stem = {card.id for card in cards}, f"card {name}" if name.startswith(TOKEN) else name
+    ids = (stem if number == 1 else f"{stem} {number}" for number in count(1))
+    return next(card_id for card_id in ids if card_id not in taken)

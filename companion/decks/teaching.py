@@ -1,0 +1,133 @@
+"""Teaching a deck, and getting the reader for any deck. Joins the shelf to vision."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import cv2
+import numpy as np
+
+from companion.decks.builtin import BUILTIN_DECKS
+from companion.decks.model import Card, Deck
+from companion.decks.spirits import SPIRITS_DECK
+from companion.decks.standard import STANDARD
+from companion.decks.store import Shelf, TaughtCard, check_card
+from companion.errors import BadInput
+from companion.vision.detection import FACE_DOWN, CardReader, Picture
+from companion.vision.pictures import decode_picture, encode_jpeg
+from companion.vision.taught import (
+    Study,
+    TaughtReader,
+    is_blank,
+    is_blurred,
+    is_uncut,
+    lookalikes,
+    the_card_in,
+)
+
+LONGEST_PHOTO = 1280
+SHORTEST_PHOTO = 64
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A reason to teach a card again."""
+
+    card: str
+    kind: Literal["blank", "blurred", "uncut", "alike"]
+    other: str | None = None
+    """The id of the card that it is too like."""
+
+
+def deck_names(data: Path) -> list[str]:
+    return [*BUILTIN_DECKS, *Shelf(data).names()]
+
+
+def deck_named(name: str, data: Path) -> Deck:
+    """The cards that can be played, so not the back."""
+    deck = BUILTIN_DECKS.get(name) or Shelf(data).deck(name)
+    return Deck(name=name, cards=tuple(card for card in deck.cards if card.id != FACE_DOWN))
+
+
+def reader_for(name: str, data: Path) -> CardReader:
+    """The reader of a taught deck knows the cards as they are now: ask again after a change."""
+    if name == STANDARD.name:
+        from companion.vision.standard import StandardReader
+
+        return StandardReader()
+    if name == SPIRITS_DECK.name:
+        return _spirits_reader()
+    studies = _studies(Shelf(data), name)
+    if not studies:
+        raise BadInput(f"The deck {name!r} has no cards yet.")
+    return TaughtReader(studies)
+
+
+def from_face(card: Card, face: Picture) -> TaughtCard:
+    """A card to teach, from one of the faces that `cut_out` found in the tray."""
+    check_card(card)
+    jpeg = encode_jpeg(face)
+    return TaughtCard(card, jpeg, cache=_cache_of(jpeg))
+
+
+def from_photo(card: Card, photo: Picture) -> TaughtCard:
+    """A card to teach, from a photo or scan of it alone."""
+    shorter, longer = sorted(photo.shape[:2])
+    if shorter < SHORTEST_PHOTO or longer > 5 * shorter:
+        raise BadInput(f"The picture of {card.id!r} is too small or too narrow to show a card.")
+    if longer > LONGEST_PHOTO:
+        scale = LONGEST_PHOTO / longer
+        photo = np.asarray(
+            cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8
+        )
+    taught = from_face(card, the_card_in(photo))
+    return TaughtCard(card, taught.face, encode_jpeg(photo), taught.cache)
+
+
+def teach(shelf: Shelf, name: str, cards: list[TaughtCard]) -> list[Doubt]:
+    """Adds the cards to a deck, new or old: all or none. One that is there already is taught again."""
+    shelf.put(name, cards)
+    return list(doubts(shelf, name, [taught.card.id for taught in cards]))
+
+
+def doubts(shelf: Shelf, name: str, card_ids: Iterable[str]) -> Iterator[Doubt]:
+    readable = []
+    for card_id in card_ids:
+        taught = shelf.taught(name, card_id)
+        face = decode_picture(taught.face, card_id)
+        if is_blank(face):
+            yield Doubt(card_id, "blank")
+            continue
+        if is_blurred(face):
+            yield Doubt(card_id, "blurred")
+        if taught.photo and is_uncut(face, decode_picture(taught.photo, card_id)):
+            yield Doubt(card_id, "uncut")
+        readable.append(card_id)
+    for card_id, other in lookalikes(_studies(shelf, name), readable):
+        yield Doubt(card_id, "alike", other)
+
+
+def _studies(shelf: Shelf, name: str) -> dict[str, Study]:
+    """From the cache, which is first made for cards that were imported, or taught to an older reader."""
+    studies = {card_id: Study.from_bytes(cache or b"") for card_id, cache in shelf.caches(name)}
+    if stale := [card_id for card_id, study in studies.items() if study is None]:
+        shelf.make_caches(name, stale, _cache_of)
+        studies = {card_id: Study.from_bytes(cache or b"") for card_id, cache in shelf.caches(name)}
+    return {card_id: study for card_id, study in studies.items() if study}
+
+
+def _cache_of(face: bytes) -> bytes:
+    return Study.of(decode_picture(face, "A taught card")).to_bytes()
+
+
+@cache
+def _spirits_reader() -> CardReader:
+    """It ignores colour, since the deck may come from any printer, and no two spirits share a picture."""
+    from companion.decks.art.faces import back_picture, face_picture
+
+    pictures = {card.id: face_picture(card.id, 400) for card in SPIRITS_DECK.cards}
+    pictures[FACE_DOWN] = back_picture(400)
+    faces = {card_id: np.asarray(picture)[..., ::-1].copy() for card_id, picture in pictures.items()}
+    return TaughtReader.from_faces(faces, colour=False)

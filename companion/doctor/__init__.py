@@ -1,0 +1,1 @@
+"""Checks of an installation, for the command line and the page alike."""

@@ -1,0 +1,93 @@
+"""The camera, its focus and a test read. Cards are counted, never named, and no picture leaves here."""
+
+import time
+from collections.abc import Iterator
+from random import Random
+
+from companion.camera.setup import Viewfinder, is_in_play
+from companion.cli.running_box import Box
+from companion.doctor.finding import Finding
+from companion.engine.table import Refused
+from companion.errors import BadInput
+from companion.vision.advice import Advice, advise
+from companion.vision.detection import CardReader, Picture
+from hardware.cameras.demo import DemoCamera
+
+READER_SECONDS = 20
+LOOKS = 2
+
+DEMO = Finding("Camera", "note", "No real camera is in use, so the demo table stands in for one.")
+MENDS: dict[Advice, str] = {
+    "too dark": "The picture is too dark: uncover the lens, or add light from the side.",
+    "blurred": "The picture is blurred: wipe the lens, and lock it again under Set up the camera.",
+    "glare": "There is glare: move or shade the lamp, so that it is not mirrored in the cards or the tray.",
+    "too far": "The cards look too small: bring the camera closer.",
+}
+
+
+def check_the_camera(box: Box) -> Iterator[Finding]:
+    watcher = box.watcher
+    if not watcher.has_camera:
+        yield Finding("Camera", "note", "There is none, so cards are entered by a tap.")
+    elif is_in_play(box.broadcast.latest):
+        unseen = f"{watcher.label}: not checked during a game. Check again after the round."
+        yield Finding("Camera", "fault" if watcher.fault else "note", watcher.fault or unseen)
+        yield Finding("Test read", "note", "A game is being played, so the doctor does not look in the tray.")
+    else:
+        yield from _with_a_look(box)
+
+
+def _with_a_look(box: Box) -> Iterator[Finding]:
+    tray = None
+    try:
+        tray = Viewfinder(box).look(whole=False, tries=LOOKS)
+        size = f"{tray.shape[1]} × {tray.shape[0]} pixels of tray"
+        yield DEMO if box.demo else Finding("Camera", "ok", f"{box.watcher.label}: {size}.")
+    except Refused as refusal:
+        yield Finding("Camera", "fault", str(refusal))
+    if reader := _reader_of(box):
+        yield _read_a_drawn_card(box, reader)
+        if tray is not None and not box.demo:
+            yield from _read_the_tray(tray, reader)
+    else:
+        yield Finding("Reader", "fault", box.watcher.fault or "It is still getting ready: check again soon.")
+
+
+def _reader_of(box: Box) -> CardReader | None:
+    deadline = time.monotonic() + READER_SECONDS
+    while not (box.deck_in_use.reader or box.deck_in_use.failed) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return box.deck_in_use.reader
+
+
+def _read_a_drawn_card(box: Box, reader: CardReader) -> Finding:
+    """Tells a fault in the software from one in the camera."""
+    cards, table = [card.id for card in box.table.deck.cards[:3]], DemoCamera(box.decks.paint, Random(0))
+    try:
+        table.lay(cards)
+        if any(seen.card in cards for seen in reader.read(table.capture())):
+            return Finding("Reader", "ok", "It names cards of the table's deck in a test picture.")
+    except BadInput as error:
+        return Finding("Reader", "fault", f"{error} Import the deck again.")
+    mend = "teach the deck again, or for a built-in one run the installer again"
+    return Finding("Reader", "fault", f"It names no card in a test picture: {mend}.")
+
+
+def _read_the_tray(tray: Picture, reader: CardReader) -> Iterator[Finding]:
+    sightings = reader.read(tray)
+    advice, named = advise(tray, sightings), sum(seen.card is not None for seen in sightings)
+    # A bare black mat looks like darkness, so only with a card in view is it surely a fault.
+    yield from (Finding("Focus, light", "fault" if sightings else "note", MENDS[one]) for one in advice)
+    if not sightings:
+        yield Finding(
+            "Test read", "note", "No card is in sight: lay one or two in the tray, and check again."
+        )
+        return
+    if not advice:
+        yield Finding("Focus, light", "ok", "The focus, the light and the distance are good.")
+    counted = f"{named} of {len(sightings)} cards in the tray can be named"
+    if named == len(sightings):
+        yield Finding("Test read", "ok", f"{counted}.")
+    else:
+        mend = "lay them apart and face up, and check that they are of the table's deck"
+        yield Finding("Test read", "note" if named else "fault", f"{counted}: {mend}.")

@@ -1,0 +1,56 @@
+"""What is kept in the data folder: games, decks and packs."""
+
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+from companion.backup.recovery import (
+    JOURNAL,
+    is_damage,
+    require_sound,
+    traces_of_games,
+    unsettled,
+)
+from companion.backup.scheduler import backups_in
+from companion.cli.running_box import Box
+from companion.doctor.finding import Finding
+from companion.errors import BadInput
+from companion.packs.store import Library
+from companion.storage.journal import FORMAT
+from companion.storage.saved_tables import numbers_in, reading
+
+GAMES = "Saved games"
+
+
+def check_the_stores(box: Box) -> Iterator[Finding]:
+    if fault := box.broadcast.latest.storage_fault:
+        yield Finding(GAMES, "fault", f"{fault} Make room on the disk, and make the move again.")
+    yield check_the_journal(box.data)
+    for folder in unsettled(box.data):
+        yield Finding(GAMES, "fault", f"Damaged ones were set aside in {folder}: restore them under Backups.")
+    yield from (
+        Finding("Decks", "fault", f"{fault} For damage, restore a backup.") for fault in box.decks.faults
+    )
+    try:
+        library = Library(box.data)
+        for fault in library.read(library.chosen).faults[:1]:
+            yield Finding("Pack", "fault", f"The built-in pack is played until this is mended: {fault}")
+    except BadInput as error:
+        yield Finding("Settings", "fault", str(error))
+
+
+def check_the_journal(data: Path) -> Finding:
+    if not traces_of_games(data):
+        return Finding(GAMES, "ok", "There are none yet.")
+    try:
+        with reading(data / JOURNAL) as db:
+            if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+                return Finding(GAMES, "fault", "They are from a newer Table Companion: upgrade this one.")
+            require_sound(db)
+            tables, backups = len(numbers_in(db)), len(backups_in(data))
+    except sqlite3.Error as error:
+        if not is_damage(error):
+            return Finding(GAMES, "fault", f"They cannot be read ({error}): check the disk and its room.")
+        mend = "a running table sets aside what is left, and offers the last good backup under Backups"
+        return Finding(GAMES, "fault", f"Their file is damaged or gone: {mend}.")
+    return Finding(GAMES, "ok", f"Sound. Tables: {tables}. Automatic backups: {backups}.")

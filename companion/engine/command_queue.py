@@ -1,0 +1,67 @@
+"""One queue and one thread, through which everything reaches the table."""
+
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from queue import Empty, SimpleQueue
+from typing import Self, TypeVar
+
+from companion.engine.table import Table
+
+log = logging.getLogger(__name__)
+
+Answer = TypeVar("Answer")
+Job = Callable[[Table], object]
+
+RESTLESS_TICK = 0.02
+IDLE_TICK = 1.0
+
+
+class Writer:
+    def __init__(self, table: Table) -> None:
+        self.turned_at = table.now()
+        """When the thread last came round, for a watchdog."""
+        self._table = table
+        self._jobs: SimpleQueue[Job | None] = SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._jobs.put(None)
+        self._thread.join()
+
+    def tell(self, job: Job) -> None:
+        """For the camera and the button, which must not wait."""
+        self._jobs.put(job)
+
+    def ask(self, job: Callable[[Table], Answer]) -> Answer:
+        """Wait for the job's turn, and return or raise what it does."""
+        answer: Future[Answer] = Future()
+
+        def run(table: Table) -> None:
+            try:
+                answer.set_result(job(table))
+            except Exception as error:
+                answer.set_exception(error)
+
+        self.tell(run)
+        return answer.result()
+
+    def _run(self) -> None:
+        while job := self._next_job():
+            for step in job, Table.tick:
+                try:
+                    step(self._table)
+                except Exception:
+                    log.exception("The table went on after a fault.")
+            self.turned_at = self._table.now()
+
+    def _next_job(self) -> Job | None:
+        try:
+            return self._jobs.get(timeout=RESTLESS_TICK if self._table.restless else IDLE_TICK)
+        except Empty:
+            return lambda table: None

@@ -1,0 +1,140 @@
+"""Turns a pack's files into a Pack, or into the list of all its mistakes."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import PurePosixPath
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from companion.packs.checker import faults_in_script
+from companion.packs.files import ABOUT, CARDS, PROGRAMMES, Files, builtin_files, is_read
+from companion.packs.problems import BrokenPack, Fault, faults_from, instead_of
+from companion.packs.schema import FORMAT, About, Link, Pack, Page, Programme
+from companion.rules.content import CODED
+from companion.rules.games import GAMES
+from companion.text.toml_errors import place_and_cause
+from companion.text.words import BLANK, builtin_words, flatten
+
+Parsed = TypeVar("Parsed", bound=BaseModel)
+
+
+@cache
+def builtin_pack() -> Pack:
+    return _Reader(builtin_files(), others=()).pack()
+
+
+def read_pack(files: Files) -> Pack:
+    """The pack laid over the built-in one. Raises BrokenPack."""
+    return _Reader(files, others=(*builtin_pack().encounters, *CODED)).pack().over(builtin_pack())
+
+
+class _Reader:
+    def __init__(self, files: Files, others: tuple[str, ...]) -> None:
+        """`others` are the encounters that the pack may refer to without having them."""
+        self._files = files
+        self._others = others
+        self._faults: list[Fault] = []
+
+    def pack(self) -> Pack:
+        about = self._about()
+        for file in self._files:
+            if not is_read(file):
+                mend = "put it in words/ or encounters/, under a short, plain name that ends in .toml"
+                self._faults.append(Fault(file, "its name", f"it would never be read: {mend}"))
+        words, encounters = dict(self._words()), dict(self._encounters())
+        cards, programmes = dict(self._cards()), dict(self._programmes())
+        if self._faults or about is None:
+            raise BrokenPack(self._faults)
+        return Pack(about=about, words=words, encounters=encounters, cards=cards, programmes=programmes)
+
+    def _about(self) -> About | None:
+        if ABOUT not in self._files:
+            mend = f'it is missing: create it, with the lines format = {FORMAT} and title = "My pack"'
+            self._faults.append(Fault(ABOUT, "the file", mend))
+            return None
+        table = self._table(ABOUT)
+        if table and isinstance(table.get("format"), int) and table["format"] > FORMAT:
+            raise BrokenPack([Fault(ABOUT, "format", "this pack is for a newer Table Companion: upgrade")])
+        return self._parsed(About, table, ABOUT)
+
+    def _words(self) -> Iterator[tuple[str, str]]:
+        ours, seen = builtin_words().texts, dict[str, str]()
+        for file in self._files_in("words"):
+            for key, text in flatten(self._table(file) or {}):
+                if mend := _mend_for(key, text, ours, seen):
+                    self._faults.append(Fault(file, key, mend))
+                seen[key] = file
+                yield key, text
+
+    def _encounters(self) -> Iterator[tuple[str, Page]]:
+        for file in self._files_in("encounters"):
+            name = PurePosixPath(file).stem
+            if name in CODED:
+                mend = f"that game's rules are built in: put its words in words/{name}.toml"
+                self._faults.append(Fault(file, "its name", mend))
+            elif page := self._parsed(Page, self._table(file), file):
+                self._faults += faults_in_script(page, file)
+                yield name, page
+
+    def _cards(self) -> Iterator[tuple[str, Link]]:
+        known = [*self._others, *(PurePosixPath(file).stem for file in self._files_in("encounters"))]
+        for card, table in (self._table(CARDS) or {}).items() if CARDS in self._files else ():
+            if link := self._parsed(Link, table, CARDS, at=f'["{card}"]'):
+                if link.encounter and link.encounter not in known:
+                    mend = f'no encounter is called "{link.encounter}": {instead_of(link.encounter, known)}'
+                    self._faults.append(Fault(CARDS, f'["{card}"], encounter', mend))
+                yield card, link
+
+    def _programmes(self) -> Iterator[tuple[str, Programme]]:
+        known = {*GAMES, *self._others, *(PurePosixPath(file).stem for file in self._files_in("encounters"))}
+        for name, table in (self._table(PROGRAMMES) or {}).items() if PROGRAMMES in self._files else ():
+            if programme := self._parsed(Programme, table, PROGRAMMES, at=f"[{name}]"):
+                for game in (act.game for act in programme.play if act.game not in known):
+                    mend = f'no game or encounter is called "{game}": {instead_of(game, known)}'
+                    self._faults.append(Fault(PROGRAMMES, f"[{name}], play", mend))
+                yield name, programme
+
+    def _files_in(self, folder: str) -> list[str]:
+        return sorted(file for file in self._files if is_read(file) and file.startswith(f"{folder}/"))
+
+    def _parsed(self, model: type[Parsed], table: object, file: str, at: str = "") -> Parsed | None:
+        try:
+            return None if table is None else model.model_validate(table)
+        except ValidationError as error:
+            self._faults += faults_from(error, file, model, at)
+            return None
+
+    def _table(self, file: str) -> dict[str, Any] | None:
+        try:
+            text = self._files[file].decode("utf-8-sig")
+            table = tomllib.loads(text)
+            list(flatten(table))  # tables nested too deep to walk are refused here
+            return table
+        except UnicodeDecodeError:
+            fault = Fault(file, "the file", "it is not UTF-8 text: save it again with that encoding")
+        except (ValueError, RecursionError) as error:
+            place, cause = place_and_cause(error, text)
+            mend = (
+                'write key = "value" with straight quotes, long text between """ and """, and each key once'
+            )
+            fault = Fault(file, place, f"this is not TOML ({cause}): {mend}")
+        self._faults.append(fault)
+        return None
+
+
+def _mend_for(key: str, text: object, ours: Mapping[str, str], seen: Mapping[str, str]) -> str | None:
+    if key not in ours:
+        return f"the box never says this: {instead_of(key, ours)}"
+    if key in seen:
+        return f"{seen[key]} says it too: remove one of the two"
+    if not isinstance(text, str):
+        return "it must be text: put it in double quotes"
+    if not text.strip():
+        return "it is empty: write something, or remove it to keep the built-in words"
+    blanks = BLANK.findall(ours[key])
+    for blank in BLANK.findall(text):
+        if blank not in blanks:
+            return f"the box cannot fill in {{{blank}}} here: {instead_of(blank, blanks)}"
+    return None

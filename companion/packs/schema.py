@@ -1,0 +1,114 @@
+"""A content pack once it has been read: words, encounters and links to cards, and never any code."""
+
+import hashlib
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StringConstraints
+
+from companion.rules.content import TERRAINS, Terrain
+from companion.rules.modes.slot.programme import Acts
+from companion.rules.scripted.steps import Parts, Text, Written, key_of
+
+FORMAT = 1
+Title = Annotated[str, StringConstraints(strict=True, pattern=r"\S", max_length=255)]
+STEP_TEXTS = ("yes", "no", "stop")
+
+
+class About(Written):
+    """pack.toml."""
+
+    format: Literal[1]
+    title: Title
+    credit: Text | None = None
+
+
+class Page(Written):
+    """One file of encounters/."""
+
+    title: Title
+    blurb: Text | None = None
+    cards: tuple[Title, ...] = ()
+    terrains: Annotated[tuple[Terrain, ...], Field(min_length=1)] = TERRAINS
+    story: Text
+    challenge: Text
+    help: Text | None = None
+    closing: Text | None = None
+    bargain: Text | None = None
+    """The rule of the card that shares this title."""
+    steps: Parts
+
+    def texts(self, name: str) -> Iterator[tuple[str, str]]:
+        for field in "title", "blurb", "story", "challenge", "help", "closing", "bargain":
+            if text := getattr(self, field):
+                yield f"encounter.{name}.{field}", text
+        for part, steps in self.steps.items():
+            for index, step in enumerate(steps):
+                key, fields = key_of(name, part, index), dict(step)
+                if "text" in fields:
+                    yield key, fields["text"]
+                yield from ((f"{key}.{label}", fields[label]) for label in STEP_TEXTS if fields.get(label))
+                options = fields.get("options") or {}
+                yield from ((f"{key}.options.{option}", label) for option, label in options.items())
+
+
+class Link(Written):
+    """What cards.toml says of one card."""
+
+    encounter: Title | None = None
+    bargain: Text | None = None
+
+
+class Programme(Written):
+    """One table of programmes.toml: what a convention slot plays."""
+
+    title: Title
+    invitation: Text
+    welcome: Text
+    ending: Text
+    play: Acts
+
+    def texts(self, name: str) -> Iterator[tuple[str, str]]:
+        return ((f"programme.{name}.{field}", text) for field, text in self if isinstance(text, str))
+
+
+class Pack(Written):
+    about: About
+    words: dict[str, str] = {}
+    encounters: dict[str, Page] = {}
+    cards: dict[str, Link] = {}
+    programmes: dict[str, Programme] = {}
+
+    @classmethod
+    def restored(cls, stored: str) -> Self:
+        pack = cls.model_validate_json(stored)
+        vars(pack)["stored"] = stored  # so that it keeps its edition, however a later version would write it
+        return pack
+
+    def over(self, base: "Pack") -> "Pack":
+        """Whatever this pack leaves unsaid, the base says."""
+        return Pack(
+            about=self.about,
+            words=base.words | self.words,
+            encounters=self.encounters | base.encounters | self.encounters,  # its own come first
+            cards=base.cards | self.cards,
+            programmes=base.programmes | self.programmes,
+        )
+
+    def title_of(self, encounter: str) -> str:
+        page = self.encounters.get(encounter)
+        return page.title if page else self.words.get(f"{encounter}.title", "")
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        pages: list[tuple[str, Page | Programme]] = [*self.encounters.items(), *self.programmes.items()]
+        return self.words | dict(pair for name, page in pages for pair in page.texts(name))
+
+    @cached_property
+    def stored(self) -> str:
+        return self.model_dump_json(exclude_defaults=True)
+
+    @cached_property
+    def edition(self) -> str:
+        return hashlib.sha256(self.stored.encode()).hexdigest()[:20]

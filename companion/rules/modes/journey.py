@@ -1,0 +1,185 @@
+"""The journey: an inn, a Path of cards through three terrains, and the Heart of the Wood or the flight."""
+
+from typing import Literal
+
+from companion.rules.content import CODED, TERRAINS, Terrain
+from companion.rules.fields import CardId, Model, Seat
+from companion.rules.moves import move
+from companion.rules.party import ITEMS, Party
+from companion.rules.refusal import require
+from companion.rules.scene import Scene
+
+FULL_PATH, SHORT_PATH = 9, 3
+FEWEST_TRAVELLERS = 3
+
+Stage = Literal["inn", "path", "encounter", "heart", "flight", "epilogue"]
+Ending = Literal["heart", "flight"]
+Detour = Literal["unlinked", "met", "elsewhere", "owed"]
+
+
+class Stop(Model):
+    """A card of the Path that has been turned."""
+
+    card: CardId
+    encounter: str
+    terrain: Terrain
+    result: str | None = None
+    """Set when the party moves on."""
+    own: str | None = None
+    """The encounter that the card is linked to."""
+    detour: Detour | None = None
+    """Why it opened another."""
+
+
+class Reckoning(Model):
+    """The house rule's word on who dies. The table has the last one."""
+
+    blessings: dict[Seat, int]
+    doomed: list[Seat]
+    tied: list[Seat]
+    """Those between whom only the lots decided."""
+
+
+class JourneyView(Model):
+    stage: Stage
+    length: int
+    terrain: Terrain
+    path: list[Stop]
+    reckoning: Reckoning | None
+    ending: Ending | None
+    dead: list[Seat]
+
+
+class Journey(Model):
+    length: int
+    departed: bool = False
+    path: list[Stop] = []
+    lots: list[Seat] = []
+    ending: Ending | None = None
+    dead: list[Seat] = []
+
+    def stage(self, party: Party, in_game: bool = False) -> Stage:
+        """It follows from the ledger, so that a Curse added or lifted by hand counts at once."""
+        if self.ending:
+            return "epilogue"
+        if in_game:
+            return "encounter"
+        if party.fled:
+            return "flight"
+        if self.path and self.path[-1].result is None:
+            return "encounter"
+        if not self.departed:
+            return "inn"
+        return "heart" if len(self.path) == self.length else "path"
+
+    @property
+    def terrain(self) -> Terrain:
+        passed = sum(stop.result is not None for stop in self.path)
+        return TERRAINS[min(passed, self.length - 1) * len(TERRAINS) // self.length]
+
+    @move("share")
+    def share_out_items(self, scene: Scene) -> None:
+        party = scene.party
+        require(self.stage(party) == "inn", "journey.not_now")
+        free = [item for item in scene.chance.shuffled("items", ITEMS) if party.holder_of(item) is None]
+        empty_handed = [seat for seat, one in party.travellers.items() if not one.items]
+        for seat, item in zip(empty_handed, free, strict=False):
+            party.give(scene, seat, item)
+
+    @move("depart")
+    def depart(self, scene: Scene) -> None:
+        require(self.stage(scene.party) == "inn", "journey.not_now")
+        self.departed = True
+
+    def turn(self, scene: Scene, card: CardId | None) -> Stop:
+        """Turn the Path's next card. With none, the box draws it."""
+        require(self.stage(scene.party) == "path", "journey.not_now")
+        card = card or self._draw(scene)
+        require(card in scene.book.faces, "journey.not_of_the_deck", card=card)
+        require(card not in (stop.card for stop in self.path), "journey.walked", card=card)
+        encounter = self._encounter_for(scene, card)
+        if encounter not in CODED:  # a role card is only lent
+            scene.party.require_free_to_turn(card)
+        own = next(iter(scene.book.faces[card].encounters), None)
+        detour = None if encounter == own else self._why_not(own)
+        self.path.append(Stop(card=card, encounter=encounter, terrain=self.terrain, own=own, detour=detour))
+        return self.path[-1]
+
+    def move_on(self, scene: Scene, result: str | None) -> None:
+        self.path[-1].result = result
+        self.lots = scene.chance.shuffled("lots", scene.party.seats)
+
+    @move("fates")
+    def mark_the_dead(self, scene: Scene, dead: list[Seat] | None = None) -> None:
+        party = scene.party
+        stage = self.stage(party)
+        require(stage in ("heart", "flight"), "journey.not_now")
+        for seat in dead or []:
+            party.traveller(seat)
+        self.dead = [seat for seat in party.seats if seat in (dead or [])]
+        self.ending = "heart" if stage == "heart" else "flight"
+        for traveller in party.travellers.values() if stage == "heart" else ():
+            traveller.blessings, traveller.bargains = traveller.blessings + traveller.bargains, []
+
+    def public(self, party: Party, in_game: bool) -> JourneyView:
+        stage = self.stage(party, in_game)
+        return JourneyView(
+            stage=stage,
+            length=self.length,
+            terrain=self.terrain,
+            path=self.path,
+            reckoning=self._reckoning(party) if stage in ("heart", "flight") else None,
+            ending=self.ending,
+            dead=self.dead,
+        )
+
+    def _reckoning(self, party: Party) -> Reckoning:
+        """1 + Curses die, fewest Blessings first, and one always lives; after a flight only one does."""
+        blessings = {
+            seat: len(one.blessings) + (0 if party.fled else len(one.bargains))
+            for seat, one in party.travellers.items()
+        }
+        by_lot = [seat for seat in dict.fromkeys(self.lots + party.seats) if seat in blessings]
+        order = sorted(by_lot, key=blessings.__getitem__)
+        deaths = len(order) - 1 if party.fled else min(1 + len(party.curses), len(order) - 1)
+        doomed, just_spared = order[:deaths], blessings[order[deaths]]
+        close = any(blessings[seat] == just_spared for seat in doomed)
+        tied = [seat for seat in party.seats if close and blessings[seat] == just_spared]
+        return Reckoning(blessings=blessings, doomed=doomed, tied=tied)
+
+    def _still_owed(self) -> list[str]:
+        met = {stop.encounter for stop in self.path}
+        return [game for game in CODED if game not in met] if self.length == FULL_PATH else []
+
+    def _only_the_games_are_left(self) -> bool:
+        return len(self._still_owed()) == self.length - len(self.path)
+
+    def _why_not(self, own: str | None) -> Detour:
+        if self._only_the_games_are_left():
+            return "owed"
+        if own is None:
+            return "unlinked"
+        return "met" if own in (stop.encounter for stop in self.path) else "elsewhere"
+
+    def _draw(self, scene: Scene) -> CardId:
+        """As from a Path that was shuffled together from the role cards and any others."""
+        turned, owed, place = {stop.card for stop in self.path}, self._still_owed(), len(self.path)
+        faces = {card: face for card, face in scene.book.faces.items() if card not in turned}
+        in_deck = [card for card in faces if card not in scene.party.held]
+        roles = [card for card in faces if {*faces[card].encounters[:1]} & {*owed}]
+        a_role_is_next = scene.chance.roll(f"role at {place}", self.length - place) <= len(owed)
+        cards = roles if roles and a_role_is_next else [card for card in in_deck if card not in roles]
+        require(cards, "journey.deck_empty")
+        return scene.chance.pick(f"path {place}", cards)
+
+    def _encounter_for(self, scene: Scene, card: CardId) -> str:
+        """The card's own; or if that has been met, another. No full Path ends without the two games."""
+        book, met, owed = scene.book, {stop.encounter for stop in self.path}, self._still_owed()
+        if self._only_the_games_are_left():
+            return next((one for one in book.faces[card].encounters if one in owed), owed[0])
+        fresh = [one for one in book.scripts if one not in met]
+        here = [one for one in fresh if self.terrain in book.terrains[one]]
+        for own in book.faces[card].encounters:
+            if own in here or (own in CODED and own not in met):
+                return own
+        return scene.chance.pick(f"encounter {len(self.path)}", book.best_of(here or fresh))

@@ -1,0 +1,91 @@
+"""What an encounter knows by name: how things stood when it began, and what the table has answered since."""
+
+from typing import Self
+
+from companion.rules.content import Face, Terrain
+from companion.rules.fields import CardId, Model, Seat
+from companion.rules.party import ITEMS, Party
+from companion.rules.scripted.steps import If
+
+YES, NO = "tale.yes", "tale.no"
+
+
+class Answers(Model):
+    """All of it was said aloud at the table, so all of it is public."""
+
+    players: dict[str, list[Seat]] = {}
+    numbers: dict[str, int] = {}
+    cards: dict[str, list[CardId]] = {}
+    words: dict[str, str] = {}
+    """Keys of the pack's words. The last piece of a key is what `is` compares."""
+
+    @classmethod
+    def at_the_start(cls, party: Party, terrain: Terrain) -> Self:
+        seats = party.from_reader
+        blessings = {seat: len(party.travellers[seat].blessings) for seat in seats}
+        return cls(
+            players={
+                "everyone": seats,
+                "reader": seats[:1],
+                "poorest": [min(seats, key=blessings.__getitem__)],
+                "richest": [max(reversed(seats), key=blessings.__getitem__)],
+                **{item: [seat for seat in seats if party.holder_of(item) == seat] for item in ITEMS},
+            },
+            numbers={"curses": len(party.curses), "travellers": len(seats), "half": (len(seats) + 1) // 2},
+            words={"terrain": f"journey.terrains.{terrain}"},
+        )
+
+    def among(self, who: str, but: str | None = None) -> list[Seat]:
+        return [seat for seat in self.players[who] if not but or seat not in self.players[but]]
+
+    def forget(self, name: str) -> None:
+        """A name may be kept again as another kind of answer."""
+        for answers in self.players, self.numbers, self.cards, self.words:
+            answers.pop(name, None)
+
+    def keep_flag(self, name: str, yes: bool) -> None:
+        self.words[name], self.numbers[name] = YES if yes else NO, int(yes)
+
+    def keep_cards(self, name: str, faces: dict[CardId, Face]) -> None:
+        self.cards[name] = list(faces)
+        self.numbers[f"{name}_number"] = total = sum(face.number for face in faces.values())
+        self.words[f"{name}_suit"] = f"suits.{list(faces.values())[-1].suit}"
+        self.keep_flag(f"{name}_odd", total % 2 == 1)
+
+    def keep_tally(self, name: str, tally: dict[Seat, int]) -> None:
+        """What each traveller answered in turn. A yes counts as one."""
+        most, least = max(tally.values(), default=0), min(tally.values(), default=0)
+        self.numbers[f"{name}_total"] = sum(tally.values())
+        self.players |= {
+            f"{name}_yes": [seat for seat, number in tally.items() if number],
+            f"{name}_no": [seat for seat, number in tally.items() if not number],
+            f"{name}_most": [seat for seat, number in tally.items() if number == most],
+            f"{name}_least": [seat for seat, number in tally.items() if number == least],
+        }
+
+    def satisfy(self, test: If, party: Party) -> bool:
+        if test.carries:
+            return any(seat in self.players[test.carries] for seat in self.players[test.name])
+        if test.holds:
+            return any(party.travellers[seat].pile(test.holds) for seat in self.players[test.name])
+        if test.same_as:
+            return self._value(test.name) == self._value(test.same_as)
+        if isinstance(test.is_, str):
+            return self._value(test.name) == test.is_
+        number = self._number(test.name)
+        if test.is_ is not None:
+            return number == test.is_
+        if test.at_least is not None:
+            return number >= self._number(test.at_least)
+        return number > self._number(test.more_than or 0)
+
+    def _number(self, name: str | int) -> int:
+        """Players count as how many they are."""
+        if isinstance(name, int):
+            return name
+        return len(self.players[name]) if name in self.players else self.numbers[name]
+
+    def _value(self, name: str) -> object:
+        if name in self.words:
+            return self.words[name].rpartition(".")[2]
+        return set(self.players[name]) if name in self.players else self.numbers[name]

@@ -1,0 +1,203 @@
+"""The table's moves in a written encounter. The box asks, times and books; it never judges."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from typing import Annotated, Self, TypeVar
+
+from pydantic import Field, StrictInt, StrictStr
+
+from companion.rules.changes import changes_between
+from companion.rules.content import Terrain
+from companion.rules.encounter import Result
+from companion.rules.fields import CardId, Flag, Seat
+from companion.rules.moves import move
+from companion.rules.party import Party
+from companion.rules.refusal import Refusal, require
+from companion.rules.scene import Awaited, Countdown, Cue, Scene
+from companion.rules.scripted.answers import Answers
+from companion.rules.scripted.deeds import Deed
+from companion.rules.scripted.prompts import Prompt, TaleView, Wants
+from companion.rules.scripted.script import Scripted
+
+Choice = TypeVar("Choice")
+Count = Annotated[StrictInt, Field(ge=0, le=3600)]
+
+
+class Tale(Scripted):
+    name: str = "tale"
+    turned: list[CardId] = []
+
+    @classmethod
+    def opened(cls, scene: Scene, encounter: str, card: CardId, terrain: Terrain) -> Self:
+        return cls(
+            role=card,
+            seats=scene.party.seats,
+            encounter=encounter,
+            answers=Answers.at_the_start(scene.party, terrain),
+            prompt=Prompt(wants="opening", key=f"encounter.{encounter}.story"),
+        )
+
+    @move("next")
+    def read_on(self, scene: Scene) -> None:
+        """Begin, turn the page, or start the clock."""
+        prompt = self._wanting("opening", "say", "ready")
+        if prompt.wants == "opening":
+            self.run(scene)
+        elif prompt.wants == "ready":
+            prompt.wants = "clock"
+        else:
+            self.go_on(scene)
+
+    @move("stop")
+    def stop(self, scene: Scene, seconds: Count | None = None) -> None:
+        """`seconds` corrects a stopwatch."""
+        prompt = self._wanting("clock")
+        if prompt.clock == "turns" and len(prompt.players) > 1:
+            prompt.players.pop(0)
+            self.moves += 1
+        else:
+            self._clock_ends(scene, prompt, True, int(scene.elapsed) if seconds is None else seconds)
+
+    @move("expire")
+    def expire(self, scene: Scene) -> None:
+        scene.cue(Cue.TIME_UP)
+        self._clock_ends(scene, self._wanting("clock"), False, int(scene.elapsed))
+
+    def _clock_ends(self, scene: Scene, prompt: Prompt, in_time: bool, seconds: int) -> None:
+        if name := self._keep(scene):
+            if prompt.clock == "stopwatch":
+                self.answers.numbers[name] = max(0, seconds + prompt.extra)
+            elif prompt.clock == "turns":
+                self.answers.players[name] = [] if in_time else prompt.players[:1]
+            else:
+                self.answers.keep_flag(name, in_time)
+        self.go_on(scene)
+
+    @move("answer")
+    def answer(
+        self,
+        scene: Scene,
+        yes: Flag | None = None,
+        number: Count | None = None,
+        option: StrictStr | None = None,
+        players: list[Seat] | None = None,
+    ) -> None:
+        """Also names the winner of a poll that the table has counted for itself."""
+        prompt = self._wanting("yes or no", "number", "option", "player", "players")
+        name, named = self._keep(scene), [seat for seat in prompt.players if seat in (players or [])]
+        if prompt.wants == "yes or no" and yes is not None:
+            self.answers.keep_flag(name, yes)
+        elif prompt.wants == "number" and number is not None and number <= prompt.most:
+            self.answers.numbers[name] = number
+        elif option in prompt.options:
+            self.answers.words[name] = prompt.options[option]
+        elif (
+            prompt.players
+            and len(named) == len(players or [])
+            and (prompt.wants == "players" or len(named) == 1)
+        ):
+            self.answers.players[name] = named
+        else:
+            raise Refusal("tale.bad_answer")
+        self.go_on(scene)
+
+    @move("vote")
+    def vote(self, scene: Scene, votes: dict[Seat, StrictStr]) -> None:
+        prompt = self._wanting("option")
+        leaders = self._count(prompt, votes, prompt.options)
+        prompt.options = {option: prompt.options[option] for option in leaders}
+        if not prompt.tied:
+            self.answer(scene, option=leaders[0])
+
+    @move("point")
+    def point(self, scene: Scene, votes: dict[Seat, Seat]) -> None:
+        prompt = self._wanting("player")
+        prompt.players = self._count(prompt, votes, prompt.players)
+        if not prompt.tied:
+            self.answer(scene, players=prompt.players)
+
+    def _count(
+        self, prompt: Prompt, votes: Mapping[Seat, Choice], choices: Collection[Choice]
+    ) -> list[Choice]:
+        """The choices with most votes. The Reader settles a tie, with an `answer`."""
+        require(prompt.poll and not prompt.tied, "game.not_now")
+        require(
+            votes and all(voter in self.seats and votes[voter] in choices for voter in votes), "tale.bad_vote"
+        )
+        counts = Counter(votes.values())
+        for holder in self.answers.players[prompt.item] if prompt.item else ():
+            if holder in votes:
+                counts[votes[holder]] += prompt.extra
+        leaders = [choice for choice in choices if counts[choice] == max(counts.values())]
+        prompt.tied = len(leaders) > 1
+        return leaders
+
+    @move("turn")
+    def turn(self, scene: Scene, card: CardId | None = None) -> None:
+        """With no card, the box draws one."""
+        prompt = self._wanting("card")
+        faces, on_table = scene.book.faces, [self.role, *self.turned]
+        if card is None:
+            require(prompt.draw, "tale.no_draw")
+            in_deck = [one for one in faces if one not in scene.party.held]
+            # A small deck is shuffled again, rather than leave the encounter with no way on.
+            fresh = [one for one in in_deck if one not in on_table] or in_deck or list(faces)
+            require(fresh, "journey.deck_empty")
+            card = scene.chance.pick(f"card {len(self.turned)}", fresh)
+            scene.party.drawn_by_the_box.append(card)
+        else:
+            require(card in faces, "journey.not_of_the_deck", card=card)
+            # A card in somebody's hand may be the encounter's own, if only the box drew that.
+            require(card not in (on_table if prompt.draw else self.turned), "tale.turned_already", card=card)
+            scene.party.require_free_to_turn(card)
+        self.turned.append(card)
+        prompt.cards.append(card)
+        if len(prompt.cards) == prompt.most:
+            require(faces.keys() >= set(prompt.cards), "journey.not_of_the_deck", card=prompt.cards[0])
+            self.answers.keep_cards(self._keep(scene), {one: faces[one] for one in prompt.cards})
+            self.go_on(scene)
+
+    def _wanting(self, *wanted: Wants) -> Prompt:
+        if self.prompt is None or self.prompt.wants not in wanted:
+            raise Refusal("game.not_now")
+        return self.prompt
+
+    def _keep(self, scene: Scene) -> str:
+        """The name for the answer in hand, cleared of any earlier one."""
+        self.answers.forget(name := getattr(self.step(scene), "keep", None) or "")
+        return name
+
+    def end(
+        self, scene: Scene, result: Result, winner: Seat | None = None, culprit: Seat | None = None
+    ) -> None:
+        """A result that the table enters replaces the script's: a Blessing for the winner, or a Curse."""
+        if self.over or self.outcome is None:
+            self.outcome = f"tale.{result}"
+            self.deeds = [Deed(does="curse", card=self.role)] if result == "failed" else []
+            if winner is not None:
+                self.deeds.append(Deed(does="give", card=self.role, what="blessing", player=winner))
+        super().end(scene, result, winner, culprit)
+
+    def countdown(self) -> Countdown | None:
+        return self.prompt.countdown(f"step {self.moves}", self.answers) if self.prompt else None
+
+    def awaited(self, party: Party) -> Awaited | None:
+        return Awaited(do="turn") if self.prompt and self.prompt.wants == "card" else None
+
+    def cards_in_play(self) -> Collection[CardId]:
+        return [self.role, *self.turned]
+
+    def public(self, party: Party) -> TaleView:
+        return TaleView(
+            name=self.name,
+            out=self.out,
+            result=self.result,
+            encounter=self.encounter,
+            card=self.role,
+            moves=self.moves,
+            prompt=self.prompt,
+            outcome=self.outcome,
+            answers=self.answers,
+            just_turned=self.just_turned,
+            changes=changes_between(self.party_before_rewards or party, party),
+        )

@@ -1,1 +1,0 @@
-"""Encounters that a pack writes in steps."""

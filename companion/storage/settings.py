@@ -1,0 +1,94 @@
+"""The box's settings: settings.toml in the data folder, which people may edit."""
+
+import threading
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+import tomlkit
+from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError, field_validator
+
+from companion.errors import BadInput
+from companion.files import write_whole
+from companion.storage.broker_settings import Membership
+from companion.text.toml_errors import place_and_cause
+from companion.vision.crop import Crop
+from hardware.wiring import Wiring
+
+FILE_NAME = "settings.toml"
+FORMAT = 1
+
+_changing = threading.Lock()
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Literal[1] = 1
+    pins: Wiring = Wiring()
+    hall: Membership | None = None
+    pack: str | None = None
+    """A folder under packs/. With none, the built-in pack is played."""
+    tray: list[list[float]] | None = None
+    """Its four corners, as shares of the view's width and height. With none, the whole view is read."""
+    lock_camera: StrictBool = False
+    """Whether focus and exposure settle once, when the camera is opened, and are then held."""
+
+    @field_validator("tray")
+    @classmethod
+    def _encloses_a_tray(cls, corners: list[list[float]] | None) -> list[list[float]] | None:
+        try:
+            Crop.around(corners)
+        except BadInput:
+            raise ValueError("it takes four corners [x, y], from 0 to 1, that enclose the tray") from None
+        return corners
+
+
+def load_settings(data: Path) -> Settings:
+    return _parsed(_text_in(data / FILE_NAME), data / FILE_NAME)
+
+
+def change_settings(data: Path, **changes: object) -> Settings:
+    """Keeps the file's comments and layout. A value of None removes its key."""
+    with _changing:
+        return _changed(data / FILE_NAME, changes)
+
+
+def _changed(path: Path, changes: dict[str, object]) -> Settings:
+    text = _text_in(path)
+    _parsed(text, path)
+    document = tomlkit.parse(text)
+    for key, value in ({"format": FORMAT} | changes).items():
+        if value is None:
+            document.pop(key, None)
+        else:
+            document[key] = value
+    text = tomlkit.dumps(document)
+    settings = _parsed(text, path)
+    write_whole(path, text.encode(), mode=0o600)
+    return settings
+
+
+def _text_in(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig") if path.exists() else ""
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not UTF-8 text: save it again with that encoding.") from None
+
+
+def _parsed(text: str, path: Path) -> Settings:
+    try:
+        return Settings.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        place, cause = place_and_cause(error, text)
+        raise BadInput(f"{path} is not valid TOML at {place}: {cause}.") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))
+        if place == "format" and isinstance(fault["input"], str):
+            raise BadInput(f"{path}, at format: write the number with no quotes.") from None
+        if place == "format":
+            raise BadInput(f"{path} is not in format {FORMAT}, the one that this version reads.") from None
+        if fault["type"] == "extra_forbidden":
+            raise BadInput(f"{path}: there is no setting called {place}.") from None
+        raise BadInput(f"{path}, at {place}: {fault['msg'].removeprefix('Value error, ')}.") from None

@@ -1,1 +1,0 @@
-"""The running service: one writer, its journal, clocks, cues and views."""

@@ -1,1 +1,0 @@
-"""Never lose a game: backups, restoring from them, and what is done with a damaged journal."""

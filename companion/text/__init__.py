@@ -1,0 +1,1 @@
+"""Keys and values in, sentences in the table's language out."""

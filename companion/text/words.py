@@ -1,0 +1,63 @@
+"""The pack's words, by key. Rules give keys and values; only here do they become sentences."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+from companion.content import BUILTIN
+from companion.decks.spirits import SPIRITS
+
+BARGAINS = {spirit.id: spirit.bargain for spirit in SPIRITS.values()}
+
+# Not str.format, which would let a pack reach into the attributes of its values.
+BLANK = re.compile(r"\{(\w+)\}")
+
+# A pack's text stays text: no HTML, and no link or picture that leads out of the box.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable("smartquotes")
+_MARKDOWN.disable(["link", "image", "autolink", "reference"])
+
+
+def fill(text: str, values: Mapping[str, object]) -> str:
+    return BLANK.sub(lambda blank: str(values.get(blank[1], blank[0])), text)
+
+
+def to_html(markdown: str, values: Mapping[str, object]) -> str:
+    """Blanks are filled last, so that a name is never read as Markdown."""
+    return fill(_render(markdown), {name: escape(str(value)) for name, value in values.items()})
+
+
+@lru_cache(maxsize=512)
+def _render(markdown: str) -> str:
+    return str(_MARKDOWN.render(markdown))
+
+
+def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+@dataclass(frozen=True)
+class Words:
+    texts: Mapping[str, str]
+
+    def say(self, key: str, /, **values: object) -> str:
+        return fill(self.texts[key], values)
+
+    def html(self, key: str, /, **values: object) -> str:
+        return to_html(self.texts[key], values)
+
+
+@cache
+def builtin_words() -> Words:
+    files = sorted((BUILTIN / "words").glob("*.toml"))
+    tables = [{"bargains": BARGAINS}, *(tomllib.loads(file.read_text("utf-8")) for file in files)]
+    return Words(dict(pair for table in tables for pair in flatten(table)))

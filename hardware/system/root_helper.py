@@ -1,0 +1,218 @@
+"""The steward: runs as root, and does the few things that the table may not do for itself."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import assert_never
+from uuid import UUID
+
+from companion.errors import BadInput
+from companion.files import write_whole
+from hardware.system import requests as errands
+from hardware.system.identity import Identity, identity_in, new_name, new_password
+from hardware.system.pi_os import CommandFailed, PiOs
+from hardware.system.profiles import HOTSPOT, hotspot_profile, id_of, network_profile
+from hardware.system.requests import TRIAL_MINUTES, Answer, Errand, Status
+
+log = logging.getLogger(__name__)
+
+FACTORY_NAME = "raspberrypi"
+PARTING_SECONDS = 3.0
+"""For the answer, and the page that follows it, to reach the tablet before the network goes."""
+
+Afterwards = Callable[[], None]
+
+
+class Steward:
+    def __init__(
+        self,
+        system: PiOs,
+        identity_file: Path,
+        board: str | None,
+        sleep: Callable[[float], None] = time.sleep,
+    ) -> None:
+        self._system = system
+        self._identity_file = identity_file
+        self._sleep = sleep
+        self._changing = threading.Lock()
+        self._remembering = threading.Lock()
+        self._fault: str | None = None
+        self._trying: str | None = None
+        self._reached = False
+        self._identity = self._own_identity(board)
+        self._remember()
+        with self._noting_faults():
+            system.end_trial()
+            if self._write_hotspot():
+                self._show_new_face()
+
+    def attend(self, errand: Errand, answer: Callable[[Answer], None]) -> None:
+        """Answers once, and only then does whatever may cut the tablet off. Any thread may call it."""
+        match errand:
+            case errands.Report():
+                answer(Answer(status=self._status(), trying=self._trying))
+            case errands.Reached():
+                self._reached = True
+                answer(Answer(trying=self._trying))
+            case errands.NoteCode():
+                self._remember(code=errand.code)
+                answer(Answer())
+            case errands.ShutDown():
+                answer(Answer())
+                self._after_parting(self._system.power_off)
+            case _:
+                with self._one_change_at_a_time():
+                    afterwards = self._change(errand)
+                    answer(Answer(trying=self._trying))
+                    if afterwards:
+                        self._after_parting(afterwards)
+
+    def _change(self, errand: errands.Change) -> Afterwards | None:
+        match errand:
+            case errands.SetCountry():
+                self._system.set_country(errand.country)
+            case errands.Forget():
+                self._forget(errand.network)
+            case errands.AllowHotspot():
+                self._allow_hotspot(errand.allowed)
+            case errands.UseHotspot():
+                self._require_country()
+                return lambda: self._system.connect(HOTSPOT)
+            case errands.Rename():
+                self._system.rename(errand.name)
+                self._remember()
+                return self._show_new_face if self._write_hotspot() else None
+            case errands.NewPassword():
+                self._remember(password=new_password())
+                return self._show_new_face if self._write_hotspot() else None
+            case errands.Join():
+                self._require_country()
+                before, self._trying = self._in_use(), errand.ssid
+                return lambda: self._try(errand, before)
+            case _:
+                assert_never(errand)
+        return None
+
+    def _own_identity(self, board: str | None) -> Identity:
+        """A new install keeps a name that its owner chose. A clone keeps nothing that tells boxes apart."""
+        kept = identity_in(self._identity_file)
+        if kept and kept.board == board:
+            return kept
+        if kept or self._system.name == FACTORY_NAME:
+            self._system.rename(new_name())
+        return Identity(board=board)
+
+    def _remember(self, **changes: object) -> None:
+        with self._remembering:
+            identity = self._identity.model_copy(update=changes)
+            if identity != identity_in(self._identity_file):
+                write_whole(self._identity_file, identity.model_dump_json().encode(), mode=0o600)
+            self._identity = identity
+            with self._noting_faults():
+                self._system.leave_note(identity.note(self._system.name))
+
+    def _status(self) -> Status:
+        networks = self._system.networks()
+        return Status(
+            name=self._system.name,
+            country=self._system.country(),
+            hotspot_allowed=self._identity.hotspot_allowed,
+            hotspot_in_use=any(network.in_use for network in networks if network.id == HOTSPOT),
+            hotspot_password=self._identity.password,
+            known=[network for network in networks if network.id != HOTSPOT],
+            nearby=[ssid for ssid in self._system.nearby() if ssid != self._system.name],
+            fault=self._fault,
+        )
+
+    def _in_use(self) -> UUID | None:
+        return next((network.id for network in self._system.networks() if network.in_use), None)
+
+    def _require_country(self) -> None:
+        if not self._system.country():
+            raise BadInput("Choose the Wi-Fi country first: until then the radio stays off.")
+
+    def _write_hotspot(self) -> bool:
+        identity = self._identity
+        profile = hotspot_profile(self._system.name, identity.password, identity.hotspot_allowed)
+        return self._system.keep(HOTSPOT, profile)
+
+    def _show_new_face(self) -> None:
+        self._system.announce_name()
+        if self._in_use() == HOTSPOT:
+            self._system.connect(HOTSPOT)
+
+    def _allow_hotspot(self, allowed: bool) -> None:
+        if not allowed and self._in_use() == HOTSPOT:
+            raise BadInput("The hotspot is in use: join a network first, or the box could not be reached.")
+        self._remember(hotspot_allowed=allowed)
+        self._write_hotspot()
+
+    def _forget(self, id: UUID) -> None:
+        """Only Wi-Fi, so that the table cannot take away a cable's or a VPN's profile."""
+        network = next((one for one in self._system.networks() if one.id == id != HOTSPOT), None)
+        if network is None:
+            raise BadInput("The box does not know that network.")
+        if network.in_use:
+            raise BadInput("That network is in use: switch to the hotspot first.")
+        self._system.forget(id)
+
+    def _try(self, join: errands.Join, before: UUID | None) -> None:
+        """A venue's network may let the box in and keep the tablet from it, so only a visit proves it."""
+        network, profile, kept = id_of(join.ssid), network_profile(join.ssid, join.password), False
+        try:
+            self._system.begin_trial(network, profile)
+            self._system.connect(network)
+            self._await_the_gm(network)
+            self._system.keep(network, profile)
+            kept = True
+        except CommandFailed as error:
+            self._fault = f"The box could not use {join.ssid}. Check its name and password. {error}"
+        finally:
+            self._trying = None
+            with self._noting_faults():
+                self._system.end_trial()
+            if not kept:
+                self._go_back_to(before or HOTSPOT)
+
+    def _await_the_gm(self, network: UUID) -> None:
+        address, self._reached = self._system.address_on(network), False
+        for _ in range(TRIAL_MINUTES * 60):
+            self._sleep(1)
+            if self._reached:
+                return
+        raise BadInput(f"The box joined {self._trying} as {address}, but no tablet reached it there.")
+
+    def _go_back_to(self, network: UUID) -> None:
+        """Even to a hotspot that is switched off, since the GM needs some way in."""
+        for way_in in dict.fromkeys([network, HOTSPOT]):
+            try:
+                return self._system.connect(way_in)
+            except CommandFailed as error:
+                log.warning("%s", error)
+        return None
+
+    def _after_parting(self, work: Afterwards) -> None:
+        self._sleep(PARTING_SECONDS)
+        with self._noting_faults():
+            work()
+
+    @contextmanager
+    def _one_change_at_a_time(self) -> Iterator[None]:
+        if not self._changing.acquire(blocking=False):
+            raise BadInput("The box is still busy with the last change: try again in a moment.")
+        try:
+            self._fault = None
+            yield
+        finally:
+            self._changing.release()
+
+    @contextmanager
+    def _noting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except (BadInput, CommandFailed, OSError) as error:
+            log.warning("%s", error)
+            self._fault = str(error)

@@ -1,0 +1,89 @@
+import pytest
+
+from companion.camera.loop import Tray
+from companion.rules.scene import Cue
+
+CARDS = ("QS", "2H", "3H", "4H")
+
+
+def see(table, *cards, placed=None, activity="settled"):
+    table.table.see(Tray(activity, cards, placed=cards if placed is None else placed))
+    return table.table.snapshot.tray
+
+
+@pytest.fixture
+def laying(table):
+    return table.do("start", game="infected", role="QS")
+
+
+@pytest.fixture
+def showing(laying):
+    return laying.do("lay", cards=CARDS).do("expire").do("ask", target="B", answer=True)
+
+
+def test_the_study_starts_when_all_the_cards_lie_still(laying):
+    assert see(laying, *CARDS[:3]).found == 3
+    see(laying, *CARDS, activity="hand")
+    assert laying.game["phase"] == "lay"
+    see(laying, *CARDS)
+    assert (laying.game["identities"], laying.cues) == (list(CARDS), [Cue.CARD_READ])
+
+
+@pytest.mark.parametrize(
+    ("cards", "objection"), [((*CARDS, "5H"), "5 cards"), (("5H", *CARDS[1:]), "Queen of spades")]
+)
+def test_the_camera_says_what_is_amiss_until_it_is_mended(laying, cards, objection):
+    assert objection in see(laying, *cards).objection
+    assert see(laying, "2H").objection is None
+    assert laying.cues == []
+
+
+def test_an_undone_read_waits_until_the_cards_are_lifted(laying):
+    see(laying, *CARDS)
+    see(laying, activity="resting")
+    laying.do("undo")
+    assert see(laying, *CARDS).lift_first
+    see(laying, *CARDS, placed=())
+    assert laying.game["phase"] == "lay"
+    see(laying, *CARDS[:3], placed=())
+    see(laying, *CARDS, placed=CARDS[3:])
+    assert laying.game["phase"] == "study"
+
+
+def test_only_a_newly_placed_card_is_shown(showing):
+    see(showing, "3H", placed=())
+    assert showing.game["shown"] == {}
+    see(showing, "3H", "2H", placed=("2H",))
+    assert showing.game["shown"] == {"B": "2H"}
+
+
+def test_two_new_cards_are_never_guessed_between(showing):
+    assert "More than one" in see(showing, "2H", "3H").objection
+    assert showing.game["shown"] == {}
+
+
+def test_a_card_glimpsed_when_none_is_awaited_leaves_no_trace(showing):
+    before = showing.do("ask", target="C", answer=False).table.snapshot
+    see(showing, "QS")
+    assert showing.table.snapshot == before
+
+
+def test_a_refereed_deal_ticks_alike_for_every_card_and_names_none(table):
+    table.do("start", game="infected", role="QS", refereed=True).do("lay", cards=CARDS).do("expire")
+    table.snapshots.clear()
+    for card in "2H", "2H", "KD":
+        see(table, card)
+    assert table.cues == [Cue.CARD_READ] * 3
+    assert not any(card in repr(table.snapshots) for card in ("2H", "KD"))
+
+
+def test_the_screens_wait_for_the_unveiling(showing):
+    see(showing.do("ask", target="C", card="QS", answer=True), "QS")
+    assert showing.game["result"] == "passed"
+    assert showing.wait(1.9).table.snapshot.on_screen["game"]["result"] is None
+    assert showing.wait(0.1).table.snapshot.on_screen["game"]["result"] == "passed"
+
+
+def test_an_unveiling_does_not_outlast_its_table(showing):
+    see(showing.do("ask", target="C", card="QS", answer=True), "QS")
+    assert list(showing.do("seat", players=["Zed"]).table.snapshot.on_screen["players"]) == ["Zed"]

@@ -1,0 +1,105 @@
+import io
+import json
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from PIL import Image
+
+from companion.decks import zip_file as deck_zip
+from companion.decks.model import Card
+from companion.decks.store import Shelf, TaughtCard
+from companion.decks.zip_file import export_deck, import_deck
+from companion.errors import BadInput
+
+
+def jpeg(size=(50, 70), colour="red"):
+    file = io.BytesIO()
+    Image.new("RGB", size, colour).save(file, "JPEG")
+    return file.getvalue()
+
+
+CARDS = [
+    TaughtCard(
+        Card(id="../wölf", name="Wolf", suit="beasts", number=1, role="infected"), jpeg(), jpeg((90, 90))
+    ),
+    TaughtCard(Card(id="owl", name="Owl"), jpeg(colour="blue")),
+]
+
+
+@pytest.fixture
+def exported(tmp_path):
+    shelf, file = Shelf(tmp_path / "there"), io.BytesIO()
+    shelf.put("ours", CARDS)
+    export_deck(shelf, "ours", file)
+    return file
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    return Shelf(tmp_path / "here")
+
+
+def altered(exported, changes):
+    with ZipFile(exported) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()} | changes
+    file = io.BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            if data is not None:
+                archive.writestr(name, data)
+    return file
+
+
+def manifest(ids, name="ours", version=1):
+    cards = [{"id": card, "name": card} for card in ids]
+    return {"deck.json": json.dumps({"format": version, "name": name, "cards": cards})}
+
+
+def test_a_deck_arrives_with_its_pictures_and_meanings(exported, shelf):
+    assert import_deck(shelf, exported) == "ours"
+    assert [shelf.taught("ours", card.id) for card in shelf.deck("ours").cards] == CARDS
+
+
+def test_importing_never_replaces_a_deck_but_may_take_another_name(exported, shelf):
+    shelf.create("ours")
+    with pytest.raises(BadInput, match="already a deck"):
+        import_deck(shelf, exported)
+    assert import_deck(shelf, exported, "theirs") == "theirs"
+    assert [len(shelf.deck(name).cards) for name in shelf.names()] == [0, 2]
+
+
+def test_no_name_in_a_zip_reaches_the_file_system(exported, shelf, tmp_path):
+    import_deck(shelf, altered(exported, {"../escaped.jpg": jpeg()} | manifest("ab", name="../escaped")))
+    assert {file.name for file in tmp_path.rglob("*") if file.is_file()} == {"decks.sqlite"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"deck.json": None}, "no deck.json"),
+        ({"deck.json": "{"}, "deck.json in that zip is wrong"),
+        (manifest("ab", version=2), "newer"),
+        (manifest("aa"), "same id"),
+        (manifest("ab", name="standard"), "built-in"),
+        (manifest(map(str, range(1001))), "at most 1000"),
+        ({"faces/2.jpg": None}, "no faces/2.jpg"),
+        ({"faces/2.jpg": jpeg()[:-30]}, "not a whole JPEG"),
+        ({"faces/2.jpg": jpeg((3000, 20))}, "pixels each way"),
+        ({"faces/2.jpg": bytes(6_000_000)}, "larger than 5 MB"),
+    ],
+)
+def test_a_faulty_zip_is_refused_whole_with_its_cause(exported, shelf, changes, cause):
+    with pytest.raises(BadInput, match=cause):
+        import_deck(shelf, altered(exported, changes))
+    assert shelf.names() == []
+
+
+def test_a_zip_that_was_cut_short_is_refused(exported, shelf):
+    with pytest.raises(BadInput, match="damaged"):
+        import_deck(shelf, io.BytesIO(exported.getvalue()[:-40]))
+
+
+def test_a_zip_that_unpacks_to_too_much_is_refused(exported, shelf, monkeypatch):
+    monkeypatch.setattr(deck_zip, "MAX_MEGABYTES", 1)
+    with pytest.raises(BadInput, match="unpacks to more"):
+        import_deck(shelf, altered(exported, {"padding": bytes(2_000_000)}))

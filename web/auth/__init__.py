@@ -1,0 +1,1 @@
+"""The GM's code, pairing a browser, and guarding routes."""

@@ -1,0 +1,69 @@
+"""Who may act as the GM: a paired browser, or a program that sends the code."""
+
+from itertools import takewhile
+
+from flask import Blueprint, abort, redirect, request
+from werkzeug import Response
+
+from web.auth.pairing import Pairing, TooManyGuesses
+from web.server.limits import keep_this_connection
+
+YEAR = 365 * 24 * 3600
+
+
+class Guard:
+    def __init__(self, pairing: Pairing) -> None:
+        self.pairing = pairing
+
+    @property
+    def _cookie(self) -> str:
+        """Cookies ignore the port, and one computer may run several tables."""
+        return f"companion-{self.pairing.token[:4]}"
+
+    def for_the_gm(self, routes: Blueprint) -> Blueprint:
+        routes.before_request(self._require_gm_or_ask_to_pair)
+        routes.after_request(self._ending_when_unpaired)
+        return routes
+
+    def require_gm(self) -> None:
+        if self.is_paired():
+            self.require_own_page()
+        else:
+            scheme, _, code = request.headers.get("Authorization", "").partition(" ")
+            if scheme.lower() != "bearer":
+                abort(401, "This needs the GM's code.")
+            self.require_code(code)
+        keep_this_connection()
+
+    def is_paired(self) -> bool:
+        return self.pairing.knows(request.cookies.get(self._cookie, ""))
+
+    def require_code(self, code: str) -> None:
+        try:
+            if not self.pairing.accepts(code, request.remote_addr or ""):
+                abort(401, "That is not the GM's code.")
+        except TooManyGuesses:
+            abort(429, "Too many wrong codes. Wait a minute, then try again.")
+
+    def require_own_page(self) -> None:
+        """Browsers name the page behind a POST, and let no other site send JSON unasked."""
+        ours = request.origin.partition("://")[2] == request.host if request.origin else request.is_json
+        if request.method not in {"GET", "HEAD"} and not ours:
+            abort(403, "That request came from another site.")
+
+    def pair(self, response: Response) -> Response:
+        response.set_cookie(self._cookie, self.pairing.token, max_age=YEAR, httponly=True, samesite="Lax")
+        return response
+
+    def _require_gm_or_ask_to_pair(self) -> Response | None:
+        opens_a_page = request.method == "GET" and "text/html" in request.accept_mimetypes.values()
+        if opens_a_page and not self.is_paired() and "Authorization" not in request.headers:
+            return redirect("/pair")
+        self.require_gm()
+        return None
+
+    def _ending_when_unpaired(self, response: Response) -> Response:
+        if response.mimetype == "text/event-stream":
+            token = self.pairing.token
+            response.response = takewhile(lambda _: self.pairing.knows(token), response.iter_encoded())
+        return response

@@ -1,0 +1,132 @@
+"""The GM's code, and the brake on guessing it."""
+
+import hashlib
+import hmac
+import logging
+import secrets
+import threading
+from collections import deque
+from collections.abc import Callable
+from math import inf
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from companion.errors import BadInput
+from companion.files import write_whole
+from companion.storage.quarantine import moved_aside
+
+log = logging.getLogger(__name__)
+
+FILE_NAME = "pairing.json"
+FORMAT = 1
+LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is taken for another
+
+MINUTE = 60
+# One guesser is stopped well before they could use up everyone else's tries.
+WRONG_FROM_ONE, WRONG_FROM_ALL = 10, 19
+WELCOME_MINUTES = 3
+
+
+class Keys(BaseModel):
+    format: Literal[1] = 1
+    code: str = Field(default_factory=lambda: "".join(secrets.choice(LETTERS) for _ in range(6)))
+    secret: str = Field(default_factory=secrets.token_hex)
+    board: str | None = None
+    """The serial number of the Pi that made them."""
+
+
+class DamagedKeys(BadInput):
+    pass
+
+
+def read_keys(path: Path) -> Keys:
+    try:
+        keys = Keys.model_validate_json(path.read_bytes())
+        if {"code", "secret"} <= keys.model_fields_set and keys.code and keys.secret:
+            return keys
+    except ValidationError as error:
+        fault = error.errors()[0]
+        if fault["loc"] == ("format",) and isinstance(fault["input"], int) and fault["input"] > FORMAT:
+            raise BadInput(f"{path} is from a newer Table Companion: upgrade this one.") from None
+    raise DamagedKeys(f"{path} is damaged: start the table again to get a new code.")
+
+
+def keys_in(data: Path, board: str | None = None) -> Keys:
+    """Kept, so that a tablet stays paired across a restart. A cloned SD card makes its own."""
+    path, keys = data / FILE_NAME, None
+    try:
+        keys = read_keys(path) if path.exists() else None
+    except DamagedKeys:
+        folder = moved_aside([path], data, prefix="pairing-")
+        log.warning("%s was damaged, and is set aside in %s. Pair again with the new code.", path, folder)
+    return keys if keys and board in (None, keys.board) else _new_keys_in(data, board)
+
+
+def _new_keys_in(data: Path, board: str | None) -> Keys:
+    keys = Keys(board=board)
+    write_whole(data / FILE_NAME, keys.model_dump_json().encode(), mode=0o600)
+    return keys
+
+
+class TooManyGuesses(Exception):
+    pass
+
+
+class Pairing:
+    def __init__(self, keys: Keys, now: Callable[[], float], given_code: str | None = None) -> None:
+        self._given = {"code": given_code} if given_code else {}
+        self.keys = keys.model_copy(update=self._given)
+        self._welcome_ends = -inf
+        self._now = now
+        self._wrong: deque[tuple[float, str]] = deque()
+        self._lock = threading.Lock()
+
+    @property
+    def token(self) -> str:
+        """What a paired tablet holds. A new code or secret unpairs them all."""
+        return hmac.new(self.keys.secret.encode(), self.keys.code.encode(), hashlib.sha256).hexdigest()
+
+    def knows(self, token: str) -> bool:
+        return hmac.compare_digest(token.encode(), self.token.encode())
+
+    def accepts(self, code: str, sender: str) -> bool:
+        """While the brake is on even the right code is turned away, or guessing could go on."""
+        with self._lock:
+            while self._wrong and self._wrong[0][0] <= self._now() - MINUTE:
+                self._wrong.popleft()
+            senders = [guesser for _, guesser in self._wrong]
+            if len(senders) >= WRONG_FROM_ALL or senders.count(sender) >= WRONG_FROM_ONE:
+                raise TooManyGuesses
+            right = hmac.compare_digest(_as_typed(code), _as_typed(self.keys.code))
+            if not right:
+                self._wrong.append((self._now(), sender))
+            return right
+
+    @property
+    def code_is_fixed(self) -> bool:
+        return bool(self._given)
+
+    def unpair_all(self, data: Path) -> None:
+        """The code goes too, or whoever saw it could pair again. One given with --code stays."""
+        with self._lock:
+            self.keys = _new_keys_in(data, self.keys.board).model_copy(update=self._given)
+            self._welcome_ends = -inf
+
+    @property
+    def welcoming(self) -> bool:
+        return self._now() < self._welcome_ends
+
+    def welcome_one(self) -> None:
+        """Lets the next tablet that asks pair without the code."""
+        self._welcome_ends = self._now() + WELCOME_MINUTES * MINUTE
+
+    def take_the_welcome(self) -> bool:
+        with self._lock:
+            welcome, self._welcome_ends = self.welcoming, -inf
+            return welcome
+
+
+def _as_typed(code: str) -> bytes:
+    return code.strip().upper().encode()

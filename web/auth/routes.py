@@ -1,0 +1,40 @@
+"""Pairing a browser with the GM's code, or after the box's button was held at power-up."""
+
+from flask import Blueprint, abort, jsonify, redirect
+from pydantic import BaseModel
+from werkzeug import Response
+
+from web.auth.guard import Guard
+from web.play.screens import Screens
+from web.server.bodies import sent
+
+
+class Knock(BaseModel, coerce_numbers_to_str=True):
+    code: str = ""
+
+
+def routes(guard: Guard, screens: Screens) -> Blueprint:
+    pair = Blueprint("pair", __name__)
+
+    @pair.get("/pair")
+    def form() -> Response | str:
+        if guard.is_paired():
+            return redirect("/")
+        return screens.render("auth/pair.html", welcoming=guard.pairing.welcoming)
+
+    @pair.post("/pair")
+    def with_code() -> Response:
+        guard.require_own_page()
+        guard.require_code(sent(Knock).code)
+        return guard.pair(jsonify(go="/"))
+
+    @pair.post("/pair/button")
+    def by_the_button() -> Response:
+        guard.require_own_page()
+        if not guard.pairing.take_the_welcome():
+            abort(
+                401, "The time has run out, or another tablet was first. Power up with the button held again."
+            )
+        return guard.pair(jsonify(go="/"))
+
+    return pair

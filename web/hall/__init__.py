@@ -1,0 +1,1 @@
+"""The hall's board, which is an app of its own."""

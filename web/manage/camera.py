@@ -1,0 +1,59 @@
+"""Setting up the camera from the tablet."""
+
+from random import Random
+
+from flask import Blueprint, Response, abort, jsonify
+from pydantic import BaseModel
+
+from companion.camera.setup import Viewfinder
+from companion.cli.running_box import Box
+from companion.vision.crop import Crop
+from companion.vision.detection import Point
+from companion.vision.preview import Preview
+from web.play.screens import Screens
+from web.server.bodies import sent
+
+DEMO_CARDS = 6
+
+
+class TrayCorners(BaseModel):
+    corners: list[Point] | None
+
+
+def routes(box: Box, screens: Screens) -> Blueprint:
+    camera = Blueprint("camera", __name__, url_prefix="/camera")
+    viewfinder = Viewfinder(box)
+
+    @camera.get("")
+    def page() -> str:
+        corners = Crop.around(box.settings.tray).corners
+        return screens.render("manage/camera/set_up.html", corners=corners, locked=box.settings.lock_camera)
+
+    @camera.get("/<any(whole, tray):part>.jpg")
+    def picture(part: str) -> Response:
+        frame = viewfinder.look(whole=part == "whole")
+        return Response(Preview(frame, Crop(), ()).jpeg, mimetype="image/jpeg")
+
+    @camera.get("/test")
+    def test_read() -> str:
+        return screens.render("manage/camera/test_read.html", test=viewfinder.test_read())
+
+    @camera.post("/tray")
+    def set_tray() -> Response:
+        return jsonify(corners=viewfinder.set_tray(sent(TrayCorners).corners))
+
+    @camera.post("/lock")
+    def lock() -> Response:
+        viewfinder.lock()
+        return jsonify()
+
+    @camera.post("/demo")
+    def lay_some_cards() -> Response:
+        if box.demo is None:
+            abort(409, "The camera in use is not the demo table.")
+        viewfinder.require_leave()
+        cards = [card.id for card in box.table.deck.cards]
+        box.demo.lay(Random().sample(cards, min(DEMO_CARDS, len(cards))))
+        return jsonify()
+
+    return camera

@@ -1,0 +1,45 @@
+"""Server-sent events. Each one carries the whole state, so a screen that missed some loses nothing."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from flask import Response, abort, request
+
+from companion.engine.broadcast import Broadcast
+from companion.engine.views import Json, Snapshot
+from web.server.limits import keep_this_connection
+
+HEARTBEAT = 2.0
+# A phone that vanished can take hours to fill its socket, so every stream ends, and the living reconnect.
+EVENTS_IN_A_LIFE = 300
+# Together well under the server's connections, and apart, so that viewers cannot crowd out the GM.
+MOST_VIEWERS, MOST_GMS = 40, 16
+
+
+class Streams:
+    def __init__(self, broadcast: Broadcast) -> None:
+        self._broadcast = broadcast
+        self._viewers = threading.BoundedSemaphore(MOST_VIEWERS)
+        self._gms = threading.BoundedSemaphore(MOST_GMS)
+
+    def open(self, event_for: Callable[[Snapshot], Json], *, gm: bool = False, beat: str = ":") -> Response:
+        places = self._gms if gm else self._viewers
+        if not places.acquire(blocking=False):
+            abort(503, "Too many screens are watching this table.")
+        if request.method == "GET":  # a HEAD gives its place back at once
+            keep_this_connection()
+        response = Response(self._events(event_for, beat), mimetype="text/event-stream")
+        response.call_on_close(places.release)
+        return response
+
+    def _events(self, event_for: Callable[[Snapshot], Json], beat: str) -> Iterator[str]:
+        sent = None
+        for snapshot in islice(self._broadcast.follow(HEARTBEAT), EVENTS_IN_A_LIFE):
+            event = snapshot and event_for(snapshot)
+            if event is None or event == sent:
+                yield f"{beat}\n\n"
+            else:
+                yield f"data: {json.dumps(event)}\n\n"
+                sent = event

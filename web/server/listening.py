@@ -1,0 +1,117 @@
+"""The HTTP server. cheroot speaks the protocol; who gets a thread, and for how long, is decided here."""
+
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from cheroot import wsgi
+from cheroot.server import HTTPConnection, HTTPRequest, SizeCheckWrapper
+from flask import Flask
+
+from companion.errors import BadInput
+from web.server.chunks import Chunks
+from web.server.limits import KEEP, MOST_CONNECTIONS, Crowd
+
+LARGEST_HEAD = 64_000
+LARGEST_CHUNKED_BODY = 3_000_000
+SILENT_SECONDS = 10
+DISCARDING_SECONDS = 30
+
+
+@contextmanager
+def listening(host: str, port: int) -> Iterator[wsgi.Server]:
+    """Claims the port at once. Set `wsgi_app` and call `serve`; end the streams before leaving."""
+    server = _Server(host, port)
+    try:
+        server.prepare()
+    except OSError as error:
+        if "in use" in str(error):
+            raise BadInput(f"Port {port} is in use: stop what holds it, or choose another --port.") from None
+        raise BadInput(f"Cannot listen on {host}, port {port}: check --host and --port.") from None
+    try:
+        yield server
+    finally:
+        server.stop()
+        server.crowd.send_home(server.shutdown_timeout)
+
+
+class _Request(HTTPRequest):
+    conn: "_Connection"
+    rfile: Any
+
+    def send_headers(self) -> None:
+        """Left alone, cheroot would read a refused body into memory before it answered."""
+        if self.chunked_read or self.rfile.remaining:
+            self.close_connection = self.conn.may_be_sending = True
+        super().send_headers()
+
+
+class _Connection(HTTPConnection):
+    RequestHandlerClass = _Request
+    may_be_sending = False
+
+    def discard_the_rest(self) -> None:
+        """Closing on unread bytes sends a reset, which would wipe out our refusal before it is read."""
+        deadline = time.monotonic() + DISCARDING_SECONDS
+        with suppress(OSError):
+            self.socket.shutdown(socket.SHUT_WR)
+            while time.monotonic() < deadline and self.socket.recv(2**16):
+                pass
+
+    def close(self) -> None:
+        super().close()
+        with suppress(OSError):  # it may hold bytes that a stalled reader never took
+            self.wfile.close()
+
+
+class _Gateway(wsgi.Gateway_10):
+    def get_environ(self) -> Any:
+        request = self.req
+        environ: dict[str, Any] = super().get_environ()  # type: ignore[no-untyped-call]
+        environ[KEEP] = lambda: request.server.crowd.keep(request.conn.socket)
+        if request.chunked_read:
+            body: Any = SizeCheckWrapper(request.conn.rfile, LARGEST_CHUNKED_BODY)
+            environ["wsgi.input"] = Chunks(body)
+        return environ
+
+
+class _Server(wsgi.Server):
+    ConnectionClass = _Connection
+    max_request_header_size = LARGEST_HEAD
+
+    def __init__(self, host: str, port: int) -> None:
+        super().__init__(
+            (host, port),
+            Flask(__name__),
+            numthreads=1,  # the pool goes unused
+            request_queue_size=MOST_CONNECTIONS,
+            timeout=SILENT_SECONDS,
+        )
+        self.gateway = _Gateway
+        self.crowd = Crowd()
+
+    def prepare(self) -> None:
+        super().prepare()
+        # A tablet that left the Wi-Fi would otherwise keep its stream's place for a quarter of an hour.
+        if hasattr(socket, "TCP_USER_TIMEOUT"):
+            self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 2000 * SILENT_SECONDS)
+
+    def process_conn(self, conn: Any) -> None:
+        self.crowd.admit(conn.socket, conn.remote_addr, lambda: self._answer(conn))
+
+    def _answer(self, conn: _Connection) -> None:
+        stays_open = False
+        try:
+            with suppress(OSError):
+                stays_open = conn.communicate()  # type: ignore[no-untyped-call]
+            if conn.may_be_sending:
+                self.crowd.keep(conn.socket, kept=False)
+                conn.discard_the_rest()
+        finally:
+            self.crowd.leave(conn.socket)
+            if stays_open:
+                self.put_conn(conn)
+            else:
+                conn.close()

@@ -1,0 +1,162 @@
+// Cut out, name, keep, and round again. With a keyboard, Enter alone does all but the typing.
+import { busy, post, upload } from "./requests.js";
+import { tell } from "../commands.js";
+import "./live_picture.js";
+
+const CAMERA_FILE_NAME = /^(img|dsc|pxl|image|photo|scan|screenshot|[\W\d_]+$)|\d{4}/i;
+const ROLE_BY_NAME = { "the infected": "infected", "the assassin": "assassin", "face down": "back" };
+
+const byId = (id) => document.getElementById(id);
+const [form, list, cutButton] = ["naming", "cuts", "cut"].map(byId);
+const field = (row, name) => row.querySelector(`[name=${name}]`);
+const isTurned = (row) => row.querySelector("[data-turn]").ariaPressed === "true";
+let lastKept = { suit: "", number: "" };
+
+function addRow({ id, flaw }, name = "") {
+  const row = byId("cut-out").content.firstElementChild.cloneNode(true);
+  row.dataset.cut = id;
+  row.querySelector("img").src = `/decks/cut/${id}.jpg`;
+  row.querySelector(`[data-flaw=${flaw}]`)?.removeAttribute("hidden");
+  if (field(row, "name")) field(row, "name").value = name;
+  list.append(row);
+}
+
+function showRows() {
+  form.hidden = !list.children.length;
+  byId("laying").hidden = !form.hidden;
+  if (form.hidden) return cutButton?.focus();
+  if (list.querySelector("[name=name]")) suggest();
+}
+
+function begin() {
+  showRows();
+  goTo(list.querySelector("[name=name], .primary"));
+}
+
+function goTo(control) {
+  control?.focus();
+  control?.select?.();
+  control?.closest("li").scrollIntoView({ block: "nearest" });
+}
+
+// Fills in whatever the owner has not: the suit of the card before, the next number, and a name from both.
+function suggest() {
+  let before = lastKept;
+  [...list.children].forEach((row, place) => {
+    const [name, suit, number, role] = ["name", "suit", "number", "role"].map((one) => field(row, one));
+    if (!role.dataset.set) role.value = ROLE_BY_NAME[name.value.trim().toLowerCase()] ?? "";
+    suit.disabled = number.disabled = role.value === "back";
+    if (role.value === "back") return (name.placeholder = "face down");
+    if (!suit.dataset.set) suit.value = before.suit;
+    if (!number.dataset.set) number.value = before.number && (suit.value === before.suit ? Number(before.number) + 1 : 1);
+    before = { suit: suit.value, number: number.value };
+    const count = Number(form.dataset.nextNumber) + place;
+    name.placeholder = suit.value && number.value ? `${number.value} of ${suit.value}` : `Card ${count}`;
+  });
+  return before;
+}
+
+function namingOf(row) {
+  const [name, suit, number, role] = ["name", "suit", "number", "role"].map((one) => field(row, one));
+  return {
+    cut: row.dataset.cut,
+    turned: isTurned(row),
+    name: name.value.trim() || name.placeholder,
+    suit: suit.value,
+    number: number.value ? Number(number.value) : null,
+    role: role.value && role.value !== "back" ? role.value : null,
+    back: role.value === "back",
+  };
+}
+
+async function keep() {
+  const last = suggest();
+  const kept = await post(form.dataset.to, { cards: [...list.children].map(namingOf) });
+  lastKept = last;
+  form.dataset.nextNumber = kept.next_number;
+  byId("doubts").insertAdjacentHTML("afterbegin", kept.doubts);
+  discard();
+  return `✓ Kept. The deck has ${kept.count} card${kept.count === 1 ? "" : "s"}.`;
+}
+
+async function replacePicture(row) {
+  const { go } = await post(form.dataset.to, { cut: row.dataset.cut, turned: isTurned(row) });
+  discard();
+  location.assign(go);
+}
+
+function discard() {
+  list.replaceChildren();
+  showRows();
+  scrollTo(0, 0);
+}
+
+// One bad file does not cost the others.
+async function cutPhotos(input) {
+  const files = [...input.files];
+  const refusals = [];
+  input.value = "";
+  if (files.length > form.dataset.most) throw new Error(`Choose at most ${form.dataset.most} photos at a time.`);
+  for (const [place, file] of files.entries()) {
+    byId("progress").textContent = `Cutting out photo ${place + 1} of ${files.length}…`;
+    const stem = file.name.replace(/\.[^.]*$/, "");
+    try {
+      const { cuts } = await upload(input.dataset.to, file, form.dataset.megabytes);
+      cuts.forEach((cut) => addRow(cut, input.multiple && !CAMERA_FILE_NAME.test(stem) ? stem : ""));
+    } catch (error) {
+      refusals.push(`${file.name}: ${error.message}`);
+    }
+  }
+  begin();
+  tell(refusals.slice(0, 3).join(" ") + (refusals.length > 3 ? ` And ${refusals.length - 3} more failed.` : ""));
+}
+
+cutButton?.addEventListener("click", () =>
+  busy("Cutting out…", async () => {
+    (await post("/decks/cut/tray")).cuts.forEach((cut) => addRow(cut));
+    begin();
+  }),
+);
+
+for (const input of document.querySelectorAll("[type=file]")) {
+  input.addEventListener("change", () => busy("Cutting out…", () => cutPhotos(input)));
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const row = event.submitter?.closest("li");
+  busy("Learning…", () => (row ? replacePicture(row) : keep()));
+});
+
+form.addEventListener("input", ({ target }) => {
+  target.dataset.set = "yes";
+  suggest();
+});
+
+form.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
+  event.preventDefault();
+  if (event.repeat) return;
+  const row = event.target.closest("li");
+  const next = event.target.name === "suit" ? field(row, "number") : row.nextElementSibling?.querySelector("input");
+  if (next) goTo(next);
+  else form.requestSubmit();
+});
+
+list.addEventListener("click", ({ target }) => {
+  const row = target.closest("li");
+  if ("turn" in target.dataset) target.ariaPressed = String(row.classList.toggle("turned"));
+  if ("leaveOut" in target.dataset) {
+    const neighbour = row.nextElementSibling ?? row.previousElementSibling;
+    row.remove();
+    showRows();
+    goTo(neighbour?.querySelector("input"));
+  }
+});
+
+byId("discard").addEventListener("click", () => {
+  const typed = list.querySelector("[data-set]");
+  if (!typed || confirm("Discard these cards and what you typed?")) discard();
+});
+
+addEventListener("beforeunload", (event) => list.children.length && event.preventDefault());

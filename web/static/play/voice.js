@@ -1,0 +1,18 @@
+// Reads a story aloud in the browser's own voice, so that the host can play too.
+import { tell } from "../commands.js";
+
+addEventListener("click", ({ target }) => {
+  const story = target.closest("[data-read-aloud]")?.closest(".story");
+  if (!story) return;
+  if (!window.speechSynthesis) return tell("This browser has no voice of its own.");
+  if (speechSynthesis.speaking) return speechSynthesis.cancel();
+  // Only a voice on the device will do: there is no internet at the table.
+  const voice = speechSynthesis.getVoices().find((one) => one.localService && one.lang.startsWith("en"));
+  // A paragraph at a time, since some browsers fall silent in a long one.
+  for (const paragraph of story.querySelectorAll(":scope > :not(button)")) {
+    const speech = Object.assign(new SpeechSynthesisUtterance(paragraph.textContent), { rate: 0.92 });
+    if (voice) speech.voice = voice;
+    speech.onerror = ({ error }) => /synthesis|unavailable/.test(error) && tell("This browser has no voice to read with.");
+    speechSynthesis.speak(speech);
+  }
+});
