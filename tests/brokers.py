@@ -13,7 +13,7 @@ import pytest
 from paho.mqtt import publish
 
 from companion.convention.hall.board import Board
-from companion.convention.hall.connection import Link
+from companion.convention.hall.connection import BrokerConnection
 from companion.storage.broker_settings import Broker
 
 MOSQUITTO = shutil.which("mosquitto", path=f"{os.environ['PATH']}:/usr/sbin")
@@ -69,7 +69,7 @@ def mosquitto(folder, settings="allow_anonymous true"):
 @contextmanager
 def board_at(url, now=time.monotonic, **login):
     board = Board(now)
-    with closing(Link(Broker(broker=url, **login), board)) as link:
+    with closing(BrokerConnection(Broker(broker=url, **login), board)) as link:
         link.open()
         eventually(lambda: link.connected or link.fault)
         yield board, link

@@ -50,16 +50,18 @@ class Sitting:
 
     def do(self, do, **fields):
         """`as_` stands for the field `as`."""
-        self.table.obey(Command(do=do, **{name.removesuffix("_"): value for name, value in fields.items()}))
+        self.table.execute(
+            Command(do=do, **{name.removesuffix("_"): value for name, value in fields.items()})
+        )
         return self
 
     def refuses(self, do, **fields):
         """Check that the command is refused and tells nobody, and return the reason."""
-        snapshot, state = self.table.snapshot, self.table.keeper.position.state.model_dump()
+        snapshot, state = self.table.snapshot, self.table.handler.position.state.model_dump()
         with pytest.raises(Refused) as refusal:
             self.do(do, **fields)
         assert self.table.snapshot is snapshot
-        assert self.table.keeper.position.state.model_dump() == state
+        assert self.table.handler.position.state.model_dump() == state
         return str(refusal.value)
 
     def wait(self, seconds, step=0.05):

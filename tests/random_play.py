@@ -20,7 +20,7 @@ CARDS = [card.id for card in STANDARD.cards]
 
 
 def send(table, command):
-    table.table.obey(Command(**command))
+    table.table.execute(Command(**command))
 
 
 def accepts(table, command):

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import count
 
 from companion.decks.model import Card
-from companion.decks.store import Shelf
+from companion.decks.store import DeckStore
 from companion.decks.teaching import from_face
 from companion.files import write_whole
 from companion.vision.pictures import encode_jpeg
@@ -22,7 +22,7 @@ def _studied(name, number):
 
 def shelve(data, deck, **numbers):
     """`shelve(data, "Birds", Owl=1)` teaches made-up card 1 as Owl, as `companion deck teach` would."""
-    Shelf(data).put(deck, [_studied(name, number) for name, number in numbers.items()])
+    DeckStore(data).put(deck, [_studied(name, number) for name, number in numbers.items()])
 
 
 def tray_of(*numbers):

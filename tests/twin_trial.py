@@ -26,8 +26,8 @@ def trial(family, share_taught, photos):
         laid = in_two_rows([faces[card] for card in dealt], seed)
         picture = in_bad_light(photo(laid, random.choice(list(TABLES)), seed=seed), laid, seed)
         tally.update("taught" if card in taught else "untaught" for card in dealt)
-        for sighting in reader.read(picture):
-            if sighting.card:
-                gaps = [np.linalg.norm((corners - sighting.corners).mean(axis=0)) for _, corners in laid]
-                tally["right" if sighting.card == dealt[np.argmin(gaps)] else "wrong"] += 1
+        for detection in reader.read(picture):
+            if detection.card:
+                gaps = [np.linalg.norm((corners - detection.corners).mean(axis=0)) for _, corners in laid]
+                tally["right" if detection.card == dealt[np.argmin(gaps)] else "wrong"] += 1
     return tally

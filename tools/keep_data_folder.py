@@ -15,10 +15,10 @@ from tempfile import TemporaryDirectory
 from companion.backup.download import backup_of
 from companion.cli.bootstrap import open_box
 from companion.decks.model import Card
-from companion.decks.store import Shelf
+from companion.decks.store import DeckStore
 from companion.decks.teaching import from_face
 from companion.engine.handler import Command
-from companion.packs.store import Library
+from companion.packs.store import PackStore
 from companion.storage.settings import change_settings, load_settings
 from tests.journeying import next_command
 from tests.made_up_decks import illustrated
@@ -97,11 +97,11 @@ TABLES = [
 
 
 def furnish(data):
-    Shelf(data).put(
+    DeckStore(data).put(
         "Birds", [from_face(Card(id=bird, name=bird), illustrated(n)) for bird, n in BIRDS.items()]
     )
-    library = Library(data)
-    library.choose(library.add(files_of(trial=encounter(PASS))))
+    packs = PackStore(data)
+    packs.choose(packs.add(files_of(trial=encounter(PASS))))
     hall = {"broker": "mqtt://127.0.0.1:1", "name": "Table 1"}
     corners = [[0.05, 0.05], [0.95, 0.05], [0.95, 0.95], [0.05, 0.95]]
     change_settings(data, pins={"buzzer": 12, "lantern": False}, tray=corners, lock_camera=True, hall=hall)
@@ -112,10 +112,10 @@ def play(table):
     """What a later version must find at each table."""
 
     def do(command):
-        return table.obey(Command(**command)).view
+        return table.execute(Command(**command)).view
 
     def as_it_stands(then):
-        number = table.keeper.position.table
+        number = table.handler.position.table
         return {"table": number, "view": table.snapshot.view, "secrets": table.secrets(), "then": then}
 
     expected = []
@@ -164,7 +164,7 @@ def main():
         kept, data = Path(scratch), Path(scratch, "data")
         furnish(data)
         with open_box(data, "none", "mock") as box:
-            tables = box.writer.ask(play)
+            tables = box.queue.call(play)
             (kept / "backup.zip").write_bytes(b"".join(backup_of(box, with_secrets=True)))
         play_on(data, tables)
         expected = {"tables": tables, "settings": load_settings(data).model_dump(mode="json"), "birds": BIRDS}

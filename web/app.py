@@ -11,16 +11,15 @@ from companion.storage.journal import NotSaved
 from web.auth import routes as pair
 from web.auth.guard import Guard
 from web.auth.pairing import Pairing
-from web.manage import backups, camera, decks, doctor, hall, packs, slots, this_box
-from web.manage import history as evenings
-from web.manage.host_info import NOWHERE, Premises
+from web.manage import backups, camera, decks, doctor, hall, history, packs, slots, this_box
+from web.manage.host_info import NOT_INSTALLED, HostInfo
 from web.play import api, assets, gm
 from web.play import display as public
 from web.play.screens import Screens
 from web.play.streams import Streams
 from web.server.limits import Turns
 
-LARGEST_REQUEST = 64_000
+MAX_REQUEST_BYTES = 64_000
 
 STATUS_OF: dict[type[Exception], int] = {Malformed: 400, BadInput: 400, Refused: 409, NotSaved: 507}
 
@@ -31,9 +30,9 @@ HEADERS = {
 }
 
 
-def create_app(box: Box, pairing: Pairing, premises: Premises = NOWHERE) -> Flask:
+def create_app(box: Box, pairing: Pairing, host_info: HostInfo = NOT_INSTALLED) -> Flask:
     app = Flask(__name__)
-    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]  # players are listed clockwise
     guard, screens, streams = Guard(pairing), Screens(box), Streams(box.broadcast)
     turns = Turns(guard.is_paired)
@@ -44,22 +43,22 @@ def create_app(box: Box, pairing: Pairing, premises: Premises = NOWHERE) -> Flas
     app.register_blueprint(pair.routes(guard, screens))
     app.register_blueprint(turns.taken_at(public.routes(screens, streams)))
     app.register_blueprint(guard.for_the_gm(gm.routes(box, screens, streams)))
-    app.register_blueprint(guard.for_the_gm(evenings.routes(box, screens)))
+    app.register_blueprint(guard.for_the_gm(history.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(camera.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(decks.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(packs.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(slots.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(hall.routes(box, screens)))
     app.register_blueprint(guard.for_the_gm(doctor.page(box, screens)))
-    app.register_blueprint(doctor.api(box, guard, premises.doctors_pass))
+    app.register_blueprint(doctor.api(box, guard, host_info.doctors_pass))
     app.register_blueprint(guard.for_the_gm(backups.routes(box, screens)))
-    app.register_blueprint(guard.for_the_gm(this_box.routes(box, guard, screens, premises)))
+    app.register_blueprint(guard.for_the_gm(this_box.routes(box, guard, screens, host_info)))
 
-    reply_as_we_do(app)
+    add_error_replies(app)
     return app
 
 
-def reply_as_we_do(app: Flask) -> None:
+def add_error_replies(app: Flask) -> None:
     for kind in *STATUS_OF, HTTPException:
         app.register_error_handler(kind, _error_reply)
     app.after_request(_with_headers)

@@ -17,15 +17,15 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from pydantic import BaseModel, ValidationError
 
-from companion.decks.store import Shelf
+from companion.decks.store import DeckStore
 from companion.decks.zip_file import export_deck
 from companion.errors import BadInput
 from companion.packs.files import Files, zipped
-from companion.storage.saved_tables import Record, editions_in, last_entry_in, numbers_in, record_in
+from companion.storage.saved_tables import SavedTable, editions_in, last_entry_in, read_table, table_numbers
 
 FORMAT = 2
 MANIFEST = "backup.json"
-MOST_MEGABYTES, MOST_UNPACKED_MEGABYTES, MOST_MEMBERS = 2000, 5000, 50_000
+MAX_MEGABYTES, MAX_UNPACKED_MEGABYTES, MAX_MEMBERS = 2000, 5000, 50_000
 MEGABYTES_OF = {"games": 100, "editions": 10, "decks": 1000, "packs": 2, MANIFEST: 1}
 """For one member, unpacked."""
 
@@ -53,21 +53,21 @@ class Packing:
 
     def games(self, db: sqlite3.Connection, *, with_secrets: bool) -> None:
         self.manifest.last_entry = last_entry_in(db)
-        for number in numbers_in(db):
-            record = record_in(db, number)
-            record = record if with_secrets else record.without_secrets()
-            if record.moves:
+        for number in table_numbers(db):
+            saved = read_table(db, number)
+            saved = saved if with_secrets else saved.without_secrets()
+            if saved.moves:
                 with self._next("games", "jsonl") as member:
-                    member.write(record.model_dump_json(exclude={"moves"}).encode())
-                    member.writelines(f"\n{json.dumps(move)}".encode() for move in record.moves)
+                    member.write(saved.model_dump_json(exclude={"moves"}).encode())
+                    member.writelines(f"\n{json.dumps(move)}".encode() for move in saved.moves)
         for stored in editions_in(db):
             with self._next("editions", "json") as member:
                 member.write(stored.encode())
 
-    def decks(self, shelf: Shelf, names: Iterable[str]) -> None:
+    def decks(self, store: DeckStore, names: Iterable[str]) -> None:
         for name in names:
             with self._next("decks", "zip") as member:
-                export_deck(shelf, name, member)
+                export_deck(store, name, member)
 
     def packs(self, packs: Mapping[str, Files], chosen: str | None) -> None:
         for name, files in packs.items():
@@ -113,9 +113,9 @@ class Backup:
             # With no count, a member that lies about its size would be unpacked whole.
             return member.read(self._archive.getinfo(name).file_size)
 
-    def record(self, name: str) -> Record:
+    def saved(self, name: str) -> SavedTable:
         head, _, moves = self.read(name).partition(b"\n")
-        return Record.model_validate_json(
+        return SavedTable.model_validate_json(
             b'%b, "moves": [%b]}' % (head.rstrip().removesuffix(b"}"), moves.strip().replace(b"\n", b","))
         )
 
@@ -131,8 +131,8 @@ def unpacking(file: IO[bytes]) -> Iterator[Backup]:
 
 def _check_sizes(archive: ZipFile) -> None:
     members = archive.infolist()
-    if len(members) > MOST_MEMBERS or sum(one.file_size for one in members) > MOST_UNPACKED_MEGABYTES * 10**6:
-        raise BadInput(f"A backup may unpack to {MOST_MEMBERS:,} files and {MOST_UNPACKED_MEGABYTES} MB.")
+    if len(members) > MAX_MEMBERS or sum(one.file_size for one in members) > MAX_UNPACKED_MEGABYTES * 10**6:
+        raise BadInput(f"A backup may unpack to {MAX_MEMBERS:,} files and {MAX_UNPACKED_MEGABYTES} MB.")
     for member in members:
         most = MEGABYTES_OF.get(member.filename.partition("/")[0], 1)
         if member.file_size > most * 10**6:

@@ -8,7 +8,7 @@ from typing import IO
 from companion.backup.archive import packing
 from companion.backup.recovery import JOURNAL
 from companion.cli.running_box import Box
-from companion.packs.store import Library
+from companion.packs.store import PackStore
 from companion.storage.saved_tables import reading
 
 
@@ -22,10 +22,10 @@ def backup_of(box: Box, *, with_secrets: bool) -> Iterator[bytes]:
 
 
 def _pack(box: Box, file: IO[bytes], with_secrets: bool) -> None:
-    library = Library(box.data)
+    packs = PackStore(box.data)
     with file, packing(file) as backup:
         with reading(box.data / JOURNAL) as db:
             backup.games(db, with_secrets=with_secrets)
         box.decks.notice_changes()
-        backup.decks(box.decks.shelf, list(box.decks.taught))
-        backup.packs(library.readable(), library.chosen)
+        backup.decks(box.decks.store, list(box.decks.taught))
+        backup.packs(packs.readable(), packs.chosen)

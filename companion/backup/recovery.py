@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from companion.decks.store import Shelf
+from companion.decks.store import DeckStore
 from companion.engine.position import Position
 from companion.engine.table import Table
 from companion.errors import BadInput
@@ -15,8 +15,8 @@ from companion.files import sync_folder
 from companion.packs.schema import Pack
 from companion.rules.versions import CannotOpen
 from companion.storage.journal import FORMAT, CorruptJournal, Journal, NotSaved, load_state
-from companion.storage.quarantine import DAMAGED, moved_aside
-from companion.storage.saved_tables import Record, add_record, editions_in, reading, record_in
+from companion.storage.quarantine import DAMAGED, quarantine
+from companion.storage.saved_tables import SavedTable, editions_in, read_table, reading, write_table
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ SETTLED = "settled"
 """An empty file in damaged/N, once the GM has taken up the offer or turned it down."""
 
 
-def is_damage(error: sqlite3.Error) -> bool:
+def is_corrupt(error: sqlite3.Error) -> bool:
     """Whether the error means a corrupt file, and not a full, locked or read-only disk, or our own bug."""
     if (code := getattr(error, "sqlite_errorcode", None)) is not None:
         return code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -67,41 +67,41 @@ def opened(data: Path, table_on: Callable[[Journal], Table]) -> Iterator[Table]:
     except (sqlite3.Error, NotSaved) as error:
         cause = error.__cause__ or error
         raise BadInput(f"{data / JOURNAL} cannot be opened: {cause}. Check that its disk has room.") from None
-    with closing(table.keeper.journal):
+    with closing(table.handler.journal):
         yield table
 
 
 def start_afresh(table: Table, data: Path) -> None:
     """On the writer's thread. The table in play goes on in a new journal, with its undo if readable."""
-    keeper, position = table.keeper, table.keeper.position
+    handler, position = table.handler, table.handler.position
 
     def carry_over(journal: Journal) -> None:
         if position.table:
-            record, editions = _what_is_left(table)
-            add_record(journal.connection, record, position.secret)
+            saved, editions = _what_is_left(table)
+            write_table(journal.connection, saved, position.secret)
             for edition in editions.items():
                 journal.keep_pack(*edition)
 
     _begin_again(data, carry_over)
-    keeper.journal.reopen()
+    handler.journal.reopen()
     if position.table:
-        saved = Position.saved(keeper.journal, position.table)
-        keeper.position = replace(position, entry=saved.entry, revision=saved.revision)
-        with keeper.journal.transaction():
-            keeper.timekeeper.save()
-            keeper.slot_timekeeper.save()
+        saved = Position.saved(handler.journal, position.table)
+        handler.position = replace(position, entry=saved.entry, revision=saved.revision)
+        with handler.journal.transaction():
+            handler.timekeeper.save()
+            handler.slot_timekeeper.save()
 
 
-def set_aside_the_decks_if_damaged(data: Path) -> Path | None:
+def quarantine_corrupt_decks(data: Path) -> Path | None:
     """So that a restore has somewhere to put its own."""
-    shelf = Shelf(data).folder
+    store = DeckStore(data).folder
     try:
-        for file in shelf.glob("*.sqlite"):
+        for file in store.glob("*.sqlite"):
             with reading(file) as db:
                 _require_whole_pages(db)
     except sqlite3.Error as error:
-        if is_damage(error):
-            return moved_aside([shelf], data, prefix="decks-")
+        if is_corrupt(error):
+            return quarantine([store], data, prefix="decks-")
     return None
 
 
@@ -125,9 +125,9 @@ def _resumed(data: Path, table_on: Callable[[Journal], Table]) -> Table | None:
         return table_on(journal)
     except sqlite3.Error as error:
         with closing(journal):  # only after the move, or closing would write the log into the file
-            if not is_damage(error):
+            if not is_corrupt(error):
                 raise
-            _set_aside(data)
+            _quarantine_journal(data)
         return None
 
 
@@ -139,18 +139,22 @@ def _looks_like_a_journal(path: Path) -> bool:
                 _require_our_columns(db)
             return bool(version > 0)
     except sqlite3.Error as error:
-        return not is_damage(error)
+        return not is_corrupt(error)
 
 
-def _what_is_left(table: Table) -> tuple[Record, dict[str, str]]:
-    position, pack, db = table.keeper.position, table.edition.links.pack, table.keeper.journal.connection
-    in_memory = Record.of(position), {pack.edition: pack.stored}
+def _what_is_left(table: Table) -> tuple[SavedTable, dict[str, str]]:
+    position, pack, db = (
+        table.handler.position,
+        table.pack_version.links.pack,
+        table.handler.journal.connection,
+    )
+    in_memory = SavedTable.of(position), {pack.edition: pack.stored}
     with suppress(sqlite3.Error, ValueError, CannotOpen):
-        record = record_in(db, position.table).model_copy(update={"names": position.names.by_seat})
+        saved = read_table(db, position.table).model_copy(update={"names": position.names.by_seat})
         editions = sound_editions(db) | in_memory[1]
-        record.require_whole(set(editions))
-        if load_state(record.moves[-1].state) == position.state:
-            return record, editions
+        saved.require_whole(set(editions))
+        if load_state(saved.moves[-1].state) == position.state:
+            return saved, editions
     return in_memory
 
 
@@ -173,13 +177,13 @@ def _begin_again(data: Path, fill: Callable[[Journal], None]) -> None:
         with journal.transaction():
             fill(journal)
         journal.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # closing would fail in silence
-    _set_aside(data)
+    _quarantine_journal(data)
     draft.rename(data / JOURNAL)
     sync_folder(data)
 
 
-def _set_aside(data: Path) -> None:
+def _quarantine_journal(data: Path) -> None:
     """The backups go along, or those of the new journal would push them out."""
     if present := traces_of_games(data):
-        folder = moved_aside(present, data, prefix="")
+        folder = quarantine(present, data, prefix="")
         log.warning("The saved games were damaged. They are set aside in %s: see Menu, Backups.", folder)

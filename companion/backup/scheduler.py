@@ -15,12 +15,12 @@ from companion.backup.recovery import (
     BACKUPS,
     JOURNAL,
     SETTLED,
-    is_damage,
+    is_corrupt,
     require_sound,
     start_afresh,
     unsettled,
 )
-from companion.engine.command_queue import Writer
+from companion.engine.command_queue import CommandQueue
 from companion.engine.table import Table
 from companion.engine.views import Snapshot
 from companion.errors import BadInput
@@ -46,12 +46,12 @@ def backups_in(folder: Path) -> list[Path]:
     return sorted((folder / BACKUPS).glob("[0-9]" * 8 + ".zip"), reverse=True)
 
 
-class Caretaker:
-    def __init__(self, data: Path, table: Table, writer: Writer) -> None:
+class BackupScheduler:
+    def __init__(self, data: Path, table: Table, queue: CommandQueue) -> None:
         self.damaged = unsettled(data)
         """Journals that were set aside, and whose games the GM has yet to be offered."""
-        self._data, self._writer, self._now = data, writer, table.now
-        self._journal: Journal = table.keeper.journal
+        self._data, self._queue, self._now = data, queue, table.now
+        self._journal: Journal = table.handler.journal
         self._seen = table.snapshot
         self._suspect = self._changed = True
         self._moved_at = self._now()
@@ -94,7 +94,7 @@ class Caretaker:
         for folder in self.damaged:
             (folder / SETTLED).touch()
         self.damaged = unsettled(self._data)
-        self._writer.tell(Table.publish)
+        self._queue.post(Table.publish)
 
     def step(self, hurry: bool = False) -> None:
         with self._stepping:
@@ -115,7 +115,7 @@ class Caretaker:
 
     def _look_after_the_journal(self, hurry: bool) -> None:
         if self._journal.cramped and self._has_room(ROOM_TO_SHARE):
-            self._writer.ask(lambda table: self._journal.reopen())
+            self._queue.call(lambda table: self._journal.reopen())
         due = self._changed and (hurry or self._backup_is_due()) and self._has_room(ROOM_FOR_PLAY)
         if self._journal.cramped or not (due or self._suspect):
             return
@@ -127,9 +127,9 @@ class Caretaker:
                 else:
                     require_sound(db)
         except sqlite3.Error as error:
-            if not is_damage(error):
+            if not is_corrupt(error):
                 raise
-            self._writer.ask(self._replace_the_journal)
+            self._queue.call(self._replace_the_journal)
 
     def _backup_is_due(self) -> bool:
         waited, quiet = self._now() - self._tried_at, self._now() - self._moved_at

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Literal, Self
 
-from companion.camera.retrying import Feed
+from companion.camera.retrying import RetryingCamera
 from companion.vision.crop import Crop
 from companion.vision.detection import CardReader, Picture
 from companion.vision.preview import Preview
@@ -40,7 +40,7 @@ class Tray:
     """The one that named the cards."""
 
 
-class Watcher:
+class CameraLoop:
     """Any thread may call these methods, but for `step`. `report` should only enqueue."""
 
     def __init__(
@@ -51,7 +51,7 @@ class Watcher:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self._camera = camera
-        self._feed = Feed(camera, clock) if camera else None
+        self._retrying = RetryingCamera(camera, clock) if camera else None
         self._report = report
         self._clock = clock
         # What is asked for. Other threads only set these; the camera's thread acts on them.
@@ -98,11 +98,11 @@ class Watcher:
 
     @property
     def fault(self) -> str | None:
-        return (self._feed and self._feed.fault) or self._reader_fault or self._no_reader_fault
+        return (self._retrying and self._retrying.fault) or self._reader_fault or self._no_reader_fault
 
     @property
     def beyond_recovery(self) -> bool:
-        return self._feed is not None and self._feed.beyond_recovery
+        return self._retrying is not None and self._retrying.beyond_recovery
 
     def watch(self, awaited: bool) -> None:
         if awaited != self._awaited:
@@ -123,8 +123,8 @@ class Watcher:
 
     def lock(self) -> None:
         """Has focus and exposure settle and hold, now and whenever the camera is opened again."""
-        if self._feed:
-            self._feed.ask_for_lock()
+        if self._retrying:
+            self._retrying.ask_for_lock()
             self._nudged.set()
 
     def preview(self) -> bytes | None:
@@ -161,7 +161,7 @@ class Watcher:
 
     def check(self) -> None:
         """Reports a hang, which the camera's own thread cannot do."""
-        if self._feed and (fault := self._feed.fault):
+        if self._retrying and (fault := self._retrying.fault):
             self._tell(Tray("fault", fault=fault))
 
     def _run(self) -> None:
@@ -171,8 +171,8 @@ class Watcher:
             self.step()
             busy = self._camera and (self._awaited or self._is_looking())
             self._nudged.wait((FRAME_SECONDS if busy else IDLE_SECONDS) - (self._clock() - began))
-        if self._feed:
-            self._feed.close()
+        if self._retrying:
+            self._retrying.close()
 
     def _stand_guard(self) -> None:
         while not self._stopping.wait(IDLE_SECONDS):
@@ -185,12 +185,12 @@ class Watcher:
         return self._awaited and not self._is_looking()
 
     def _capture(self, wanted: bool) -> Picture | None:
-        if self._feed is None:
+        if self._retrying is None:
             return None
-        frame = self._feed.frame() if wanted or self._feed.needs_attention else None
+        frame = self._retrying.frame() if wanted or self._retrying.needs_attention else None
         if wanted:
             return frame
-        self._feed.rest()
+        self._retrying.rest()
         return None
 
     def _track(self, frame: Picture, wake: int) -> Tray:
@@ -206,7 +206,7 @@ class Watcher:
             self._reader_fault = READER_FAILED
             return self._idle_tray()
         self._reader_fault = None
-        settled = tracked.sightings if tracked.activity == "settled" else ()
+        settled = tracked.detections if tracked.activity == "settled" else ()
         labelled = [replace(seen, card=self._labels.get(seen.card or "", seen.card)) for seen in settled]
         self._preview = Preview(frame, tracker.crop, labelled)
         return Tray(tracked.activity, tracked.cards, tracked.unnamed, tracked.placed, reader=reader)

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Self
 
-from companion.camera.loop import Tray, Watcher
+from companion.camera.loop import CameraLoop, Tray
 from companion.decks.builtin import BUILTIN_DECKS
-from companion.decks.catalogue import Decks
+from companion.decks.catalogue import DeckCatalogue
 from companion.decks.model import Deck
 from companion.decks.teaching import reader_for
 from companion.engine.views import Snapshot
-from companion.vision.detection import CardReader, Picture, Sighting
+from companion.vision.detection import CardReader, Detection, Picture
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ class SharedReader:
     reader: CardReader
     turn: threading.Lock = field(default_factory=threading.Lock)
 
-    def read(self, picture: Picture) -> list[Sighting]:
+    def read(self, picture: Picture) -> list[Detection]:
         with self.turn:
             return self.reader.read(picture)
 
@@ -41,13 +41,13 @@ class _Order:
     version: str
 
 
-class DeckInUse:
-    def __init__(self, decks: Decks, watcher: Watcher, republish: Callable[[], None]) -> None:
+class ReaderLoader:
+    def __init__(self, decks: DeckCatalogue, camera_loop: CameraLoop, republish: Callable[[], None]) -> None:
         """`republish` has the writer call `follow` again."""
         self.reader: SharedReader | None = None
         """None while it is being built, and if it cannot be."""
         self._decks = decks
-        self._watcher = watcher
+        self._camera_loop = camera_loop
         self._republish = republish
         self._published = decks.version
         self._order: _Order | None = None
@@ -79,7 +79,7 @@ class DeckInUse:
         if order != self._order:
             with self._handing_over:
                 self._order, self.reader = order, None
-                self._watcher.use_reader(None)
+                self._camera_loop.use_reader(None)
             self._nudged.set()
 
     def vouches_for(self, tray: Tray) -> bool:
@@ -93,7 +93,7 @@ class DeckInUse:
         if (order := self._order) and order is not self._filled:
             self._filled = order
             self._decks.remember_the_one_in_use()
-            if self._watcher.has_camera:
+            if self._camera_loop.has_camera:
                 self._fill(order)
 
     def _run(self) -> None:
@@ -113,7 +113,7 @@ class DeckInUse:
         with self._handing_over:
             if order is self._order:
                 self.reader = reader
-                self._watcher.use_reader(reader, labels, fault=None if reader else UNREADABLE)
+                self._camera_loop.use_reader(reader, labels, fault=None if reader else UNREADABLE)
 
 
 def _labels(deck: Deck) -> dict[str, str]:

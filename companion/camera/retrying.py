@@ -19,7 +19,7 @@ HUNG = "The camera has stopped answering: check its cable and the power supply."
 UNFORESEEN = "The camera failed unexpectedly: check its cable, and see the log for details."
 
 
-class Feed:
+class RetryingCamera:
     """One thread calls the methods, which never raise; any thread may read the properties."""
 
     def __init__(self, camera: Camera, clock: Callable[[], float]) -> None:

@@ -9,7 +9,7 @@ from companion.errors import BadInput
 from companion.storage.settings import change_settings
 from companion.vision.advice import Advice, advise
 from companion.vision.crop import Crop
-from companion.vision.detection import Picture, Point, Sighting
+from companion.vision.detection import Detection, Picture, Point
 
 LOOKS_FOR_A_LOCK = 4
 """Focus may hunt for longer than one look waits."""
@@ -21,7 +21,7 @@ NO_PICTURE = "The camera has sent no picture: try again in a moment."
 
 @dataclass(frozen=True)
 class TestRead:
-    sightings: list[Sighting] | None
+    detections: list[Detection] | None
     """None while the deck in use has no reader."""
     advice: list[Advice]
 
@@ -31,44 +31,44 @@ def is_in_play(snapshot: Snapshot) -> bool:
     return any(game and not game["result"] for game in games)
 
 
-class Viewfinder:
+class CameraSetup:
     def __init__(self, box: Box) -> None:
         self._box = box
 
     def look(self, whole: bool, tries: int = 1) -> Picture:
-        watcher = self._box.watcher
+        camera_loop = self._box.camera_loop
         for _ in range(tries):
-            self.require_leave()
-            frame = watcher.look(whole)
-            self.require_leave()  # a game may have begun meanwhile
-            self._box.writer.tell(Table.wait_for_lift)
+            self.require_free()
+            frame = camera_loop.look(whole)
+            self.require_free()  # a game may have begun meanwhile
+            self._box.queue.post(Table.wait_for_lift)
             if frame is not None:
                 return frame
-        raise Refused(watcher.fault or NO_PICTURE)
+        raise Refused(camera_loop.fault or NO_PICTURE)
 
     def test_read(self) -> TestRead:
-        tray, reader = self.look(whole=False), self._box.deck_in_use.reader
-        sightings = reader.read(tray) if reader else None
-        return TestRead(sightings, advise(tray, sightings or []))
+        tray, reader = self.look(whole=False), self._box.reader_loader.reader
+        detections = reader.read(tray) if reader else None
+        return TestRead(detections, advise(tray, detections or []))
 
     def set_tray(self, corners: list[Point] | None) -> tuple[Point, ...]:
         """Returns the corners clockwise from the top left. None is the whole view."""
-        self.require_leave()
+        self.require_free()
         crop = Crop.around(corners)
         self._save(tray=corners and [[round(x, 4), round(y, 4)] for x, y in crop.corners])
-        self._box.watcher.set_tray(self._box.settings.tray)
+        self._box.camera_loop.set_tray(self._box.settings.tray)
         return crop.corners
 
     def lock(self) -> None:
-        self.require_leave()
-        self._box.watcher.lock()
+        self.require_free()
+        self._box.camera_loop.lock()
         self.look(whole=True, tries=LOOKS_FOR_A_LOCK)
         self._save(lock_camera=True)
 
-    def require_leave(self) -> None:
+    def require_free(self) -> None:
         if is_in_play(self._box.broadcast.latest):
             raise Refused(IN_PLAY)
-        if not self._box.watcher.has_camera:
+        if not self._box.camera_loop.has_camera:
             raise Refused(NO_CAMERA)
 
     def _save(self, **changes: object) -> None:

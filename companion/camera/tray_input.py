@@ -21,7 +21,7 @@ class TrayView(Model):
     lift_first: bool = False
 
 
-class Reading:
+class TrayInput:
     def __init__(self) -> None:
         self.objection: str | None = None
         self._tray: Tray | None = None

@@ -10,10 +10,10 @@ from pathlib import Path
 from companion.backup.recovery import opened
 from companion.cli.cameras import choose_camera
 from companion.cli.running_box import Box, running
-from companion.decks.catalogue import Decks
+from companion.decks.catalogue import DeckCatalogue
 from companion.engine.table import Table
 from companion.errors import BadInput
-from companion.packs.store import Library
+from companion.packs.store import PackStore
 from companion.storage.journal import Journal
 from companion.storage.settings import load_settings
 from companion.text.words import builtin_words
@@ -26,7 +26,7 @@ LOCK = "lock"
 def open_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
     # Whatever can be refused comes first, before anything is written.
     settings = load_settings(data)
-    decks = Decks(data)
+    decks = DeckCatalogue(data)
     camera = choose_camera(camera_name, decks.paint)
     with ExitStack() as stack:
         stack.enter_context(_sole_use_of(data))
@@ -36,7 +36,7 @@ def open_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
             return Table(journal, builtin_words(), decks.named, time.monotonic, secrets.token_hex, panel.glow)
 
         table = stack.enter_context(opened(data, table_on))
-        table.use_pack(Library(data).read(settings.pack).pack)
+        table.use_pack(PackStore(data).read(settings.pack).pack)
         yield stack.enter_context(running(table, camera, panel, decks, data, settings))
 
 

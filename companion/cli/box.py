@@ -10,20 +10,20 @@ from companion.cli.addresses import announce
 from companion.cli.options import data_option
 from companion.errors import BadInput
 from hardware.board import on_a_pi, serial_number
-from hardware.system import helper_socket as hatch
+from hardware.system import helper_socket
 from hardware.system.pi_os import PiOs, run
 from hardware.system.requests import HOTSPOT_ADDRESS, Report
-from hardware.system.root_helper import Steward
+from hardware.system.root_helper import RootHelper
 from hardware.system.service import Service
 from web.auth.pairing import FILE_NAME, read_keys
 
 FIRST_PASSED_SOCKET = 3
 
 
-def installed_hatch() -> hatch.Hatch | None:
+def installed_helper() -> helper_socket.HelperSocket | None:
     """Only the installed box is told where the steward is, so no other table can touch the computer."""
     path = os.environ.get("COMPANION_STEWARD")
-    return hatch.Hatch(Path(path)) if path else None
+    return helper_socket.HelperSocket(Path(path)) if path else None
 
 
 @click.group()
@@ -35,7 +35,7 @@ def box() -> None:
 @data_option
 def address(data: Path) -> None:
     """Print the installed box's address, code and hotspot."""
-    steward = installed_hatch()
+    steward = installed_helper()
     if not steward or not (data / FILE_NAME).exists() or not (status := steward.ask(Report()).status):
         raise BadInput("No box is installed here: on a Pi, run `sudo systemd/install.sh`.")
     hotspot = f"{status.name}, password {status.hotspot_password}, then open http://{HOTSPOT_ADDRESS}"
@@ -61,5 +61,5 @@ def steward() -> None:
     if not on_a_pi() or os.environ.get("LISTEN_PID") != str(os.getpid()):
         raise BadInput("The steward runs only on a Pi, started by its systemd socket.")
     identity_file = Path(os.environ["STATE_DIRECTORY"]) / "identity.json"
-    attend = Steward(PiOs(Path("/"), run), identity_file, serial_number()).attend
-    hatch.serve(socket.socket(fileno=FIRST_PASSED_SOCKET), attend)
+    handle = RootHelper(PiOs(Path("/"), run), identity_file, serial_number()).handle
+    helper_socket.serve(socket.socket(fileno=FIRST_PASSED_SOCKET), handle)

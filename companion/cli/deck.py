@@ -14,7 +14,7 @@ from companion.cli.print_deck import print_deck
 from companion.decks import teaching
 from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.model import Card
-from companion.decks.store import MAX_CARDS, Shelf, TaughtCard, check_deck_name
+from companion.decks.store import MAX_CARDS, DeckStore, TaughtCard, check_deck_name
 from companion.decks.zip_file import export_deck, import_deck
 from companion.errors import BadInput
 from companion.files import write_whole
@@ -53,8 +53,8 @@ def teach(name: str, folder: Path, data: Path) -> None:
     """
     cv2.setNumThreads(1)
     check_deck_name(name)
-    files, shelf, console = _pictures_in(folder), Shelf(data), Console(stderr=True)
-    known = {card.id for card in shelf.deck(name).cards} if name in shelf.names() else set()
+    files, store, console = _pictures_in(folder), DeckStore(data), Console(stderr=True)
+    known = {card.id for card in store.deck(name).cards} if name in store.names() else set()
     cards, refusals = [], []
     for same_id in track(files, "Teaching", console=console, transient=True, disable=not console.is_terminal):
         try:
@@ -65,8 +65,10 @@ def teach(name: str, folder: Path, data: Path) -> None:
         click.ClickException(reason).show()
     if not cards:
         raise BadInput("No card was taught.")
-    for doubt in teaching.teach(shelf, name, cards):
-        click.echo("Warning: " + WARNINGS[doubt.kind].format(card=doubt.card, other=doubt.other), err=True)
+    for warning in teaching.teach(store, name, cards):
+        click.echo(
+            "Warning: " + WARNINGS[warning.kind].format(card=warning.card, other=warning.other), err=True
+        )
     again = len(known & {taught.card.id for taught in cards})
     click.echo(f"Taught {_cards(len(cards))} to {name}" + (f", {again} of them again." if again else "."))
     if refusals:
@@ -81,7 +83,7 @@ def teach(name: str, folder: Path, data: Path) -> None:
 def list_decks(name: str | None, data: Path) -> None:
     """List the decks, or the card ids of one."""
     if name is not None:
-        for card in (BUILTIN_DECKS.get(name) or Shelf(data).deck(name)).cards:
+        for card in (BUILTIN_DECKS.get(name) or DeckStore(data).deck(name)).cards:
             click.echo(card.id)
         return
     for each in teaching.deck_names(data):
@@ -100,7 +102,7 @@ def export(name: str, out: Path, data: Path) -> None:
     if not out.parent.is_dir():
         raise BadInput(f"There is no folder {out.parent} to put {out.name} in.")
     archive = io.BytesIO()
-    export_deck(Shelf(data), name, archive)
+    export_deck(DeckStore(data), name, archive)
     write_whole(out, archive.getvalue())
     click.echo(f"Wrote {out}.")
 
@@ -112,7 +114,7 @@ def export(name: str, out: Path, data: Path) -> None:
 def import_zip(file: Path, name: str | None, data: Path) -> None:
     """Add an exported deck. It never replaces one."""
     with file.open("rb") as archive:
-        name = import_deck(Shelf(data), archive, name)
+        name = import_deck(DeckStore(data), archive, name)
     click.echo(f"Imported {name}: {_cards(len(teaching.deck_named(name, data).cards))}.")
 
 
@@ -123,7 +125,7 @@ def import_zip(file: Path, name: str | None, data: Path) -> None:
 def rename(name: str, new_name: str, data: Path) -> None:
     """Give a taught deck another name."""
     require_no_game_with(name, data / JOURNAL)
-    Shelf(data).rename(name, new_name)
+    DeckStore(data).rename(name, new_name)
     click.echo(f"{name} is now {new_name}.")
 
 
@@ -135,15 +137,15 @@ def rename(name: str, new_name: str, data: Path) -> None:
 def delete(name: str, card: str | None, yes: bool, data: Path) -> None:
     """Delete a taught deck, or one of its cards."""
     require_no_game_with(name, data / JOURNAL)
-    shelf = Shelf(data)
-    count = _cards(len(shelf.deck(name).cards))
-    what = f"{name} ({count})" if card is None else f"{shelf.taught(name, card).card.id} from {name}"
+    store = DeckStore(data)
+    count = _cards(len(store.deck(name).cards))
+    what = f"{name} ({count})" if card is None else f"{store.taught(name, card).card.id} from {name}"
     if not yes:
         click.confirm(f"Delete {what}?", abort=True)
     if card is None:
-        shelf.delete(name)
+        store.delete(name)
     else:
-        shelf.delete_card(name, card)
+        store.delete_card(name, card)
     click.echo(f"Deleted {what}.")
 
 

@@ -35,12 +35,12 @@ def doctor(data: Path, camera: str, gpio: str) -> None:
 
 def _findings(data: Path, camera: str, gpio: str) -> Iterator[Finding]:
     try:
-        from companion.cli.doctor_target import patient_at  # a library that it needs may be the fault
+        from companion.cli.doctor_target import doctor_target  # a library that it needs may be the fault
 
-        with patient_at(data, camera, gpio) as patient:  # type: ignore[arg-type]
-            checkup = patient.examine()
+        with doctor_target(data, camera, gpio) as target:  # type: ignore[arg-type]
+            checkup = target.examine()
             yield from checkup.findings
-            yield from (_tried(part, patient.try_part) for part in checkup.to_try)
+            yield from (_tried(part, target.try_part) for part in checkup.to_try)
         return
     except ImportError as error:
         yield Finding("Libraries", "fault", f"One will not load ({error}): run the installer again.")

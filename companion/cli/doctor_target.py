@@ -20,7 +20,7 @@ from companion.backup.recovery import JOURNAL
 from companion.cli.bootstrap import LOCK
 from companion.cli.cameras import choose_camera
 from companion.cli.running_box import Box, running
-from companion.decks.catalogue import Decks
+from companion.decks.catalogue import DeckCatalogue
 from companion.doctor.checkup import Checkup, examine
 from companion.doctor.finding import Finding, Part
 from companion.doctor.pins import try_part
@@ -41,7 +41,7 @@ CARD = "running.json"
 ANSWER_SECONDS = 45
 
 
-class Patient(Protocol):
+class DoctorTarget(Protocol):
     def examine(self) -> Checkup: ...
 
     def try_part(self, part: Part) -> Finding: ...
@@ -78,7 +78,7 @@ class RunningTable(BaseModel):
 
 
 @contextmanager
-def receiving_the_doctor(data: Path, host: str, port: int) -> Iterator[str]:
+def doctor_access(data: Path, host: str, port: int) -> Iterator[str]:
     nearest = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     card = RunningTable(host=nearest, port=port, doctors_pass=secrets.token_hex())
     try:
@@ -105,17 +105,17 @@ class _StoppedTable:
 
 
 @contextmanager
-def patient_at(data: Path, camera: str, gpio: Gpio) -> Iterator[Patient]:
+def doctor_target(data: Path, camera: str, gpio: Gpio) -> Iterator[DoctorTarget]:
     """Holds the folder's lock, so that a table cannot start and find its pins taken."""
     with ExitStack() as stack:
         try:
             with suppress(FileNotFoundError):
                 fcntl.flock(stack.enter_context((data / LOCK).open()), fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            patient: Patient = _running_from(data)
+            target: DoctorTarget = _running_from(data)
         else:
-            patient = _StoppedTable(stack.enter_context(_built_for_the_visit(data.absolute(), camera, gpio)))
-        yield patient
+            target = _StoppedTable(stack.enter_context(_temporary_box(data.absolute(), camera, gpio)))
+        yield target
 
 
 def _running_from(data: Path) -> RunningTable:
@@ -126,9 +126,9 @@ def _running_from(data: Path) -> RunningTable:
 
 
 @contextmanager
-def _built_for_the_visit(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
+def _temporary_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
     """Its journal is in memory, so the saved games are only ever read."""
-    settings, decks = load_settings(data), Decks(data)
+    settings, decks = load_settings(data), DeckCatalogue(data)
     camera = choose_camera(camera_name, decks.paint)
     with ExitStack() as stack:
         with suppress(OSError):  # lgpio makes a pipe in the working folder, which may be someone else's
@@ -137,6 +137,6 @@ def _built_for_the_visit(data: Path, camera_name: str, gpio: Gpio) -> Iterator[B
         journal = stack.enter_context(closing(Journal(None)))
         table = Table(journal, builtin_words(), decks.named, time.monotonic, secrets.token_hex)
         with suppress(sqlite3.Error, Refused), reading(data / JOURNAL) as db:
-            table.obey(Command.model_validate({"do": "seat", "players": ["Doctor"]}))
-            table.obey(Command.model_validate({"do": "deck", "name": state_in_play(db).deck}))
+            table.execute(Command.model_validate({"do": "seat", "players": ["Doctor"]}))
+            table.execute(Command.model_validate({"do": "deck", "name": state_in_play(db).deck}))
         yield stack.enter_context(running(table, camera, panel, decks, data, settings))

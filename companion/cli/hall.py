@@ -50,11 +50,11 @@ def hall(broker: str, hall_ca: Path | None, host: str, port: int, code: str | No
     if code is not None and not code.strip():
         raise BadInput("The code cannot be empty.")
     login = Broker.checked(login_for(broker, hall_ca))
-    from companion.convention.hall.connection import Link
+    from companion.convention.hall.connection import BrokerConnection
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     board, pairing = Board(time.monotonic), Pairing(Keys(), time.monotonic, code)
-    link = Link(login, board)
+    link = BrokerConnection(login, board)
     with listening(host, port) as server, suppress(KeyboardInterrupt):
         server.wsgi_app = create_board(board, link, pairing)
         link.open()

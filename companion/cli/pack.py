@@ -7,7 +7,7 @@ import click
 from companion.decks.builtin import BUILTIN_DECKS
 from companion.errors import BadInput
 from companion.packs.edits import apply, files_or_new, page_edit
-from companion.packs.files import MOST_BYTES, files_in
+from companion.packs.files import MAX_BYTES, files_in
 from companion.packs.links import stray_links
 from companion.packs.loader import read_pack
 from companion.packs.page_import import split_page, text_of
@@ -30,8 +30,8 @@ def check(folder: Path) -> None:
         for fault in broken.faults:
             click.echo(str(fault))
         raise BadInput(f"Mistakes to mend: {len(broken.faults)}.") from None
-    for doubt in stray_links(sound, BUILTIN_DECKS.values()):
-        click.echo(f"Warning: {doubt}")
+    for warning in stray_links(sound, BUILTIN_DECKS.values()):
+        click.echo(f"Warning: {warning}")
     encounters = sum(file.startswith("encounters/") for file in files)
     click.echo(f"{sound.about.title} has no mistakes. Files: {len(files)}. Encounters: {encounters}.")
 
@@ -43,7 +43,7 @@ def check(folder: Path) -> None:
 def import_page(file: Path, folder: Path, replace: bool) -> None:
     """Add an encounter's page, saved as plain text, to a pack. The pack is created if need be."""
     with file.open("rb") as opened:
-        sections, notes = split_page(text_of(opened.read(MOST_BYTES)))
+        sections, notes = split_page(text_of(opened.read(MAX_BYTES)))
     edit = page_edit(files_or_new(folder), sections)
     if edit.replaces and not replace:
         raise BadInput(f"{folder / edit.file} has other words for this page: add --replace to lose them.")

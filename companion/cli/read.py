@@ -10,7 +10,7 @@ import cv2
 from companion.cli.options import data_option
 from companion.decks.teaching import reader_for
 from companion.errors import BadInput
-from companion.vision.detection import FACE_DOWN, Picture, Sighting
+from companion.vision.detection import FACE_DOWN, Detection, Picture
 from companion.vision.drawing import outlined
 from companion.vision.pictures import encode_jpeg, load_picture
 
@@ -39,28 +39,28 @@ def read(photos: tuple[str, ...], deck: str, data: Path, as_json: bool, outline:
             click.ClickException(str(error)).show()
             all_read = False
             continue
-        sightings = reader.read(picture)
-        click.echo(_json_line(photo, sightings) if as_json else _plain_line(photo, sightings))
+        detections = reader.read(picture)
+        click.echo(_json_line(photo, detections) if as_json else _plain_line(photo, detections))
         if outline:
-            _save(outlined(picture, sightings), outline, Path(photo).stem)
+            _save(outlined(picture, detections), outline, Path(photo).stem)
     if not all_read:
         raise SystemExit(1)
 
 
-def _json_line(photo: str, sightings: Sequence[Sighting]) -> str:
+def _json_line(photo: str, detections: Sequence[Detection]) -> str:
     cards = [
         {
-            "card": None if sighting.card == FACE_DOWN else sighting.card,
-            "confidence": round(float(sighting.confidence), 3),
-            "corners": [[round(x), round(y)] for x, y in sighting.corners],
+            "card": None if detection.card == FACE_DOWN else detection.card,
+            "confidence": round(float(detection.confidence), 3),
+            "corners": [[round(x), round(y)] for x, y in detection.corners],
         }
-        for sighting in sightings
+        for detection in detections
     ]
     return json.dumps({"file": photo, "cards": cards})
 
 
-def _plain_line(photo: str, sightings: Sequence[Sighting]) -> str:
-    names = ", ".join(sighting.card or "unknown" for sighting in sightings)
+def _plain_line(photo: str, detections: Sequence[Detection]) -> str:
+    names = ", ".join(detection.card or "unknown" for detection in detections)
     return f"{click.format_filename(photo)}: {names or 'no cards'}"
 
 

@@ -15,7 +15,7 @@ from companion.rules.refusal import Malformed
 from companion.storage.journal import Journal
 from companion.text.words import builtin_words
 
-LARGEST_FILE = 10_000_000
+MAX_FILE_BYTES = 10_000_000
 
 
 @click.command()
@@ -42,15 +42,15 @@ def referee(lines: list[str]) -> tuple[dict[int, str], Json]:
         for number, line in enumerate(lines, start=1):
             try:
                 if line.strip():
-                    table.obey(Command.from_json(line))
+                    table.execute(Command.from_json(line))
             except (Malformed, Refused) as error:
                 refused[number] = str(error)
         return refused, table.snapshot.view_at(0)
 
 
 def _lines_of(file: Path) -> list[str]:
-    if file.stat().st_size > LARGEST_FILE:
-        raise BadInput(f"{file} is over {LARGEST_FILE // 1_000_000} MB, too long for a written-down game.")
+    if file.stat().st_size > MAX_FILE_BYTES:
+        raise BadInput(f"{file} is over {MAX_FILE_BYTES // 1_000_000} MB, too long for a written-down game.")
     try:
         # Not splitlines, which also breaks at characters that a name may hold.
         return file.read_text("utf-8-sig").split("\n")

@@ -5,14 +5,14 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.backup.scheduler import Caretaker
-from companion.camera.loop import Tray, Watcher
-from companion.camera.reader_loader import DeckInUse
+from companion.backup.scheduler import BackupScheduler
+from companion.camera.loop import CameraLoop, Tray
+from companion.camera.reader_loader import ReaderLoader
 from companion.convention.hall.reporter import Reporter
-from companion.convention.table_status import doings_in
-from companion.decks.catalogue import Decks
+from companion.convention.table_status import status_of
+from companion.decks.catalogue import DeckCatalogue
 from companion.engine.broadcast import Broadcast
-from companion.engine.command_queue import Writer
+from companion.engine.command_queue import CommandQueue
 from companion.engine.signals import Signals
 from companion.engine.table import Table
 from companion.engine.views import Snapshot
@@ -26,17 +26,17 @@ from hardware.panel import Panel
 class Box:
     table: Table
     """Only its `words`, `deck` and `now` may be read from outside the writer."""
-    writer: Writer
+    queue: CommandQueue
     broadcast: Broadcast
-    watcher: Watcher
+    camera_loop: CameraLoop
     panel: Panel
     demo: DemoCamera | None
-    decks: Decks
-    deck_in_use: DeckInUse
+    decks: DeckCatalogue
+    reader_loader: ReaderLoader
     data: Path
     settings: Settings
     hall: Reporter
-    caretaker: Caretaker
+    backups: BackupScheduler
 
 
 @contextmanager
@@ -44,48 +44,48 @@ def running(
     table: Table,
     camera: Camera | None,
     panel: Panel,
-    decks: Decks,
+    decks: DeckCatalogue,
     data: Path,
     settings: Settings,
 ) -> Iterator[Box]:
-    writer, broadcast = Writer(table), Broadcast(table.snapshot)
+    queue, broadcast = CommandQueue(table), Broadcast(table.snapshot)
 
     def report(tray: Tray) -> None:
-        writer.tell(lambda table: table.see(tray) if in_use.vouches_for(tray) else None)
+        queue.post(lambda table: table.see(tray) if in_use.vouches_for(tray) else None)
 
-    watcher = Watcher(camera, None, report)
-    watcher.set_tray(settings.tray)
+    camera_loop = CameraLoop(camera, None, report)
+    camera_loop.set_tray(settings.tray)
     if settings.lock_camera:
-        watcher.lock()
-    in_use = DeckInUse(decks, watcher, republish=lambda: writer.tell(Table.publish))
+        camera_loop.lock()
+    in_use = ReaderLoader(decks, camera_loop, republish=lambda: queue.post(Table.publish))
     demo = camera if isinstance(camera, DemoCamera) else None
-    panel.when_pressed = lambda: writer.tell(lambda table: table.button(held=True))
-    panel.when_released = lambda: writer.tell(lambda table: table.button(held=False))
-    caretaker = Caretaker(data, table, writer)
+    panel.when_pressed = lambda: queue.post(lambda table: table.button(held=True))
+    panel.when_released = lambda: queue.post(lambda table: table.button(held=False))
+    backups = BackupScheduler(data, table, queue)
     if demo:
         table.listeners.append(DemoSweeper(demo))
     table.listeners += [
         in_use.follow,
         Signals(panel),
-        lambda snapshot: watcher.watch(snapshot.awaits is not None),
+        lambda snapshot: camera_loop.watch(snapshot.awaits is not None),
         broadcast.publish,
-        caretaker.follow,
+        backups.follow,
     ]
     table.publish()
     hall = Reporter(
-        lambda: doings_in(broadcast.latest, table.now(), watcher.fault, panel.fault),
+        lambda: status_of(broadcast.latest, table.now(), camera_loop.fault, panel.fault),
         table.now,
-        redraw=lambda: writer.tell(Table.publish),
+        redraw=lambda: queue.post(Table.publish),
     )
     with ExitStack() as threads:
-        threads.enter_context(writer)
-        threads.enter_context(watcher)
+        threads.enter_context(queue)
+        threads.enter_context(camera_loop)
         threads.enter_context(in_use)
-        threads.enter_context(caretaker)
+        threads.enter_context(backups)
         threads.callback(broadcast.close)
         threads.callback(hall.close)
         yield Box(
-            table, writer, broadcast, watcher, panel, demo, decks, in_use, data, settings, hall, caretaker
+            table, queue, broadcast, camera_loop, panel, demo, decks, in_use, data, settings, hall, backups
         )
 
 

@@ -15,8 +15,8 @@ import click
 
 from companion.cli.addresses import announce, origins
 from companion.cli.bootstrap import open_box
-from companion.cli.box import installed_hatch
-from companion.cli.doctor_target import receiving_the_doctor
+from companion.cli.box import installed_helper
+from companion.cli.doctor_target import doctor_access
 from companion.cli.hall import CERTIFICATE, membership_from
 from companion.cli.options import data_option
 from companion.cli.running_box import Box
@@ -27,8 +27,8 @@ from hardware.panel import Gpio
 from hardware.system.service import Service
 from web.app import create_app
 from web.auth.pairing import Pairing, keys_in
-from web.auth.power_up import welcome_on_release
-from web.manage.host_info import Premises
+from web.auth.power_up import pair_on_release
+from web.manage.host_info import HostInfo
 from web.server.listening import listening
 
 M_ARENA_MAX = -8
@@ -69,14 +69,16 @@ def serve(
         box.hall.report_to(membership or box.settings.hall)
         port = int(server.bind_addr[1])
         pairing = Pairing(keys_in(data, serial_number()), box.table.now, code)
-        doctors_pass = stack.enter_context(receiving_the_doctor(data, host, port))
-        premises = Premises(installed_hatch(), lambda: origins(host, port), doctors_pass)
-        server.wsgi_app = create_app(box, pairing, premises)
+        doctors_pass = stack.enter_context(doctor_access(data, host, port))
+        host_info = HostInfo(installed_helper(), lambda: origins(host, port), doctors_pass)
+        server.wsgi_app = create_app(box, pairing, host_info)
         _mind_the_pins(box, pairing, service)
-        _meanwhile(lambda: premises.note_code(pairing.keys.code))
+        _meanwhile(lambda: host_info.note_code(pairing.keys.code))
         stack.enter_context(Watchdog(box, service, lambda: os.kill(os.getpid(), signal.SIGTERM)).on_duty())
         try:
-            announce(host, port, pairing.keys.code, {"Camera": box.watcher.label, "Pins": box.panel.label})
+            announce(
+                host, port, pairing.keys.code, {"Camera": box.camera_loop.label, "Pins": box.panel.label}
+            )
             click.echo("Ctrl-C stops it.")
             service.notify("READY=1")
             server.serve()
@@ -94,7 +96,7 @@ def _share_the_heap() -> None:
 def _mind_the_pins(box: Box, pairing: Pairing, service: Service) -> None:
     # A restart after a crash is no power-up: a player may be holding the button for the lantern.
     if service.pins_last_used() is None:
-        _meanwhile(lambda: welcome_on_release(box.panel, pairing, time.sleep))
+        _meanwhile(lambda: pair_on_release(box.panel, pairing, time.sleep))
     service.note_pins(box.panel.wiring)
 
 

@@ -25,11 +25,11 @@ class Watchdog:
         self._vouched_for: float | None = None
 
     def look(self) -> None:
-        turned_at = self._box.writer.turned_at
+        turned_at = self._box.queue.turned_at
         if turned_at != self._vouched_for:
             self._vouched_for = turned_at
             self._service.notify("WATCHDOG=1")
-        if self._box.watcher.beyond_recovery and between_encounters(self._box.broadcast.latest):
+        if self._box.camera_loop.beyond_recovery and between_encounters(self._box.broadcast.latest):
             self._restart_for_the_camera()
 
     @contextmanager

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from companion.engine.slot_clock import USED
-from companion.rules.modes.slot.slot import Record, Slot
+from companion.rules.modes.slot.slot import ActResult, Slot
 from companion.rules.versions import CannotOpen
 from companion.storage.journal import Journal
 
@@ -74,7 +74,7 @@ def _cells_of(group: Group) -> list[object]:
     ]
 
 
-def _cells_for(record: Record) -> list[object]:
+def _cells_for(record: ActResult) -> list[object]:
     return [_as_text(record.game), record.result, round(record.seconds / 60, 1)]
 
 

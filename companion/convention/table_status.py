@@ -2,12 +2,14 @@
 
 from math import ceil
 
-from companion.convention.hall.messages import Doings, Part
+from companion.convention.hall.messages import Part, TableStatus
 from companion.engine.views import Snapshot
-from companion.rules.party import MOST_TRAVELLERS
+from companion.rules.party import MAX_TRAVELLERS
 
 
-def doings_in(snapshot: Snapshot, now: float, camera_fault: str | None, pins_fault: str | None) -> Doings:
+def status_of(
+    snapshot: Snapshot, now: float, camera_fault: str | None, pins_fault: str | None
+) -> TableStatus:
     view, clock = snapshot.on_screen, snapshot.clock
     players = len(view["players"])
     faults: dict[Part, str | None] = {
@@ -15,19 +17,19 @@ def doings_in(snapshot: Snapshot, now: float, camera_fault: str | None, pins_fau
         "pins": pins_fault,
         "storage": snapshot.storage_fault,
     }
-    doings = Doings(
+    table_status = TableStatus(
         state="seated" if players else "free",
         game=view["game"]["name"] if view["game"] else "journey" if view["journey"] else None,
         seconds_left=ceil(clock.left(now)) if clock else None,
         running=bool(clock and clock.running),
         players=players,
-        seats_free=MOST_TRAVELLERS - players,
+        seats_free=MAX_TRAVELLERS - players,
         faults=tuple(part for part, fault in faults.items() if fault),
     )
     if not view["slot"]:
-        return doings
+        return table_status
     slot_clock = snapshot.slot_clock
-    return doings.model_copy(
+    return table_status.model_copy(
         update={
             "state": "slot" if slot_clock else "free",
             "seconds_left": slot_clock and ceil(slot_clock.at(now).left),

@@ -14,7 +14,7 @@ from companion.decks.art.ordinary import ordinary_picture
 from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.model import Deck
 from companion.decks.standard import STANDARD
-from companion.decks.store import Shelf
+from companion.decks.store import DeckStore
 from companion.decks.teaching import deck_named
 from companion.errors import BadInput
 from companion.files import write_whole
@@ -26,12 +26,12 @@ log = logging.getLogger(__name__)
 CARD_HEIGHT = 420
 
 
-class Decks:
+class DeckCatalogue:
     """Any thread may call these methods."""
 
     def __init__(self, data: Path) -> None:
         self.data = data
-        self.shelf = Shelf(data)
+        self.store = DeckStore(data)
         self.in_use = STANDARD.name
         self.taught: dict[str, Deck] = {}
         self.faults: list[str] = []
@@ -57,7 +57,7 @@ class Decks:
 
     def face(self, name: str, card_id: str) -> bytes:
         """As a JPEG."""
-        return _drawn(name, card_id) if name in BUILTIN_DECKS else self.shelf.taught(name, card_id).face
+        return _drawn(name, card_id) if name in BUILTIN_DECKS else self.store.taught(name, card_id).face
 
     def paint(self, card_id: str) -> Picture:
         """A card of the deck in use."""
@@ -66,23 +66,23 @@ class Decks:
     def notice_changes(self) -> None:
         """`companion deck` changes the shelf from another process."""
         with self._loading:
-            if self.shelf.changed_at() != self._loaded_at:
+            if self.store.changed_at() != self._loaded_at:
                 self.reload()
 
     def reload(self) -> None:
         with self._loading:
-            self._loaded_at, self._loads = self.shelf.changed_at(), self._loads + 1
-            self.taught, self.faults = self._from_the_shelf()
+            self._loaded_at, self._loads = self.store.changed_at(), self._loads + 1
+            self.taught, self.faults = self._load_all()
             self.version = f"{self._loaded_at:x}.{self._loads}"
 
     def remember_the_one_in_use(self) -> None:
         if deck := self.taught.get(self.in_use):
             self._played.remember(deck)
 
-    def _from_the_shelf(self) -> tuple[dict[str, Deck], list[str]]:
+    def _load_all(self) -> tuple[dict[str, Deck], list[str]]:
         decks, faults = {}, []
         try:
-            for name in self.shelf.names():
+            for name in self.store.names():
                 try:
                     decks[name] = deck_named(name, self.data)
                 except (BadInput, ValueError):

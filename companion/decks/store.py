@@ -43,7 +43,7 @@ class TaughtCard:
     """What a reader worked out from the face. It can always be made again."""
 
 
-class Shelf:
+class DeckStore:
     """The taught decks in a data folder. Any thread or process may use it at any time."""
 
     def __init__(self, data: Path) -> None:

@@ -12,21 +12,21 @@ from pydantic import BaseModel, ConfigDict
 
 from companion.decks import teaching
 from companion.decks.model import Card, Role
-from companion.decks.store import Shelf, TaughtCard
-from companion.decks.teaching import Doubt
+from companion.decks.store import DeckStore, TaughtCard
+from companion.decks.teaching import TeachingWarning
 from companion.errors import BadInput
 from companion.rules.party import TOKEN
 from companion.vision.detection import FACE_DOWN, Picture
 from companion.vision.pictures import decode_picture, encode_jpeg
 from companion.vision.taught import cut_out, is_blank, is_blurred
 
-MOST_AT_ONCE = 60
-MOST_WAITING = 2 * MOST_AT_ONCE
+MAX_AT_ONCE = 60
+MAX_WAITING = 2 * MAX_AT_ONCE
 
 BACK = Card(id=FACE_DOWN, name=FACE_DOWN)
 
 
-class Meaning(BaseModel):
+class CardDetails(BaseModel):
     """What the owner says of a card."""
 
     model_config = ConfigDict(str_strip_whitespace=True)
@@ -37,7 +37,7 @@ class Meaning(BaseModel):
     role: Role | None = None
 
 
-class Naming(Meaning):
+class Naming(CardDetails):
     cut: str
     turned: bool = False
     back: bool = False
@@ -55,15 +55,15 @@ class CutOut:
     flaw: Literal["blank", "blurred"] | None
 
 
-class Lessons:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+class Teaching:
+    def __init__(self, store: DeckStore) -> None:
+        self._store = store
         self._waiting: dict[str, CutOut] = {}
         self._lock = threading.Lock()
 
     def cut_several(self, picture: Picture) -> list[CutOut]:
         """The picture itself is not kept: it may show more than the cards."""
-        faces = cut_out(picture)[:MOST_AT_ONCE]
+        faces = cut_out(picture)[:MAX_AT_ONCE]
         if not faces:
             raise BadInput(
                 "No card was found. Lay the cards apart and wholly in view, on a ground of another shade."
@@ -79,9 +79,9 @@ class Lessons:
             return cut_out
         raise BadInput("Those pictures are no longer in the box: discard them, and cut the cards out again.")
 
-    def keep(self, deck: str, namings: Sequence[Naming]) -> list[Doubt]:
+    def keep(self, deck: str, namings: Sequence[Naming]) -> list[TeachingWarning]:
         """All or none. A name that is taken is refused, so that a slip never replaces a picture."""
-        cards = list(self._shelf.deck(deck).cards)
+        cards = list(self._store.deck(deck).cards)
         _require_one_of_each_role(namings)
         taught = []
         for naming in namings:
@@ -90,22 +90,22 @@ class Lessons:
             taught.append(self._studied(card, naming))
         return self._teach(deck, taught, namings)
 
-    def teach_again(self, deck: str, card_id: str, naming: Naming) -> list[Doubt]:
-        card = self._shelf.taught(deck, card_id).card
+    def teach_again(self, deck: str, card_id: str, naming: Naming) -> list[TeachingWarning]:
+        card = self._store.taught(deck, card_id).card
         return self._teach(deck, [self._studied(card, naming)], [naming])
 
-    def describe(self, deck: str, card_id: str, meaning: Meaning) -> None:
+    def describe(self, deck: str, card_id: str, details: CardDetails) -> None:
         if card_id == FACE_DOWN:
             raise BadInput("The back has no name, suit, number or role.")
-        spirit = self._shelf.taught(deck, card_id).card.spirit
-        others = [card for card in self._shelf.deck(deck).cards if card.id != card_id]
-        self._shelf.edit(deck, _described(card_id, meaning, others).model_copy(update={"spirit": spirit}))
+        spirit = self._store.taught(deck, card_id).card.spirit
+        others = [card for card in self._store.deck(deck).cards if card.id != card_id]
+        self._store.edit(deck, _described(card_id, details, others).model_copy(update={"spirit": spirit}))
 
     def _hold(self, face: Picture, photo: bytes | None) -> CutOut:
         cut = CutOut(secrets.token_hex(8), encode_jpeg(face), photo, _flaw_of(face))
         with self._lock:
             self._waiting[cut.id] = cut
-            if len(self._waiting) > MOST_WAITING:
+            if len(self._waiting) > MAX_WAITING:
                 del self._waiting[next(iter(self._waiting))]
         return cut
 
@@ -115,12 +115,12 @@ class Lessons:
         taught = teaching.from_face(card, face[::-1, ::-1].copy() if naming.turned else face)
         return replace(taught, photo=cut.photo)
 
-    def _teach(self, deck: str, cards: list[TaughtCard], namings: Sequence[Naming]) -> list[Doubt]:
-        doubts = teaching.teach(self._shelf, deck, cards)
+    def _teach(self, deck: str, cards: list[TaughtCard], namings: Sequence[Naming]) -> list[TeachingWarning]:
+        warnings = teaching.teach(self._store, deck, cards)
         with self._lock:
             for naming in namings:
                 self._waiting.pop(naming.cut, None)
-        return doubts
+        return warnings
 
 
 def _flaw_of(face: Picture) -> Literal["blank", "blurred"] | None:
@@ -136,14 +136,14 @@ def _require_one_of_each_role(namings: Sequence[Naming]) -> None:
             raise BadInput(f"Only one card can be the {role if role == 'back' else role.capitalize()}.")
 
 
-def _described(card_id: str, meaning: Meaning, others: Sequence[Card]) -> Card:
-    name = meaning.name.casefold()
+def _described(card_id: str, details: CardDetails, others: Sequence[Card]) -> Card:
+    name = details.name.casefold()
     if not name:
         raise BadInput("Every card needs a name.")
     if name == FACE_DOWN or any(card.name.casefold() == name for card in others):
-        raise BadInput(f"The name “{meaning.name}” is taken in this deck: give each card its own.")
+        raise BadInput(f"The name “{details.name}” is taken in this deck: give each card its own.")
     return Card(
-        id=card_id, name=meaning.name, suit=meaning.suit or None, number=meaning.number, role=meaning.role
+        id=card_id, name=details.name, suit=details.suit or None, number=details.number, role=details.role
     )
 
 

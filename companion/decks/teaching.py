@@ -13,12 +13,12 @@ from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.model import Card, Deck
 from companion.decks.spirits import SPIRITS_DECK
 from companion.decks.standard import STANDARD
-from companion.decks.store import Shelf, TaughtCard, check_card
+from companion.decks.store import DeckStore, TaughtCard, check_card
 from companion.errors import BadInput
 from companion.vision.detection import FACE_DOWN, CardReader, Picture
 from companion.vision.pictures import decode_picture, encode_jpeg
 from companion.vision.taught import (
-    Study,
+    CardTemplate,
     TaughtReader,
     is_blank,
     is_blurred,
@@ -27,12 +27,12 @@ from companion.vision.taught import (
     the_card_in,
 )
 
-LONGEST_PHOTO = 1280
-SHORTEST_PHOTO = 64
+MAX_PHOTO = 1280
+MIN_PHOTO = 64
 
 
 @dataclass(frozen=True)
-class Doubt:
+class TeachingWarning:
     """A reason to teach a card again."""
 
     card: str
@@ -42,12 +42,12 @@ class Doubt:
 
 
 def deck_names(data: Path) -> list[str]:
-    return [*BUILTIN_DECKS, *Shelf(data).names()]
+    return [*BUILTIN_DECKS, *DeckStore(data).names()]
 
 
 def deck_named(name: str, data: Path) -> Deck:
     """The cards that can be played, so not the back."""
-    deck = BUILTIN_DECKS.get(name) or Shelf(data).deck(name)
+    deck = BUILTIN_DECKS.get(name) or DeckStore(data).deck(name)
     return Deck(name=name, cards=tuple(card for card in deck.cards if card.id != FACE_DOWN))
 
 
@@ -59,7 +59,7 @@ def reader_for(name: str, data: Path) -> CardReader:
         return StandardReader()
     if name == SPIRITS_DECK.name:
         return _spirits_reader()
-    studies = _studies(Shelf(data), name)
+    studies = _studies(DeckStore(data), name)
     if not studies:
         raise BadInput(f"The deck {name!r} has no cards yet.")
     return TaughtReader(studies)
@@ -75,10 +75,10 @@ def from_face(card: Card, face: Picture) -> TaughtCard:
 def from_photo(card: Card, photo: Picture) -> TaughtCard:
     """A card to teach, from a photo or scan of it alone."""
     shorter, longer = sorted(photo.shape[:2])
-    if shorter < SHORTEST_PHOTO or longer > 5 * shorter:
+    if shorter < MIN_PHOTO or longer > 5 * shorter:
         raise BadInput(f"The picture of {card.id!r} is too small or too narrow to show a card.")
-    if longer > LONGEST_PHOTO:
-        scale = LONGEST_PHOTO / longer
+    if longer > MAX_PHOTO:
+        scale = MAX_PHOTO / longer
         photo = np.asarray(
             cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8
         )
@@ -86,40 +86,40 @@ def from_photo(card: Card, photo: Picture) -> TaughtCard:
     return TaughtCard(card, taught.face, encode_jpeg(photo), taught.cache)
 
 
-def teach(shelf: Shelf, name: str, cards: list[TaughtCard]) -> list[Doubt]:
+def teach(store: DeckStore, name: str, cards: list[TaughtCard]) -> list[TeachingWarning]:
     """Adds the cards to a deck, new or old: all or none. One that is there already is taught again."""
-    shelf.put(name, cards)
-    return list(doubts(shelf, name, [taught.card.id for taught in cards]))
+    store.put(name, cards)
+    return list(warnings(store, name, [taught.card.id for taught in cards]))
 
 
-def doubts(shelf: Shelf, name: str, card_ids: Iterable[str]) -> Iterator[Doubt]:
+def warnings(store: DeckStore, name: str, card_ids: Iterable[str]) -> Iterator[TeachingWarning]:
     readable = []
     for card_id in card_ids:
-        taught = shelf.taught(name, card_id)
+        taught = store.taught(name, card_id)
         face = decode_picture(taught.face, card_id)
         if is_blank(face):
-            yield Doubt(card_id, "blank")
+            yield TeachingWarning(card_id, "blank")
             continue
         if is_blurred(face):
-            yield Doubt(card_id, "blurred")
+            yield TeachingWarning(card_id, "blurred")
         if taught.photo and is_uncut(face, decode_picture(taught.photo, card_id)):
-            yield Doubt(card_id, "uncut")
+            yield TeachingWarning(card_id, "uncut")
         readable.append(card_id)
-    for card_id, other in lookalikes(_studies(shelf, name), readable):
-        yield Doubt(card_id, "alike", other)
+    for card_id, other in lookalikes(_studies(store, name), readable):
+        yield TeachingWarning(card_id, "alike", other)
 
 
-def _studies(shelf: Shelf, name: str) -> dict[str, Study]:
+def _studies(store: DeckStore, name: str) -> dict[str, CardTemplate]:
     """From the cache, which is first made for cards that were imported, or taught to an older reader."""
-    studies = {card_id: Study.from_bytes(cache or b"") for card_id, cache in shelf.caches(name)}
+    studies = {card_id: CardTemplate.from_bytes(cache or b"") for card_id, cache in store.caches(name)}
     if stale := [card_id for card_id, study in studies.items() if study is None]:
-        shelf.make_caches(name, stale, _cache_of)
-        studies = {card_id: Study.from_bytes(cache or b"") for card_id, cache in shelf.caches(name)}
+        store.make_caches(name, stale, _cache_of)
+        studies = {card_id: CardTemplate.from_bytes(cache or b"") for card_id, cache in store.caches(name)}
     return {card_id: study for card_id, study in studies.items() if study}
 
 
 def _cache_of(face: bytes) -> bytes:
-    return Study.of(decode_picture(face, "A taught card")).to_bytes()
+    return CardTemplate.of(decode_picture(face, "A taught card")).to_bytes()
 
 
 @cache

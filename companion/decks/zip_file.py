@@ -15,7 +15,7 @@ from PIL import Image
 from pydantic import BaseModel, ValidationError
 
 from companion.decks.model import Card
-from companion.decks.store import MAX_CARDS, Shelf, TaughtCard
+from companion.decks.store import MAX_CARDS, DeckStore, TaughtCard
 from companion.errors import BadInput
 
 FORMAT = 1
@@ -34,18 +34,18 @@ class _Manifest(_Version):
     cards: tuple[Card, ...]
 
 
-def export_deck(shelf: Shelf, name: str, file: IO[bytes]) -> None:
-    manifest = _Manifest(format=FORMAT, name=name, cards=shelf.deck(name).cards)
+def export_deck(store: DeckStore, name: str, file: IO[bytes]) -> None:
+    manifest = _Manifest(format=FORMAT, name=name, cards=store.deck(name).cards)
     with ZipFile(file, "w") as archive:  # undated: a zip cannot hold the 1970 of a Pi with no network
         archive.writestr(ZipInfo("deck.json"), manifest.model_dump_json(indent=1, exclude_none=True))
         for number, card in enumerate(manifest.cards, start=1):
-            taught = shelf.taught(name, card.id)
+            taught = store.taught(name, card.id)
             archive.writestr(ZipInfo(f"faces/{number}.jpg"), taught.face)
             if taught.photo:
                 archive.writestr(ZipInfo(f"photos/{number}.jpg"), taught.photo)
 
 
-def import_deck(shelf: Shelf, file: IO[bytes], name: str | None = None) -> str:
+def import_deck(store: DeckStore, file: IO[bytes], name: str | None = None) -> str:
     """Adds the deck, under `name` or else its own, and returns that. All of it arrives, or none."""
     if file.seek(0, io.SEEK_END) > MAX_MEGABYTES * 10**6:
         raise BadInput(f"That file is larger than {MAX_MEGABYTES} MB.")
@@ -54,7 +54,7 @@ def import_deck(shelf: Shelf, file: IO[bytes], name: str | None = None) -> str:
             _check_members(archive)
             manifest = _manifest(archive)
             name = manifest.name if name is None else name
-            shelf.create(name, _cards(archive, manifest))
+            store.create(name, _cards(archive, manifest))
     except (BadZipFile, EOFError, NotImplementedError, UnicodeDecodeError, zlib.error) as error:
         raise BadInput("That file is not a zip, or it is damaged.") from error
     return name

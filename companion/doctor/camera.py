@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from random import Random
 
-from companion.camera.setup import Viewfinder, is_in_play
+from companion.camera.setup import CameraSetup, is_in_play
 from companion.cli.running_box import Box
 from companion.doctor.finding import Finding
 from companion.engine.table import Refused
@@ -26,12 +26,12 @@ MENDS: dict[Advice, str] = {
 
 
 def check_the_camera(box: Box) -> Iterator[Finding]:
-    watcher = box.watcher
-    if not watcher.has_camera:
+    camera_loop = box.camera_loop
+    if not camera_loop.has_camera:
         yield Finding("Camera", "note", "There is none, so cards are entered by a tap.")
     elif is_in_play(box.broadcast.latest):
-        unseen = f"{watcher.label}: not checked during a game. Check again after the round."
-        yield Finding("Camera", "fault" if watcher.fault else "note", watcher.fault or unseen)
+        unseen = f"{camera_loop.label}: not checked during a game. Check again after the round."
+        yield Finding("Camera", "fault" if camera_loop.fault else "note", camera_loop.fault or unseen)
         yield Finding("Test read", "note", "A game is being played, so the doctor does not look in the tray.")
     else:
         yield from _with_a_look(box)
@@ -40,9 +40,9 @@ def check_the_camera(box: Box) -> Iterator[Finding]:
 def _with_a_look(box: Box) -> Iterator[Finding]:
     tray = None
     try:
-        tray = Viewfinder(box).look(whole=False, tries=LOOKS)
+        tray = CameraSetup(box).look(whole=False, tries=LOOKS)
         size = f"{tray.shape[1]} × {tray.shape[0]} pixels of tray"
-        yield DEMO if box.demo else Finding("Camera", "ok", f"{box.watcher.label}: {size}.")
+        yield DEMO if box.demo else Finding("Camera", "ok", f"{box.camera_loop.label}: {size}.")
     except Refused as refusal:
         yield Finding("Camera", "fault", str(refusal))
     if reader := _reader_of(box):
@@ -50,14 +50,16 @@ def _with_a_look(box: Box) -> Iterator[Finding]:
         if tray is not None and not box.demo:
             yield from _read_the_tray(tray, reader)
     else:
-        yield Finding("Reader", "fault", box.watcher.fault or "It is still getting ready: check again soon.")
+        yield Finding(
+            "Reader", "fault", box.camera_loop.fault or "It is still getting ready: check again soon."
+        )
 
 
 def _reader_of(box: Box) -> CardReader | None:
     deadline = time.monotonic() + READER_SECONDS
-    while not (box.deck_in_use.reader or box.deck_in_use.failed) and time.monotonic() < deadline:
+    while not (box.reader_loader.reader or box.reader_loader.failed) and time.monotonic() < deadline:
         time.sleep(0.05)
-    return box.deck_in_use.reader
+    return box.reader_loader.reader
 
 
 def _read_a_drawn_card(box: Box, reader: CardReader) -> Finding:
@@ -74,19 +76,19 @@ def _read_a_drawn_card(box: Box, reader: CardReader) -> Finding:
 
 
 def _read_the_tray(tray: Picture, reader: CardReader) -> Iterator[Finding]:
-    sightings = reader.read(tray)
-    advice, named = advise(tray, sightings), sum(seen.card is not None for seen in sightings)
+    detections = reader.read(tray)
+    advice, named = advise(tray, detections), sum(seen.card is not None for seen in detections)
     # A bare black mat looks like darkness, so only with a card in view is it surely a fault.
-    yield from (Finding("Focus, light", "fault" if sightings else "note", MENDS[one]) for one in advice)
-    if not sightings:
+    yield from (Finding("Focus, light", "fault" if detections else "note", MENDS[one]) for one in advice)
+    if not detections:
         yield Finding(
             "Test read", "note", "No card is in sight: lay one or two in the tray, and check again."
         )
         return
     if not advice:
         yield Finding("Focus, light", "ok", "The focus, the light and the distance are good.")
-    counted = f"{named} of {len(sightings)} cards in the tray can be named"
-    if named == len(sightings):
+    counted = f"{named} of {len(detections)} cards in the tray can be named"
+    if named == len(detections):
         yield Finding("Test read", "ok", f"{counted}.")
     else:
         mend = "lay them apart and face up, and check that they are of the table's deck"

@@ -15,7 +15,7 @@ from hardware.vitals import UNDER_VOLTAGE_NOW, UNDER_VOLTAGE_SINCE_BOOT, Vitals,
 
 SHOWN = ("opencv-python-headless", "numpy", "flask", "cheroot", "gpiozero", "picamera2", "lgpio")
 OLDEST_SQLITE = (3, 35)
-LEAST_MEGABYTES, LOW_MEGABYTES = 20, 200
+MIN_MEGABYTES, LOW_MEGABYTES = 20, 200
 WARM, HOT = 70, 80
 """In °C. A Pi slows itself down from 80."""
 
@@ -53,7 +53,7 @@ def check_disk(data: Path) -> Finding:
     if free >= LOW_MEGABYTES:
         return Finding("Disk", "ok", f"{free:,} MB free for {data}.")
     mend = "download a backup, then delete taught decks that you do not use, or other files on that disk"
-    return Finding("Disk", "fault" if free < LEAST_MEGABYTES else "note", f"Only {free} MB is free: {mend}.")
+    return Finding("Disk", "fault" if free < MIN_MEGABYTES else "note", f"Only {free} MB is free: {mend}.")
 
 
 def check_power(vitals: Vitals) -> Finding:

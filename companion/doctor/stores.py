@@ -6,7 +6,7 @@ from pathlib import Path
 
 from companion.backup.recovery import (
     JOURNAL,
-    is_damage,
+    is_corrupt,
     require_sound,
     traces_of_games,
     unsettled,
@@ -15,9 +15,9 @@ from companion.backup.scheduler import backups_in
 from companion.cli.running_box import Box
 from companion.doctor.finding import Finding
 from companion.errors import BadInput
-from companion.packs.store import Library
+from companion.packs.store import PackStore
 from companion.storage.journal import FORMAT
-from companion.storage.saved_tables import numbers_in, reading
+from companion.storage.saved_tables import reading, table_numbers
 
 GAMES = "Saved games"
 
@@ -32,8 +32,8 @@ def check_the_stores(box: Box) -> Iterator[Finding]:
         Finding("Decks", "fault", f"{fault} For damage, restore a backup.") for fault in box.decks.faults
     )
     try:
-        library = Library(box.data)
-        for fault in library.read(library.chosen).faults[:1]:
+        packs = PackStore(box.data)
+        for fault in packs.read(packs.chosen).faults[:1]:
             yield Finding("Pack", "fault", f"The built-in pack is played until this is mended: {fault}")
     except BadInput as error:
         yield Finding("Settings", "fault", str(error))
@@ -47,9 +47,9 @@ def check_the_journal(data: Path) -> Finding:
             if db.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
                 return Finding(GAMES, "fault", "They are from a newer Table Companion: upgrade this one.")
             require_sound(db)
-            tables, backups = len(numbers_in(db)), len(backups_in(data))
+            tables, backups = len(table_numbers(db)), len(backups_in(data))
     except sqlite3.Error as error:
-        if not is_damage(error):
+        if not is_corrupt(error):
             return Finding(GAMES, "fault", f"They cannot be read ({error}): check the disk and its room.")
         mend = "a running table sets aside what is left, and offers the last good backup under Backups"
         return Finding(GAMES, "fault", f"Their file is damaged or gone: {mend}.")

@@ -18,7 +18,7 @@ RESTLESS_TICK = 0.02
 IDLE_TICK = 1.0
 
 
-class Writer:
+class CommandQueue:
     def __init__(self, table: Table) -> None:
         self.turned_at = table.now()
         """When the thread last came round, for a watchdog."""
@@ -34,11 +34,11 @@ class Writer:
         self._jobs.put(None)
         self._thread.join()
 
-    def tell(self, job: Job) -> None:
+    def post(self, job: Job) -> None:
         """For the camera and the button, which must not wait."""
         self._jobs.put(job)
 
-    def ask(self, job: Callable[[Table], Answer]) -> Answer:
+    def call(self, job: Callable[[Table], Answer]) -> Answer:
         """Wait for the job's turn, and return or raise what it does."""
         answer: Future[Answer] = Future()
 
@@ -48,7 +48,7 @@ class Writer:
             except Exception as error:
                 answer.set_exception(error)
 
-        self.tell(run)
+        self.post(run)
         return answer.result()
 
     def _run(self) -> None:

@@ -7,10 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, Validat
 
 from companion.decks.model import Deck
 from companion.engine.lantern import Lantern
-from companion.engine.pack_versions import Edition, Editions
+from companion.engine.pack_versions import PackVersion, PackVersions
 from companion.engine.position import Position
 from companion.engine.slot_clock import SlotTimekeeper
-from companion.engine.slot_commands import LONGEST_NICKNAME, Usher
+from companion.engine.slot_commands import MAX_NICKNAME, SlotCommands
 from companion.engine.timekeeper import Timekeeper
 from companion.engine.views import saved_view
 from companion.rules.fields import Name, Seat
@@ -43,7 +43,7 @@ class Command(BaseModel):
             raise Malformed(f"A command is one JSON object: {fault['msg']}.") from None
 
 
-class Keeper:
+class CommandHandler:
     """Answers the commands that no game owns, and hands the rest to the rules."""
 
     def __init__(
@@ -58,9 +58,9 @@ class Keeper:
         self.journal = journal
         self.timekeeper = Timekeeper(journal, now)
         self.slot_timekeeper = SlotTimekeeper(journal, now)
-        self.usher = Usher(self, decks, new_secret)
+        self.slot_commands = SlotCommands(self, decks, new_secret)
         self.lantern = lantern
-        self.editions = Editions(journal, words)
+        self.pack_versions = PackVersions(journal, words)
         self.position = Position.nobody_seated()
         self._decks = decks
         self._new_secret = new_secret
@@ -76,49 +76,53 @@ class Keeper:
         return self._decks(self.position.state.deck)
 
     @property
-    def edition(self) -> Edition:
-        return self.edition_for(self.position.state)
+    def pack_version(self) -> PackVersion:
+        return self.pack_version_for(self.position.state)
 
-    def edition_for(self, state: State) -> Edition:
-        return self.editions.of(state, self._decks(state.deck))
+    def pack_version_for(self, state: State) -> PackVersion:
+        return self.pack_versions.of(state, self._decks(state.deck))
 
-    def obey(self, command: Command) -> list[Cue]:
+    def execute(self, command: Command) -> list[Cue]:
         before = self.position, self.timekeeper.clock, self.slot_timekeeper.clock
         try:
             with self.journal.transaction():
                 try:
-                    return self._obey_once(command)
+                    return self._execute_once(command)
                 except CannotOpen as reason:
                     raise Refusal("table.cannot_open", reason=str(reason)) from None
         except BaseException:
             self.position, self.timekeeper.clock, self.slot_timekeeper.clock = before
             raise
 
-    def _obey_once(self, command: Command) -> list[Cue]:
+    def _execute_once(self, command: Command) -> list[Cue]:
         if command.id is not None:
             if self.journal.has_receipt(str(command.id)):
                 return []
             self.journal.keep_receipt(str(command.id))
         require(command.at in (None, self.position.revision), "table.stale")
         fields = command.model_extra or {}
-        for owner in self, self.timekeeper, self.lantern, self.usher, self.slot_timekeeper:
+        for owner in self, self.timekeeper, self.lantern, self.slot_commands, self.slot_timekeeper:
             if rule := rule_for(command.do, owner):
                 rule(**dict(parse(rule, fields, self.position.names)))
                 return []
         if command.do == "journey" and not self.position.state.untouched:
             self.seat_again()
-        pinned, elapsed, book = self.position.state.edition, self.timekeeper.elapsed, self.edition.links.book
+        pinned, elapsed, content = (
+            self.position.state.edition,
+            self.timekeeper.elapsed,
+            self.pack_version.links.content,
+        )
         rounds = self.position.state.rounds
         self.position, scene = self.position.after(
-            self.journal, command.do, fields, elapsed, book, self.slot_timekeeper.time
+            self.journal, command.do, fields, elapsed, content, self.slot_timekeeper.time
         )
         if not pinned:
-            self.editions.keep(self.position.state)
+            self.pack_versions.keep(self.position.state)
         if command.do == "deck":
             require(self.deck.cards and not self.deck.gone, "table.unknown_deck", name=self.deck.name)
         self.timekeeper.follow(self.position, going_back=False, resume=scene.resumes_clock)
         self.slot_timekeeper.follow(self.position)
-        self.usher.forget_who_has_left()
+        self.slot_commands.forget_who_has_left()
         if self.position.state.rounds != rounds:
             self.lantern.put_down()  # its roles were those of a round that has been dealt again
         if scene.calls_for_lantern:
@@ -166,7 +170,7 @@ class Keeper:
     @move("rename")
     def rename(self, player: Seat, name: Name) -> None:
         if self.position.state.slot:
-            self.usher.nickname(player, name[:LONGEST_NICKNAME])
+            self.slot_commands.nickname(player, name[:MAX_NICKNAME])
         else:
             self.position = self.position.renamed(self.journal, player, name)
 
@@ -179,9 +183,9 @@ class Keeper:
 
     def go_back_to(self, position: Position) -> None:
         saved_view(position)
-        self.edition_for(position.state)
+        self.pack_version_for(position.state)
         self.position, self.not_resumed = position, None
         self.timekeeper.follow(position, going_back=True)
         self.slot_timekeeper.follow(position)
-        self.usher.forget_who_has_left()
+        self.slot_commands.forget_who_has_left()
         self.lantern.put_down()

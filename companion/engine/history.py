@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from companion.engine.handler import Keeper
-from companion.engine.pack_versions import Edition
+from companion.engine.handler import CommandHandler
+from companion.engine.pack_versions import PackVersion
 from companion.engine.position import Position
 from companion.engine.views import Json, saved_view
 from companion.rules.changes import changes_between
@@ -24,7 +24,7 @@ class Chapter:
     reader: str | None
     terrain: str | None
     changes: list[Json]
-    edition: Edition
+    edition: PackVersion
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Saved:
 class Chronicle:
     view: Json
     chapters: list[Chapter]
-    edition: Edition
+    edition: PackVersion
 
 
 def saved_tables(journal: Journal, most: int) -> list[Saved]:
@@ -61,11 +61,13 @@ def _saved(journal: Journal, table: int) -> Saved:
         return Saved(table, list(journal.names_at(table).by_seat.values()), cannot_open=str(reason))
 
 
-def chronicle_of(keeper: Keeper, table: int) -> Chronicle:
-    position = Position.saved(keeper.journal, table)
-    chapters = [_chapter(keeper, position, state) for state in _last_of_each_round(keeper.journal, position)]
+def chronicle_of(handler: CommandHandler, table: int) -> Chronicle:
+    position = Position.saved(handler.journal, table)
+    chapters = [
+        _chapter(handler, position, state) for state in _last_of_each_round(handler.journal, position)
+    ]
     return Chronicle(
-        saved_view(position), list(filter(None, chapters))[::-1], keeper.edition_for(position.state)
+        saved_view(position), list(filter(None, chapters))[::-1], handler.pack_version_for(position.state)
     )
 
 
@@ -80,7 +82,7 @@ def _last_of_each_round(journal: Journal, position: Position) -> Iterator[State]
             yield earlier
 
 
-def _chapter(keeper: Keeper, position: Position, state: State) -> Chapter | None:
+def _chapter(handler: CommandHandler, position: Position, state: State) -> Chapter | None:
     game, names = state.game, position.names
     if game is None or not game.over:
         return None
@@ -92,5 +94,5 @@ def _chapter(keeper: Keeper, position: Position, state: State) -> Chapter | None
         reader=names.by_seat[before.reader] if before and before.reader is not None else None,
         terrain=state.journey.terrain if state.journey else None,
         changes=[change.model_dump(mode="json", context=names) for change in changes],
-        edition=keeper.edition_for(state),
+        edition=handler.pack_version_for(state),
     )

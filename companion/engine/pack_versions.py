@@ -13,32 +13,32 @@ from companion.text.words import Words
 
 
 @dataclass(frozen=True)
-class Edition:
+class PackVersion:
     """A pack as it reads with one deck."""
 
     links: Links
     words: Words
 
 
-class Editions:
+class PackVersions:
     def __init__(self, journal: Journal, base: Words) -> None:
         """`base` has the words that were added to the box after a copy was stored."""
         self.chosen = builtin_pack()
         self.chosen_is_broken = False
         self._journal = journal
         self._base = base
-        self._last: Edition | None = None
+        self._last: PackVersion | None = None
 
     def choose(self, pack: Pack | None) -> None:
         self.chosen, self.chosen_is_broken = pack or builtin_pack(), pack is None
 
-    def of(self, state: State, deck: Deck) -> Edition:
+    def of(self, state: State, deck: Deck) -> PackVersion:
         wanted, last = state.edition or self.chosen.edition, self._last
         if last and last.links.pack.edition == wanted and last.links.deck == deck:
             return last
         is_chosen = wanted == self.chosen.edition
         links = Links(self.chosen if is_chosen else self._stored(wanted), deck)
-        self._last = Edition(links, Words({**self._base.texts, **links.pack.texts, **links.suit_names()}))
+        self._last = PackVersion(links, Words({**self._base.texts, **links.pack.texts, **links.suit_names()}))
         return self._last
 
     def _stored(self, edition: str) -> Pack:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from companion.rules.chance import Chance
-from companion.rules.content import Book
+from companion.rules.content import Content
 from companion.rules.fields import Names
 from companion.rules.party import Party
 from companion.rules.refusal import Refusal, require
@@ -68,11 +68,11 @@ class Position:
         do: str,
         fields: Mapping[str, object],
         elapsed: float,
-        book: Book,
+        content: Content,
         slot_time: SlotTime,
     ) -> tuple[Self, Scene]:
         state, names = self.state.model_copy(deep=True), self.names.copy()
-        scene = Scene(state.party, Chance(self.secret, state.rounds), elapsed, book, slot_time)
+        scene = Scene(state.party, Chance(self.secret, state.rounds), elapsed, content, slot_time)
         command = {"do": do, **state.play(scene, do, fields, names)}
         if names != self.names:
             journal.keep_names(self.table, names)

@@ -25,21 +25,23 @@ from companion.rules.versions import CannotOpen
 from companion.storage.journal import Journal
 
 if TYPE_CHECKING:
-    from companion.engine.handler import Keeper
+    from companion.engine.handler import CommandHandler
 
 SEATS = {
     "red": "●", "blue": "■", "yellow": "★", "green": "▲", "purple": "◆",
     "orange": "✚", "white": "◐", "pink": "✿", "teal": "▼", "brown": "✱",
 }  # fmt: skip
 # Together with a symbol and brackets they are a name of at most 40 characters.
-LONGEST_COLOUR, LONGEST_NICKNAME = 15, 20
+MAX_COLOUR, MAX_NICKNAME = 15, 20
 
-Nickname = Annotated[str, StringConstraints(strict=True, strip_whitespace=True, max_length=LONGEST_NICKNAME)]
+Nickname = Annotated[str, StringConstraints(strict=True, strip_whitespace=True, max_length=MAX_NICKNAME)]
 
 
-class Usher:
-    def __init__(self, keeper: "Keeper", decks: Callable[[str], Deck], new_secret: Callable[[], str]) -> None:
-        self._keeper = keeper
+class SlotCommands:
+    def __init__(
+        self, handler: "CommandHandler", decks: Callable[[str], Deck], new_secret: Callable[[], str]
+    ) -> None:
+        self._handler = handler
         self._decks = decks
         self._new_secret = new_secret
 
@@ -54,67 +56,65 @@ class Usher:
         new_day: Flag = False,
     ) -> None:
         """With one of the pack's programmes, or with the GM's own list to `play`."""
-        keeper, now = self._keeper, self._keeper.position.state
+        handler, now = self._handler, self._handler.position.state
         require(not now.slot or now.slot.winding_up, "slot.under_way")
-        pack, cards = keeper.editions.chosen, self._decks(deck or now.deck)
+        pack, cards = handler.pack_versions.chosen, self._decks(deck or now.deck)
         require(cards.cards and not cards.gone, "table.unknown_deck", name=cards.name)
         acts = _acts_of(pack, programme, play, practice)
         require(fitted(dict(enumerate(acts)), 60 * minutes), "slot.nothing_fits", minutes=minutes)
         fewest, most = _room_for(acts, cards)
-        last = last_slot(keeper.journal)
+        last = last_slot(handler.journal)
         day, group = (last.setup.day, last.group) if last else (1, 0)
         if new_day and group:
             day, group = day + 1, 0
         setup = Setup(programme=programme, acts=acts, minutes=minutes, fewest=fewest, most=most, day=day)
         state = State(slot=Slot(setup=setup, group=group), deck=cards.name, edition=pack.edition)
-        keeper.editions.keep(state)
+        handler.pack_versions.keep(state)
         self._open("slots", state, Names())
 
     @move("group")
     def seat_a_group(self, players: StrictInt) -> None:
-        keeper, last = self._keeper, self._keeper.position.state
+        handler, last = self._handler, self._handler.position.state
         if last.slot is None:
             raise Refusal("slot.not_set_up")
         require(last.slot.winding_up, "slot.under_way")
         fewest, most = last.slot.setup.fewest, last.slot.setup.most
         require(fewest <= players <= most, "game.players", fewest=fewest, most=most)
-        say = keeper.edition.words.say
-        colours = [
-            f"{say(f'slot.seats.{colour}')[:LONGEST_COLOUR]} {symbol}" for colour, symbol in SEATS.items()
-        ]
+        say = handler.pack_version.words.say
+        colours = [f"{say(f'slot.seats.{colour}')[:MAX_COLOUR]} {symbol}" for colour, symbol in SEATS.items()]
         # An older group's table may have been opened again, and the numbers must go on from the newest.
-        newest = last_slot(keeper.journal) or last.slot
+        newest = last_slot(handler.journal) or last.slot
         setup = last.slot.setup.model_copy(update={"day": newest.setup.day})
         slot = Slot(setup=setup, group=newest.group + 1, players=players, stage="games")
         state = State(party=Party.seated([*range(players)]), slot=slot, deck=last.deck, edition=last.edition)
         self._open("group", state, Names(dict(enumerate(colours))))
-        keeper.slot_timekeeper.resume()
+        handler.slot_timekeeper.resume()
 
     @move("nickname")
     def nickname(self, player: Seat, name: Nickname = "") -> None:
-        position = self._keeper.position
+        position = self._handler.position
         require(position.state.slot, "slot.not_set_up")
         position.state.party.traveller(player)
         self._know(position.names.nicknames | {player: name})
 
     def forget_who_has_left(self) -> None:
-        self._know(self._keeper.position.names.nicknames)
+        self._know(self._handler.position.names.nicknames)
 
     def _know(self, nicknames: dict[int, str]) -> None:
-        position = self._keeper.position
+        position = self._handler.position
         seated = {
             seat: name for seat, name in nicknames.items() if name and seat in position.state.party.seats
         }
-        self._keeper.position = replace(position, names=replace(position.names, nicknames=seated))
+        self._handler.position = replace(position, names=replace(position.names, nicknames=seated))
 
     def _open(self, do: str, state: State, names: Names) -> None:
-        journal, last = self._keeper.journal, self._keeper.position
+        journal, last = self._handler.journal, self._handler.position
         table = journal.new_table(self._new_secret())
         journal.keep_names(table, names)
         journal.append(table, {"do": do}, {}, state)
         if last.state.slot:
             journal.put_last(last.table)  # a day's groups would bury the saved journeys
-        self._keeper.go_back_to(Position.saved(journal, table))
+        self._handler.go_back_to(Position.saved(journal, table))
 
 
 def colour_of(name: str) -> str:

@@ -16,10 +16,10 @@ from companion.text.words import BARGAINS
 Files = Mapping[str, bytes]
 
 ABOUT, CARDS, PROGRAMMES = "pack.toml", "cards.toml", "programmes.toml"
-MOST_FILES = 500
-MOST_MEGABYTES = 2
+MAX_FILES = 500
+MAX_MEGABYTES = 2
 """For a zip, and again for all the text in a pack."""
-MOST_BYTES = MOST_MEGABYTES * 10**6
+MAX_BYTES = MAX_MEGABYTES * 10**6
 _READ = re.compile(r"(pack|cards|programmes|(words|encounters)/\w[\w ,()'’-]{0,59})\.toml")
 
 
@@ -90,10 +90,8 @@ def unzipped(content: bytes) -> Files:
 
 def check_size(sizes: Iterable[int]) -> None:
     counted = list(sizes)
-    if len(counted) > MOST_FILES or sum(counted) > MOST_BYTES:
-        raise BadInput(
-            f"A pack may hold up to {MOST_FILES} files and {MOST_MEGABYTES} MB, packed or unpacked."
-        )
+    if len(counted) > MAX_FILES or sum(counted) > MAX_BYTES:
+        raise BadInput(f"A pack may hold up to {MAX_FILES} files and {MAX_MEGABYTES} MB, packed or unpacked.")
 
 
 def _is_meant(name: str) -> bool:

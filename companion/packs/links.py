@@ -10,7 +10,7 @@ from companion.decks.model import Card, Deck
 from companion.decks.spirits import SPIRITS, Spirit
 from companion.packs.problems import Fault
 from companion.packs.schema import Link, Pack
-from companion.rules.content import CODED, SUITS, Book, Face
+from companion.rules.content import CODED, SUITS, CardFacts, Content
 from companion.rules.scripted.steps import marks_read_by
 
 RANKS = 13
@@ -39,7 +39,7 @@ class Links:
                 self._claims[plain(card)].append((order, name))
         self._suits = list(dict.fromkeys(card.suit for card in deck.cards if card.suit))
         shown = {mark for mark in ("suit", "number") if _most_cards_show(mark, deck)}
-        self.book = Book(
+        self.content = Content(
             edition=pack.edition,
             scripts={name: page.steps for name, page in pack.encounters.items()},
             terrains={name: page.terrains for name, page in pack.encounters.items()},
@@ -71,10 +71,10 @@ class Links:
         names: dict[str, dict[str, None]] = defaultdict(dict)
         for card in self.deck.cards:
             if card.suit and card.suit not in SUITS:
-                names[self.book.faces[card.id].suit][card.suit.capitalize()] = None
+                names[self.content.faces[card.id].suit][card.suit.capitalize()] = None
         return {f"suits.{suit}": " or ".join(own) for suit, own in names.items()}
 
-    def _face(self, card: Card, place: int) -> Face:
+    def _face(self, card: Card, place: int) -> CardFacts:
         """A card that was taught with no number or suit takes one from its place in the deck."""
         if card.suit in SUITS:
             suit = card.suit
@@ -82,7 +82,7 @@ class Links:
             suit = SUITS[(self._suits.index(card.suit) if card.suit else place) % len(SUITS)]
         number = place % RANKS + 1 if card.number is None else card.number
         namesake = next(filter(None, map(self._titled.get, _names_of(card))), None)
-        return Face(number, suit, self.encounters_of(card), namesake)
+        return CardFacts(number, suit, self.encounters_of(card), namesake)
 
 
 def stray_links(pack: Pack, decks: Iterable[Deck]) -> Iterator[Fault]:
@@ -94,8 +94,8 @@ def stray_links(pack: Pack, decks: Iterable[Deck]) -> Iterator[Fault]:
             turned_round = plain(card)[1:] + plain(card)[:1]  # D3 for 3D
             close = [turned_round] if turned_round in known else get_close_matches(plain(card), known, n=1)
             mend = f'write "{known[close[0]]}"' if close else "correct it"
-            doubt = f'no card is known as "{card}": unless a taught deck has it, {mend}'
-            yield Fault(f"encounters/{name}.toml", "cards", doubt)
+            warning = f'no card is known as "{card}": unless a taught deck has it, {mend}'
+            yield Fault(f"encounters/{name}.toml", "cards", warning)
 
 
 def _most_cards_show(mark: str, deck: Deck) -> bool:

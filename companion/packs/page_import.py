@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from companion.errors import BadInput
 
-MOST_CHARACTERS = 50_000
+MAX_CHARACTERS = 50_000
 
 CHALLENGE = re.compile(r"\W*(the\s+)?challenge\W*", re.IGNORECASE)
 HELP = re.compile(r"\W*(help\s+from\s+(an\s+item|items)|item\s+help)\W*", re.IGNORECASE)
@@ -54,7 +54,7 @@ class Split(NamedTuple):
 
 
 def text_of(content: bytes) -> str:
-    if len(content) > 4 * MOST_CHARACTERS:
+    if len(content) > 4 * MAX_CHARACTERS:
         raise _too_long()
     try:
         return content.decode("utf-8-sig")
@@ -65,7 +65,7 @@ def text_of(content: bytes) -> str:
 
 
 def split_page(text: str) -> Split:
-    if len(text) > MOST_CHARACTERS:
+    if len(text) > MAX_CHARACTERS:
         raise _too_long()
     if re.match(r"\s*(<!doctype|<html|\{\\rtf|%PDF)", text, re.IGNORECASE) or "\0" in text:
         raise BadInput("That is not plain UTF-8 text: select the words on the page, and copy those.")
@@ -221,6 +221,4 @@ def _joined(paragraphs: list[str]) -> str:
 
 
 def _too_long() -> BadInput:
-    return BadInput(
-        f"That is too long for one encounter's page: the limit is {MOST_CHARACTERS:,} characters."
-    )
+    return BadInput(f"That is too long for one encounter's page: the limit is {MAX_CHARACTERS:,} characters.")

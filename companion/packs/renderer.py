@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 
 from companion.decks.model import Deck
-from companion.engine.pack_versions import Edition
+from companion.engine.pack_versions import PackVersion
 from companion.engine.table import card_name
 from companion.engine.views import Json
 from companion.rules.party import ITEMS, card_behind
 from companion.text.words import to_html
 
 
-class Teller:
-    def __init__(self, edition: Edition) -> None:
+class TextRenderer:
+    def __init__(self, edition: PackVersion) -> None:
         self.words, self.links = edition.words, edition.links
         self.deck: Deck = edition.links.deck
 
@@ -58,7 +58,7 @@ class Teller:
         return Deck(name=self.deck.name, cards=tuple(cards))
 
     def role_card(self, role: str) -> str | None:
-        faces = self.links.book.faces
+        faces = self.links.content.faces
         return next((card for card, face in faces.items() if face.encounters[:1] == (role,)), None)
 
     def _blanks(self, game: Json | None) -> dict[str, object]:

@@ -18,20 +18,20 @@ from companion.packs.problems import BrokenPack
 from companion.packs.schema import Pack
 from companion.storage.settings import change_settings, load_settings
 
-MOST_PACKS = 50
+MAX_PACKS = 50
 OWN = "my-pages"
 """Takes imports and links while the built-in pack is chosen."""
 
 
 @dataclass(frozen=True)
-class Shelved:
+class StoredPack:
     name: str | None
     """None for the built-in pack."""
     pack: Pack | None
     faults: list[str]
 
 
-class Library:
+class PackStore:
     def __init__(self, data: Path) -> None:
         self.folder = data / "packs"
         self._data = data
@@ -54,14 +54,14 @@ class Library:
                 packs[name] = self.files(name)
         return packs
 
-    def read(self, name: str | None) -> Shelved:
+    def read(self, name: str | None) -> StoredPack:
         """Never raises: a broken pack must not stop the service."""
         try:
-            return Shelved(name, builtin_pack() if name is None else read_pack(self.files(name)), [])
+            return StoredPack(name, builtin_pack() if name is None else read_pack(self.files(name)), [])
         except BrokenPack as broken:
-            return Shelved(name, None, list(map(str, broken.faults)))
+            return StoredPack(name, None, list(map(str, broken.faults)))
         except (BadInput, OSError) as error:
-            return Shelved(name, None, [str(error)])
+            return StoredPack(name, None, [str(error)])
 
     def choose(self, name: str | None) -> None:
         if faults := self.read(name).faults:
@@ -71,8 +71,8 @@ class Library:
     def add(self, files: Files) -> str:
         """A sound pack arrives whole, and never in place of another."""
         title, names = plain(read_pack(files).about.title)[:40], self.names()
-        if len(names) >= MOST_PACKS:
-            raise BadInput(f"The box holds {MOST_PACKS} packs: remove one first.")
+        if len(names) >= MAX_PACKS:
+            raise BadInput(f"The box holds {MAX_PACKS} packs: remove one first.")
         stem = title if title[0].isalnum() else "pack"
         numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
         name = next(one for one in numbered if not (self.folder / one).exists())

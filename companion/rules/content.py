@@ -19,7 +19,7 @@ CODED = ("infected", "assassin")
 
 
 @dataclass(frozen=True)
-class Face:
+class CardFacts:
     number: int
     suit: str
     encounters: tuple[str, ...] = ()
@@ -29,13 +29,13 @@ class Face:
 
 
 @dataclass(frozen=True)
-class Book:
+class Content:
     edition: str = ""
     """Names this exact pack, so that a saved game can find its own copy."""
     scripts: Mapping[str, "Parts"] = field(default_factory=dict)
     terrains: Mapping[str, tuple[Terrain, ...]] = field(default_factory=dict)
     """Where each encounter may be met."""
-    faces: Mapping[CardId, Face] = field(default_factory=dict)
+    faces: Mapping[CardId, CardFacts] = field(default_factory=dict)
     unsuited: frozenset[str] = frozenset()
     """The encounters that turn on suits or numbers which this deck's cards do not show."""
 

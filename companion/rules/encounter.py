@@ -60,7 +60,7 @@ class Encounter(Game):
         self.party_before_rewards = scene.party.model_copy(deep=True)
         self.result, self.dealing = result, None
         self.reward(scene, result, winner, culprit)
-        scene.party.pass_the_book()
+        scene.party.pass_the_reading()
 
     @move("redeal")
     def redeal(self, scene: Scene) -> None:

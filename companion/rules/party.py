@@ -16,7 +16,7 @@ Item = Literal[
 ITEMS: tuple[Item, ...] = get_args(Item)
 Boon = Literal["blessing", "bargain"]
 
-MOST_TRAVELLERS = 10
+MAX_TRAVELLERS = 10
 CURSES_TO_FLEE = 3
 TOKEN = "token-"
 
@@ -48,7 +48,7 @@ class Party(Model):
 
     @classmethod
     def seated(cls, seats: list[Seat]) -> Self:
-        require(1 <= len(seats) <= MOST_TRAVELLERS, "party.size", most=MOST_TRAVELLERS)
+        require(1 <= len(seats) <= MAX_TRAVELLERS, "party.size", most=MAX_TRAVELLERS)
         require(len(set(seats)) == len(seats), "party.same_name")
         return cls(travellers={seat: Traveller() for seat in seats}, reader=seats[0])
 
@@ -103,20 +103,20 @@ class Party(Model):
         if self.traveller(seat).blessings:
             self.owes = seat
 
-    def pass_the_book(self) -> None:
+    def pass_the_reading(self) -> None:
         self.reader = self.from_reader[1 % len(self.seats)]
 
     def welcome(self, seat: Seat) -> None:
         require(seat not in self.travellers, "party.same_name")
-        require(len(self.seats) < MOST_TRAVELLERS, "party.size", most=MOST_TRAVELLERS)
+        require(len(self.seats) < MAX_TRAVELLERS, "party.size", most=MAX_TRAVELLERS)
         self.travellers[seat] = Traveller()
 
     def part_with(self, seat: Seat) -> None:
         """What they held goes back, and what they owed is forgiven."""
         self.traveller(seat)
-        require(len(self.seats) > 1, "party.size", most=MOST_TRAVELLERS)
+        require(len(self.seats) > 1, "party.size", most=MAX_TRAVELLERS)
         if self.reader == seat:
-            self.pass_the_book()
+            self.pass_the_reading()
         if self.owes == seat:
             self.owes = None
         del self.travellers[seat]

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from companion.rules.chance import Chance
-from companion.rules.content import Book
+from companion.rules.content import Content
 from companion.rules.fields import Model, Seat
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Scene:
     chance: Chance
     elapsed: float = 0
     """Seconds that the clock has run, for a rule that reads a stopwatch."""
-    book: Book = field(default_factory=Book)
+    content: Content = field(default_factory=Content)
     slot_time: SlotTime = field(default_factory=SlotTime)
     cues: list[Cue] = field(default_factory=list)
     resumes_clock: bool = False

@@ -54,7 +54,7 @@ class State(Convention):
             self._correct_before_rewards_too(scene, do, fields, names)
         self.note_the_cards(scene)
         self.edition = (
-            scene.book.edition if self.journey or self.slot or isinstance(self.game, Tale) else None
+            scene.content.edition if self.journey or self.slot or isinstance(self.game, Tale) else None
         )
         return command
 

@@ -8,7 +8,7 @@ from companion.files import sync_folder
 DAMAGED = "damaged"
 
 
-def moved_aside(paths: list[Path], data: Path, prefix: str) -> Path:
+def quarantine(paths: list[Path], data: Path, prefix: str) -> Path:
     folder = next(path for number in count(1) if not (path := data / DAMAGED / f"{prefix}{number}").exists())
     folder.mkdir(parents=True)
     for path in paths:

@@ -42,7 +42,7 @@ class Move(NamedTuple):
     state: str
 
 
-class Record(BaseModel):
+class SavedTable(BaseModel):
     number: Annotated[Count, Field(ge=1)]
     opened: Count
     seed: str | None
@@ -116,7 +116,7 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
         yield db
 
 
-def numbers_in(db: sqlite3.Connection) -> list[int]:
+def table_numbers(db: sqlite3.Connection) -> list[int]:
     return [number for (number,) in db.execute("SELECT id FROM tables ORDER BY id")]
 
 
@@ -137,9 +137,9 @@ def state_in_play(db: sqlite3.Connection) -> State:
     return State()
 
 
-def record_in(db: sqlite3.Connection, number: int) -> Record:
+def read_table(db: sqlite3.Connection, number: int) -> SavedTable:
     seed, opened = db.execute("SELECT secret, opened FROM tables WHERE id = ?", [number]).fetchone()
-    return Record.model_construct(
+    return SavedTable.model_construct(
         number=number,
         opened=opened,
         seed=seed,
@@ -149,14 +149,14 @@ def record_in(db: sqlite3.Connection, number: int) -> Record:
     )
 
 
-def add_record(db: sqlite3.Connection, record: Record, seed: str) -> None:
+def write_table(db: sqlite3.Connection, saved: SavedTable, seed: str) -> None:
     """Inside a transaction. The table keeps its number if that is free."""
-    taken = db.execute("SELECT 1 FROM tables WHERE id = ?", [record.number]).fetchone()
-    row = None if taken else record.number, seed, record.opened
+    taken = db.execute("SELECT 1 FROM tables WHERE id = ?", [saved.number]).fetchone()
+    row = None if taken else saved.number, seed, saved.opened
     table = db.execute("INSERT INTO tables (id, secret, opened) VALUES (?, ?, ?)", row).lastrowid
-    db.executemany("INSERT INTO names VALUES (?, ?, ?)", [(table, *named) for named in record.names.items()])
-    db.executemany("INSERT INTO clocks VALUES (?, ?, ?)", [(table, *left) for left in record.clocks.items()])
+    db.executemany("INSERT INTO names VALUES (?, ?, ?)", [(table, *named) for named in saved.names.items()])
+    db.executemany("INSERT INTO clocks VALUES (?, ?, ?)", [(table, *left) for left in saved.clocks.items()])
     query = "INSERT INTO entries (table_id, command, draws, state, follows) VALUES (?, ?, ?, ?, ?)"
     follows = None
-    for move in record.moves:
+    for move in saved.moves:
         follows = db.execute(query, (table, *move, follows)).lastrowid

@@ -6,7 +6,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from companion.vision.detection import Picture, Sighting
+from companion.vision.detection import Detection, Picture
 
 Advice = Literal["too dark", "blurred", "glare", "too far"]
 
@@ -16,11 +16,11 @@ SOFTEST_EDGE = 0.46
 """The steepest edges' rise in one pixel, as a share of their whole height."""
 FAINTEST_EDGE = 30
 BURNT_OUT = 252
-SHORTEST_CARD = 110
+MIN_CARD = 110
 """In pixels, along the card's long side."""
 
 
-def advise(picture: Picture, sightings: Sequence[Sighting]) -> list[Advice]:
+def advise(picture: Picture, detections: Sequence[Detection]) -> list[Advice]:
     """Best judged with a card or two in the tray: a bare black mat looks like darkness."""
     scale = min(1, WORKING_SIDE / max(picture.shape[:2]))
     small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
@@ -29,8 +29,8 @@ def advise(picture: Picture, sightings: Sequence[Sighting]) -> list[Advice]:
     found: dict[Advice, bool] = {
         "too dark": dark,
         "blurred": not dark and _is_blurred(grey),
-        "glare": _has_glare(grey, [np.multiply(seen.corners, scale) for seen in sightings]),
-        "too far": bool(sightings) and bool(np.median([_length(seen) for seen in sightings]) < SHORTEST_CARD),
+        "glare": _has_glare(grey, [np.multiply(seen.corners, scale) for seen in detections]),
+        "too far": bool(detections) and bool(np.median([_length(seen) for seen in detections]) < MIN_CARD),
     }
     return [advice for advice, applies in found.items() if applies]
 
@@ -60,6 +60,6 @@ def _has_a_hot_spot(card: Picture) -> bool:
     return bool(np.percentile(card, 95) >= BURNT_OUT and np.median(card) < BURNT_OUT - 15)
 
 
-def _length(sighting: Sighting) -> float:
-    first, second, third, _ = np.array(sighting.corners)
+def _length(detection: Detection) -> float:
+    first, second, third, _ = np.array(detection.corners)
     return float(max(np.linalg.norm(first - second), np.linalg.norm(second - third)))

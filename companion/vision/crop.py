@@ -13,7 +13,7 @@ from companion.errors import BadInput
 from companion.vision.detection import Picture, Point
 
 WHOLE_VIEW = ((0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0))
-SMALLEST_SHARE = 0.01
+MIN_SHARE = 0.01
 ENOUGH_TO_READ = 1_200_000
 """Straightening costs by the pixel, and ten cards in this many are each some 200 wide."""
 
@@ -38,7 +38,7 @@ class Crop:
         points = points[np.argsort(np.arctan2(down, across))]
         points = np.roll(points, -int(points.sum(axis=1).argmin()), axis=0)
         outline = points.astype(np.float32)
-        if not cv2.isContourConvex(outline) or cv2.contourArea(outline) < SMALLEST_SHARE:
+        if not cv2.isContourConvex(outline) or cv2.contourArea(outline) < MIN_SHARE:
             raise BadInput("Those corners do not enclose a tray: drag each one to a corner of it.")
         return cls(tuple((x, y) for x, y in points.tolist()))
 

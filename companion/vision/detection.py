@@ -16,7 +16,7 @@ FACE_DOWN = "face down"
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Detection:
     """One physical card. `card` is None for one that cannot be named for certain."""
 
     card: str | None
@@ -25,5 +25,5 @@ class Sighting:
 
 
 class CardReader(Protocol):
-    def read(self, picture: Picture) -> list[Sighting]:
+    def read(self, picture: Picture) -> list[Detection]:
         """One sighting for each card in the picture, with corners in the picture's own pixels."""

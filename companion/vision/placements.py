@@ -7,9 +7,9 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from companion.vision.thumbnail import Cells, Glance, Outline, cells_under, cells_unlike, is_dark, likeness
+from companion.vision.thumbnail import Cells, Outline, Thumbnail, cells_under, cells_unlike, is_dark, likeness
 
-SCENES_REMEMBERED = 8
+STILLS_REMEMBERED = 8
 SAME_POSE = 0.04
 """How far a card's corners may seem to move while it lies still, as a share of its diagonal."""
 NEARBY = 0.3
@@ -32,10 +32,10 @@ class Spot:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class StillFrame:
     """The tray at a moment when nothing moved."""
 
-    glance: Glance
+    thumbnail: Thumbnail
     spots: Sequence[Spot]
 
     @cached_property
@@ -43,12 +43,12 @@ class Scene:
         """The cells that are well clear of every card."""
         return ~cells_under((spot.outline for spot in self.spots), margin=3)
 
-    def unlike(self, other: "Scene") -> Cells:
-        return cells_unlike(other.glance, self.glance, self.table & other.table)
+    def unlike(self, other: "StillFrame") -> Cells:
+        return cells_unlike(other.thumbnail, self.thumbnail, self.table & other.table)
 
-    def is_elsewhere_than(self, other: "Scene") -> bool:
+    def is_elsewhere_than(self, other: "StillFrame") -> bool:
         """As when one photo follows another, or the camera is knocked. Lights going out are not that."""
-        if is_dark(self.glance) or is_dark(other.glance):
+        if is_dark(self.thumbnail) or is_dark(other.thumbnail):
             return False
         return bool(self.unlike(other).sum() > 0.7 * (self.table & other.table).sum())
 
@@ -56,73 +56,73 @@ class Scene:
 @dataclass(frozen=True, eq=False)
 class Placement:
     spot: Spot
-    lately: tuple[Scene, ...]
+    lately: tuple[StillFrame, ...]
     """The last few scenes, newest first, leaving out those in which it was hidden."""
-    on_arrival: tuple[Scene, ...]
+    on_arrival: tuple[StillFrame, ...]
     """The same for when it came to lie here, which show the table beneath it."""
     may_slide: bool = True
     """Whether it has been watched since, so that the same card elsewhere is this one, moved."""
 
-    def seen_again(self, spot: Spot, scene: Scene) -> "Placement":
-        return Placement(spot, (scene, *self.lately)[:SCENES_REMEMBERED], self.on_arrival)
+    def seen_again(self, spot: Spot, still: StillFrame) -> "Placement":
+        return Placement(spot, (still, *self.lately)[:STILLS_REMEMBERED], self.on_arrival)
 
-    def likeness_in(self, scene: Scene) -> float:
-        return likeness(self.lately[0].glance, scene.glance, cells_under([self.spot.outline]))
+    def likeness_in(self, still: StillFrame) -> float:
+        return likeness(self.lately[0].thumbnail, still.thumbnail, cells_under([self.spot.outline]))
 
-    def lies_at(self, spot: Spot, scene: Scene) -> bool:
+    def lies_at(self, spot: Spot, still: StillFrame) -> bool:
         distance = self.spot.distance_to(spot)
-        return distance < SAME_POSE or (distance < NEARBY and self.likeness_in(scene) > 0.9)
+        return distance < SAME_POSE or (distance < NEARBY and self.likeness_in(still) > 0.9)
 
-    def may_be_under_a_hand_in(self, scene: Scene, unlike: Callable[[Scene], Cells]) -> bool:
+    def may_be_under_a_hand_in(self, still: StillFrame, unlike: Callable[[StillFrame], Cells]) -> bool:
         """A hand anywhere will do, since it may have slid the card along."""
         known = {*self.lately, *self.on_arrival}
         seen_before = np.any([then.table for then in known], axis=0)
         familiar = np.any([then.table & ~unlike(then) for then in known], axis=0)
-        return int(np.count_nonzero(scene.table & seen_before & ~familiar)) >= HAND_CELLS
+        return int(np.count_nonzero(still.table & seen_before & ~familiar)) >= HAND_CELLS
 
-    def may_be_unnamed_in(self, scene: Scene) -> Spot | None:
+    def may_be_unnamed_in(self, still: StillFrame) -> Spot | None:
         """An unnamed card that has turned up since may be this one, slid into bad light."""
         strangers = [
             spot
-            for spot in scene.spots
+            for spot in still.spots
             if spot.card is None and all(spot.distance_to(then) > NEARBY for then in self.lately[0].spots)
         ]
         return min(strangers, key=self.spot.distance_to, default=None)
 
-    def may_be_under_a_card_in(self, scene: Scene) -> bool:
-        covered = cells_under(spot.outline for spot in scene.spots)
+    def may_be_under_a_card_in(self, still: StillFrame) -> bool:
+        covered = cells_under(spot.outline for spot in still.spots)
         return bool((covered & cells_under([self.spot.outline], scale=0.8)).any())
 
 
 class Placements:
     def __init__(self) -> None:
         self._placements: list[Placement] = []
-        self._scenes: deque[Scene] = deque(maxlen=SCENES_REMEMBERED)
+        self._stills: deque[StillFrame] = deque(maxlen=STILLS_REMEMBERED)
 
     def look_away(self) -> None:
         """From now on, a card that turns up somewhere else has been laid anew."""
         self._placements = [replace(placement, may_slide=False) for placement in self._placements]
 
-    def newly_placed(self, scene: Scene) -> list[str]:
+    def newly_placed(self, still: StillFrame) -> list[str]:
         """Takes in a settled scene, and names the cards in it that have not been counted."""
-        elsewhere = bool(self._scenes) and scene.is_elsewhere_than(self._scenes[0])
+        elsewhere = bool(self._stills) and still.is_elsewhere_than(self._stills[0])
         if elsewhere:
             self.look_away()
-        self._scenes.appendleft(scene)
-        lately = tuple(self._scenes)
-        named = [spot for spot in scene.spots if spot.card]
-        unmoved = {spot: found for spot in named if (found := self._take_unmoved(spot, scene))}
+        self._stills.appendleft(still)
+        lately = tuple(self._stills)
+        named = [spot for spot in still.spots if spot.card]
+        unmoved = {spot: found for spot in named if (found := self._take_unmoved(spot, still))}
         new = [spot.card for spot in named if spot.card and spot not in unmoved and not self._take_slid(spot)]
-        self._placements = [] if elsewhere else self._still_hidden_in(scene)
+        self._placements = [] if elsewhere else self._still_hidden_in(still)
         for spot in named:
             known = unmoved.get(spot)
             self._placements.append(
-                known.seen_again(spot, scene) if known else Placement(spot, lately, lately)
+                known.seen_again(spot, still) if known else Placement(spot, lately, lately)
             )
         return new
 
-    def _take_unmoved(self, spot: Spot, scene: Scene) -> Placement | None:
-        return self._take_nearest(spot, lambda placement: placement.lies_at(spot, scene))
+    def _take_unmoved(self, spot: Spot, still: StillFrame) -> Placement | None:
+        return self._take_nearest(spot, lambda placement: placement.lies_at(spot, still))
 
     def _take_slid(self, spot: Spot) -> bool:
         """A card that was laid anew is taken from its old place too, but is not said to have slid."""
@@ -136,16 +136,16 @@ class Placements:
             self._placements.remove(nearest)
         return nearest
 
-    def _still_hidden_in(self, scene: Scene) -> list[Placement]:
+    def _still_hidden_in(self, still: StillFrame) -> list[Placement]:
         """A card that was not read is forgotten only once it has nowhere to hide."""
-        unlike = cache(scene.unlike)
+        unlike = cache(still.unlike)
         hidden = []
         for missing in self._placements:
-            if missing.likeness_in(scene) > 0.5 or missing.may_be_under_a_hand_in(scene, unlike):
+            if missing.likeness_in(still) > 0.5 or missing.may_be_under_a_hand_in(still, unlike):
                 hidden.append(missing)
-            elif stranger := missing.may_be_unnamed_in(scene):
-                there = missing.seen_again(replace(stranger, card=missing.spot.card), scene)
+            elif stranger := missing.may_be_unnamed_in(still):
+                there = missing.seen_again(replace(stranger, card=missing.spot.card), still)
                 hidden.append(replace(there, may_slide=False))
-            elif missing.may_be_under_a_card_in(scene):
+            elif missing.may_be_under_a_card_in(still):
                 hidden.append(replace(missing, may_slide=False))
         return hidden

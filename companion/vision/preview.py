@@ -8,11 +8,11 @@ from typing import cast
 import cv2
 
 from companion.vision.crop import ENOUGH_TO_READ, Crop
-from companion.vision.detection import Picture, Sighting
+from companion.vision.detection import Detection, Picture
 from companion.vision.drawing import outlined
 from companion.vision.pictures import encode_jpeg
 
-LONGEST_SIDE = 720
+MAX_SIDE = 720
 
 
 @dataclass
@@ -21,16 +21,16 @@ class Preview:
 
     frame: Picture
     crop: Crop
-    sightings: Sequence[Sighting]
+    detections: Sequence[Detection]
 
     @cached_property
     def jpeg(self) -> bytes:
         tray = self.crop.cut(self.frame, ENOUGH_TO_READ)
-        scale = min(1, LONGEST_SIDE / max(tray.shape[:2]))
+        scale = min(1, MAX_SIDE / max(tray.shape[:2]))
         small = cast(Picture, cv2.resize(tray, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
-        return encode_jpeg(outlined(small, [_scaled(sighting, scale) for sighting in self.sightings]))
+        return encode_jpeg(outlined(small, [_scaled(detection, scale) for detection in self.detections]))
 
 
-def _scaled(sighting: Sighting, scale: float) -> Sighting:
-    first, second, third, fourth = ((x * scale, y * scale) for x, y in sighting.corners)
-    return replace(sighting, corners=(first, second, third, fourth))
+def _scaled(detection: Detection, scale: float) -> Detection:
+    first, second, third, fourth = ((x * scale, y * scale) for x, y in detection.corners)
+    return replace(detection, corners=(first, second, third, fourth))

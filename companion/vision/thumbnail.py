@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from companion.vision.crop import Crop
 from companion.vision.detection import Picture
 
-Glance = NDArray[np.float32]
+Thumbnail = NDArray[np.float32]
 Cells = NDArray[np.bool_]
 Outline = NDArray[np.float64]
 """A card's four corners, in the cells of a glance."""
@@ -33,24 +33,24 @@ RELIT = 0.35
 DARK = LEVELS[40]
 
 
-def glance_at(frame: Picture, crop: Crop) -> Glance:
+def thumbnail_of(frame: Picture, crop: Crop) -> Thumbnail:
     samples = crop.cut_to(frame, (2 * WIDTH, 2 * HEIGHT))
     cells = cv2.blur(cv2.resize(samples, SIZE, interpolation=cv2.INTER_AREA), (3, 3))
-    return cast(Glance, cv2.LUT(cells, LEVELS))
+    return cast(Thumbnail, cv2.LUT(cells, LEVELS))
 
 
-def cells_stirred(before: Glance, after: Glance) -> int:
+def cells_stirred(before: Thumbnail, after: Thumbnail) -> int:
     """How many cells changed in a way that the light cannot explain."""
     return int(np.count_nonzero(_strongest(_detail(after - before)) > EDGE))
 
 
-def is_relit(before: Glance, after: Glance) -> bool:
+def is_relit(before: Thumbnail, after: Thumbnail) -> bool:
     """Whether the light has changed so much that other cards may now be legible."""
     return max(abs(now - then) for then, now in zip(cv2.mean(before), cv2.mean(after), strict=True)) > RELIT
 
 
-def is_dark(glance: Glance) -> bool:
-    return bool(glance.max() < DARK)
+def is_dark(thumbnail: Thumbnail) -> bool:
+    return bool(thumbnail.max() < DARK)
 
 
 def cells_under(outlines: Iterable[Outline], scale: float = 1.0, margin: int = 0) -> Cells:
@@ -61,13 +61,13 @@ def cells_under(outlines: Iterable[Outline], scale: float = 1.0, margin: int = 0
     return cv2.dilate(cells, np.ones((2 * margin + 1,) * 2, np.uint8)).astype(np.bool_)
 
 
-def likeness(before: Glance, after: Glance, where: Cells) -> float:
+def likeness(before: Thumbnail, after: Thumbnail, where: Cells) -> float:
     """1 where the same marks are in the same places, in whatever light, and about 0 for unrelated ones."""
     then, now = _detail(before)[where].ravel(), _detail(after)[where].ravel()
     return float(then @ now / (np.linalg.norm(then) * np.linalg.norm(now) + 1e-6))
 
 
-def cells_unlike(before: Glance, after: Glance, where: Cells) -> Cells:
+def cells_unlike(before: Thumbnail, after: Thumbnail, where: Cells) -> Cells:
     """Those of the cells that have a new edge or colour, or more than a shadow's change of brightness."""
     weight = cv2.merge([where.astype(np.float32)] * 3)
     change = (after - before) * weight
@@ -77,8 +77,8 @@ def cells_unlike(before: Glance, after: Glance, where: Cells) -> Cells:
     return where & (edges | tinted | (_strongest(change) > DEEPEST_SHADOW))
 
 
-def _detail(glance: Glance) -> Glance:
-    return cast(Glance, glance - cv2.blur(glance, LIGHT_SPAN))
+def _detail(thumbnail: Thumbnail) -> Thumbnail:
+    return cast(Thumbnail, thumbnail - cv2.blur(thumbnail, LIGHT_SPAN))
 
 
 def _strongest(change: NDArray[Any]) -> NDArray[Any]:

@@ -6,15 +6,15 @@ from typing import Literal
 import numpy as np
 
 from companion.vision.crop import ENOUGH_TO_READ, Crop
-from companion.vision.detection import FACE_DOWN, CardReader, Picture, Sighting
-from companion.vision.placements import NEARBY, Placements, Scene, Spot
-from companion.vision.thumbnail import SIZE, Glance, cells_stirred, glance_at, is_relit
+from companion.vision.detection import FACE_DOWN, CardReader, Detection, Picture
+from companion.vision.placements import NEARBY, Placements, Spot, StillFrame
+from companion.vision.thumbnail import SIZE, Thumbnail, cells_stirred, is_relit, thumbnail_of
 
 MOVING_CELLS = 50
 """This many cells stirred from one frame to the next are a hand at work; fewer, a trembling camera."""
 CHANGED_CELLS = 3
 """This many stirred since the last reading call for another: a single pip is about as large."""
-MOST_READINGS = 5
+MAX_READINGS = 5
 """Readings that still disagree after this many settle for the cards that they share."""
 SECOND_LOOKS = (10, 30)
 """Still frames after which an unnamed card is read again, in case the lens was finding its focus."""
@@ -25,16 +25,16 @@ class Tracked:
     """While a hand moves or a reading is under way, the sightings are those that last settled."""
 
     activity: Literal["hand", "reading", "settled"]
-    sightings: tuple[Sighting, ...] = ()
+    detections: tuple[Detection, ...] = ()
     placed: tuple[str, ...] = ()
 
     @property
     def cards(self) -> tuple[str, ...]:
-        return tuple(seen.card for seen in self.sightings if seen.card and seen.card != FACE_DOWN)
+        return tuple(seen.card for seen in self.detections if seen.card and seen.card != FACE_DOWN)
 
     @property
     def unnamed(self) -> int:
-        return sum(seen.card is None for seen in self.sightings)
+        return sum(seen.card is None for seen in self.detections)
 
 
 class Tracker:
@@ -43,8 +43,8 @@ class Tracker:
         self.crop = crop
         self._placements = Placements()
         self._settled = Tracked("settled")
-        self._last_frame: Glance | None = None
-        self._last_read: Glance | None = None
+        self._last_frame: Thumbnail | None = None
+        self._last_read: Thumbnail | None = None
         self._readings: list[list[Spot]] = []
         self._still_frames = 0
 
@@ -60,47 +60,47 @@ class Tracker:
         self._last_read, self._readings = None, []
 
     def see(self, frame: Picture) -> Tracked:
-        glance = glance_at(frame, self.crop)
-        previous, self._last_frame = self._last_frame, glance
-        if previous is not None and cells_stirred(previous, glance) >= MOVING_CELLS:
+        thumbnail = thumbnail_of(frame, self.crop)
+        previous, self._last_frame = self._last_frame, thumbnail
+        if previous is not None and cells_stirred(previous, thumbnail) >= MOVING_CELLS:
             self._last_read, self._readings = None, []
             return replace(self._settled, activity="hand")
-        if self._readings or self._is_worth_reading(glance):
-            return self._read(frame, glance)
+        if self._readings or self._is_worth_reading(thumbnail):
+            return self._read(frame, thumbnail)
         return self._settled
 
-    def _is_worth_reading(self, glance: Glance) -> bool:
+    def _is_worth_reading(self, thumbnail: Thumbnail) -> bool:
         last = self._last_read
-        if last is None or cells_stirred(last, glance) >= CHANGED_CELLS or is_relit(last, glance):
+        if last is None or cells_stirred(last, thumbnail) >= CHANGED_CELLS or is_relit(last, thumbnail):
             self._still_frames = 0
             return True
         self._still_frames += 1
         return self._settled.unnamed > 0 and self._still_frames in SECOND_LOOKS
 
-    def _read(self, frame: Picture, glance: Glance) -> Tracked:
+    def _read(self, frame: Picture, thumbnail: Thumbnail) -> Tracked:
         tray = self.crop.cut(frame, ENOUGH_TO_READ)
-        sightings = sorted(self.reader.read(tray), key=_left_to_right)
+        detections = sorted(self.reader.read(tray), key=_left_to_right)
         to_cells = np.divide(SIZE, tray.shape[1::-1])
-        spots = [Spot(seen.card, np.multiply(seen.corners, to_cells)) for seen in sightings]
+        spots = [Spot(seen.card, np.multiply(seen.corners, to_cells)) for seen in detections]
         earlier, self._readings = self._readings, [*self._readings, spots]
         agreed = [_is_agreed(spot, earlier) for spot in spots]
-        if not earlier or (len(self._readings) < MOST_READINGS and not _concur(spots, agreed, earlier[-1])):
+        if not earlier or (len(self._readings) < MAX_READINGS and not _concur(spots, agreed, earlier[-1])):
             return replace(self._settled, activity="reading")
         certain = [
-            seen if sure else replace(seen, card=None) for seen, sure in zip(sightings, agreed, strict=True)
+            seen if sure else replace(seen, card=None) for seen, sure in zip(detections, agreed, strict=True)
         ]
-        return self._settle(glance, certain, spots)
+        return self._settle(thumbnail, certain, spots)
 
-    def _settle(self, glance: Glance, sightings: list[Sighting], spots: list[Spot]) -> Tracked:
-        self._last_read, self._readings = glance, []
-        self._settled = Tracked("settled", tuple(sightings))
-        named = [replace(spot, card=seen.card) for spot, seen in zip(spots, sightings, strict=True)]
-        placed = self._placements.newly_placed(Scene(glance, named))
+    def _settle(self, thumbnail: Thumbnail, detections: list[Detection], spots: list[Spot]) -> Tracked:
+        self._last_read, self._readings = thumbnail, []
+        self._settled = Tracked("settled", tuple(detections))
+        named = [replace(spot, card=seen.card) for spot, seen in zip(spots, detections, strict=True)]
+        placed = self._placements.newly_placed(StillFrame(thumbnail, named))
         return replace(self._settled, placed=tuple(card for card in placed if card != FACE_DOWN))
 
 
-def _left_to_right(sighting: Sighting) -> float:
-    return sum(x for x, _ in sighting.corners)
+def _left_to_right(detection: Detection) -> float:
+    return sum(x for x, _ in detection.corners)
 
 
 def _is_agreed(spot: Spot, earlier: list[list[Spot]]) -> bool:

@@ -15,7 +15,7 @@ from companion.errors import BadInput
 from hardware.cameras import Picture, StillCamera
 
 COLUMNS, ROWS, SLOT = 4, 3, 360
-MOST_CARDS = COLUMNS * ROWS
+MAX_CARDS = COLUMNS * ROWS
 CARD_HEIGHT = 290
 FELT = (62, 84, 38)
 LIFTED_FRAMES = 4
@@ -51,8 +51,8 @@ class DemoCamera(StillCamera):
 
     def lay(self, cards: Sequence[str]) -> None:
         """Makes these exactly the cards on the table. Those already there keep their places."""
-        if len(set(cards)) > MOST_CARDS:
-            raise BadInput(f"The demo table has room for {MOST_CARDS} cards.")
+        if len(set(cards)) > MAX_CARDS:
+            raise BadInput(f"The demo table has room for {MAX_CARDS} cards.")
         with self._guard:
             faces = {card: self._paint(card) for card in cards if card not in self._laid}
             laid = {card: place for card, place in self._laid.items() if card in cards}
@@ -80,7 +80,7 @@ class DemoCamera(StillCamera):
 
     def _place(self, card: str, face: Picture, taken: set[int]) -> LaidCard:
         """Somewhere that the card has not lately been, and leaning the other way."""
-        free = [slot for slot in range(MOST_CARDS) if slot not in taken]
+        free = [slot for slot in range(MAX_CARDS) if slot not in taken]
         slot = self._rng.choice([slot for slot in free if slot not in self._past_slots[card]] or free)
         leaned_left = self._past_tilts.get(card, self._rng.uniform(-1, 1)) > 0
         tilt = self._rng.uniform(5, 11) * (-1 if leaned_left else 1)

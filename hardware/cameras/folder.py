@@ -14,7 +14,7 @@ from hardware.cameras import CameraError, Picture, StillCamera
 
 ENDINGS = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"}
 EMPTY_VIEW: Picture = np.full((480, 640, 3), 96, np.uint8)
-LONGEST_SIDE = 2560
+MAX_SIDE = 2560
 WRITING_SECONDS = 2.0
 """How long an unreadable picture is taken to be half written, before it is called a fault."""
 
@@ -86,7 +86,7 @@ class FolderCamera(StillCamera):
 
 def _as_a_frame(photo: Picture) -> Picture:
     """A phone's photo would otherwise hold hundreds of megabytes for as long as it is in view."""
-    scale = LONGEST_SIDE / max(photo.shape[:2])
+    scale = MAX_SIDE / max(photo.shape[:2])
     if scale >= 1:
         return photo
     height, width = (max(1, round(side * scale)) for side in photo.shape[:2])

@@ -41,13 +41,13 @@ class PiCamera:
         self._running = False
 
     def open(self) -> None:
-        library = _picamera2()
+        packs = _picamera2()
         with _explaining_faults():
-            found = _on_the_ribbon(library)
+            found = _on_the_ribbon(packs)
             if found is None:
                 raise CameraError(ABSENT)
             self.label = f"Pi camera ({found['Model']})"
-            self._camera = library(0)  # ribbon cameras are listed ahead of USB ones
+            self._camera = packs(0)  # ribbon cameras are listed ahead of USB ones
             self._controls = AUTOMATIC
             self._configure(found["Model"])
 
@@ -142,8 +142,8 @@ def _picamera2() -> Any:
     return Picamera2
 
 
-def _on_the_ribbon(library: Any) -> dict[str, Any] | None:
-    return next((found for found in library.global_camera_info() if "/usb" not in found["Id"]), None)
+def _on_the_ribbon(packs: Any) -> dict[str, Any] | None:
+    return next((found for found in packs.global_camera_info() if "/usb" not in found["Id"]), None)
 
 
 def _scaled_down(width: int, height: int) -> tuple[int, int]:

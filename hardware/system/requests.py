@@ -13,7 +13,7 @@ from companion.errors import BadInput
 COUNTRIES = Path("/usr/share/zoneinfo/iso3166.tab")
 HOTSPOT_ADDRESS = "10.42.0.1"
 TRIAL_MINUTES = 5
-LONGEST_SSID = 32
+MAX_SSID = 32
 
 
 def countries() -> dict[str, str]:
@@ -36,7 +36,7 @@ def _name(name: str) -> str:
 
 
 def _ssid(ssid: str) -> str:
-    if not 0 < len(ssid.encode()) <= LONGEST_SSID or "Cc" in map(unicodedata.category, ssid):
+    if not 0 < len(ssid.encode()) <= MAX_SSID or "Cc" in map(unicodedata.category, ssid):
         raise ValueError("A network's name is one line of 1 to 32 characters, or fewer with accents.")
     return ssid
 
@@ -47,71 +47,71 @@ def _password(password: str) -> str:
     return password
 
 
-class _Errand(BaseModel):
+class _Request(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 
 
-class Report(_Errand):
+class Report(_Request):
     do: Literal["report"] = "report"
 
 
-class Reached(_Errand):
+class Reached(_Request):
     """The GM has reached the box, so a network that is on trial is good."""
 
     do: Literal["reached"] = "reached"
 
 
-class NoteCode(_Errand):
+class NoteCode(_Request):
     do: Literal["note_code"] = "note_code"
     code: str = Field(pattern="^[ -~]{1,200}$")
 
 
-class Rename(_Errand):
+class Rename(_Request):
     do: Literal["rename"] = "rename"
     name: Annotated[str, AfterValidator(_name)]
 
 
-class SetCountry(_Errand):
+class SetCountry(_Request):
     do: Literal["country"] = "country"
     country: Annotated[str, AfterValidator(_country)]
 
 
-class Join(_Errand):
+class Join(_Request):
     do: Literal["join"] = "join"
     ssid: Annotated[str, AfterValidator(_ssid)]
     password: Annotated[str, AfterValidator(_password)] = ""
 
 
-class Forget(_Errand):
+class Forget(_Request):
     do: Literal["forget"] = "forget"
     network: UUID
 
 
-class AllowHotspot(_Errand):
+class AllowHotspot(_Request):
     do: Literal["allow_hotspot"] = "allow_hotspot"
     allowed: bool
 
 
-class UseHotspot(_Errand):
+class UseHotspot(_Request):
     do: Literal["use_hotspot"] = "use_hotspot"
 
 
-class NewPassword(_Errand):
+class NewPassword(_Request):
     do: Literal["new_password"] = "new_password"
 
 
-class ShutDown(_Errand):
+class ShutDown(_Request):
     do: Literal["shut_down"] = "shut_down"
 
 
 Change = Rename | SetCountry | Join | Forget | AllowHotspot | UseHotspot | NewPassword
-Errand = Change | Report | Reached | NoteCode | ShutDown
-_ERRAND: TypeAdapter[Errand] = TypeAdapter(Annotated[Errand, Field(discriminator="do")])
+SystemRequest = Change | Report | Reached | NoteCode | ShutDown
+_REQUEST: TypeAdapter[SystemRequest] = TypeAdapter(Annotated[SystemRequest, Field(discriminator="do")])
 
 
-def errand_from(json: bytes) -> Errand:
+def parse_request(json: bytes) -> SystemRequest:
     try:
-        return _ERRAND.validate_json(json)
+        return _REQUEST.validate_json(json)
     except ValidationError as error:
         fault = error.errors()[0]
         if fault["type"] == "value_error":

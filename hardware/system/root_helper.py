@@ -11,22 +11,22 @@ from uuid import UUID
 
 from companion.errors import BadInput
 from companion.files import write_whole
-from hardware.system import requests as errands
+from hardware.system import requests
 from hardware.system.identity import Identity, identity_in, new_name, new_password
 from hardware.system.pi_os import CommandFailed, PiOs
 from hardware.system.profiles import HOTSPOT, hotspot_profile, id_of, network_profile
-from hardware.system.requests import TRIAL_MINUTES, Answer, Errand, Status
+from hardware.system.requests import TRIAL_MINUTES, Answer, Status, SystemRequest
 
 log = logging.getLogger(__name__)
 
 FACTORY_NAME = "raspberrypi"
-PARTING_SECONDS = 3.0
+REPLY_SECONDS = 3.0
 """For the answer, and the page that follows it, to reach the tablet before the network goes."""
 
 Afterwards = Callable[[], None]
 
 
-class Steward:
+class RootHelper:
     def __init__(
         self,
         system: PiOs,
@@ -47,53 +47,53 @@ class Steward:
         with self._noting_faults():
             system.end_trial()
             if self._write_hotspot():
-                self._show_new_face()
+                self._apply_name_and_password()
 
-    def attend(self, errand: Errand, answer: Callable[[Answer], None]) -> None:
+    def handle(self, request: SystemRequest, answer: Callable[[Answer], None]) -> None:
         """Answers once, and only then does whatever may cut the tablet off. Any thread may call it."""
-        match errand:
-            case errands.Report():
+        match request:
+            case requests.Report():
                 answer(Answer(status=self._status(), trying=self._trying))
-            case errands.Reached():
+            case requests.Reached():
                 self._reached = True
                 answer(Answer(trying=self._trying))
-            case errands.NoteCode():
-                self._remember(code=errand.code)
+            case requests.NoteCode():
+                self._remember(code=request.code)
                 answer(Answer())
-            case errands.ShutDown():
+            case requests.ShutDown():
                 answer(Answer())
-                self._after_parting(self._system.power_off)
+                self._after_reply(self._system.power_off)
             case _:
                 with self._one_change_at_a_time():
-                    afterwards = self._change(errand)
+                    afterwards = self._change(request)
                     answer(Answer(trying=self._trying))
                     if afterwards:
-                        self._after_parting(afterwards)
+                        self._after_reply(afterwards)
 
-    def _change(self, errand: errands.Change) -> Afterwards | None:
-        match errand:
-            case errands.SetCountry():
-                self._system.set_country(errand.country)
-            case errands.Forget():
-                self._forget(errand.network)
-            case errands.AllowHotspot():
-                self._allow_hotspot(errand.allowed)
-            case errands.UseHotspot():
+    def _change(self, request: requests.Change) -> Afterwards | None:
+        match request:
+            case requests.SetCountry():
+                self._system.set_country(request.country)
+            case requests.Forget():
+                self._forget(request.network)
+            case requests.AllowHotspot():
+                self._allow_hotspot(request.allowed)
+            case requests.UseHotspot():
                 self._require_country()
                 return lambda: self._system.connect(HOTSPOT)
-            case errands.Rename():
-                self._system.rename(errand.name)
+            case requests.Rename():
+                self._system.rename(request.name)
                 self._remember()
-                return self._show_new_face if self._write_hotspot() else None
-            case errands.NewPassword():
+                return self._apply_name_and_password if self._write_hotspot() else None
+            case requests.NewPassword():
                 self._remember(password=new_password())
-                return self._show_new_face if self._write_hotspot() else None
-            case errands.Join():
+                return self._apply_name_and_password if self._write_hotspot() else None
+            case requests.Join():
                 self._require_country()
-                before, self._trying = self._in_use(), errand.ssid
-                return lambda: self._try(errand, before)
+                before, self._trying = self._in_use(), request.ssid
+                return lambda: self._try(request, before)
             case _:
-                assert_never(errand)
+                assert_never(request)
         return None
 
     def _own_identity(self, board: str | None) -> Identity:
@@ -139,7 +139,7 @@ class Steward:
         profile = hotspot_profile(self._system.name, identity.password, identity.hotspot_allowed)
         return self._system.keep(HOTSPOT, profile)
 
-    def _show_new_face(self) -> None:
+    def _apply_name_and_password(self) -> None:
         self._system.announce_name()
         if self._in_use() == HOTSPOT:
             self._system.connect(HOTSPOT)
@@ -159,7 +159,7 @@ class Steward:
             raise BadInput("That network is in use: switch to the hotspot first.")
         self._system.forget(id)
 
-    def _try(self, join: errands.Join, before: UUID | None) -> None:
+    def _try(self, join: requests.Join, before: UUID | None) -> None:
         """A venue's network may let the box in and keep the tablet from it, so only a visit proves it."""
         network, profile, kept = id_of(join.ssid), network_profile(join.ssid, join.password), False
         try:
@@ -194,8 +194,8 @@ class Steward:
                 log.warning("%s", error)
         return None
 
-    def _after_parting(self, work: Afterwards) -> None:
-        self._sleep(PARTING_SECONDS)
+    def _after_reply(self, work: Afterwards) -> None:
+        self._sleep(REPLY_SECONDS)
         with self._noting_faults():
             work()
 

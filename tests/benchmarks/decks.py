@@ -13,7 +13,7 @@ import cv2
 
 from companion.decks import teaching
 from companion.decks.model import Card
-from companion.decks.store import Shelf
+from companion.decks.store import DeckStore
 from companion.vision.pictures import encode_jpeg, load_picture
 from tests.made_up_decks import TABLES, corners_at, illustrated, in_two_rows, photo
 from tests.twin_trial import FAMILIES, trial
@@ -43,7 +43,7 @@ def prepare(data):
     cv2.setNumThreads(1)
     for size in SIZES:
         cards = (teaching.from_photo(Card(id=str(n), name=str(n)), illustrated(n)) for n in range(size))
-        seconds, _ = cpu(lambda: teaching.teach(Shelf(data), str(size), list(cards)))  # noqa: B023
+        seconds, _ = cpu(lambda: teaching.teach(DeckStore(data), str(size), list(cards)))  # noqa: B023
         print(f"Teaching {size} cards: {seconds:.1f} s")
     for name, layout in LAYOUTS.items():
         for seed, table in enumerate(TABLES):
@@ -63,7 +63,7 @@ def measure(data, size):
             picture = load_picture(data / f"{name}-{seed}.jpg")
             runs = [cpu(lambda: reader.read(picture)) for _ in range(5)]  # noqa: B023
             times.append(median(seconds for seconds, _ in runs))
-            named = Counter(sighting.card for sighting in runs[0][1])
+            named = Counter(detection.card for detection in runs[0][1])
             right += sum(named[str(8 * seed + n)] == 1 for n in range(8))
         print(f"  eight {name} in 1280x720: {1000 * mean(times):.0f} ms; read {right} of {8 * len(times)}")
     print(f"  peak memory of the process: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")

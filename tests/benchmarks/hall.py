@@ -12,7 +12,7 @@ from random import Random
 from statistics import median
 from urllib.request import urlopen
 
-from companion.convention.hall.messages import Doings
+from companion.convention.hall.messages import TableStatus
 from companion.convention.hall.reporter import Reporter
 from companion.storage.broker_settings import Membership
 from tests.brokers import Wire, eventually, mosquitto
@@ -28,7 +28,9 @@ class SimulatedTable:
 
     def _doings(self):
         left = int(self._ends - time.monotonic())
-        return Doings(state="slot", game="infected", seconds_left=left, running=True, players=self.players)
+        return TableStatus(
+            state="slot", game="infected", seconds_left=left, running=True, players=self.players
+        )
 
 
 @contextmanager

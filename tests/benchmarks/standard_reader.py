@@ -30,9 +30,9 @@ def main():
         table = cv2.resize(camera.capture(), (960, 720), interpolation=cv2.INTER_AREA)
         frame = cv2.copyMakeBorder(table, 0, 0, 160, 160, cv2.BORDER_REPLICATE)
         start = time.process_time()
-        sightings = reader.read(frame)
+        detections = reader.read(frame)
         times.append(1000 * (time.process_time() - start))
-        right += len({seen.card for seen in sightings} & set(cards))
+        right += len({seen.card for seen in detections} & set(cards))
     print(
         f"OpenCV {cv2.__version__}, {frame.shape[1]} by {frame.shape[0]}: {right} of {8 * DEALS} cards read"
     )

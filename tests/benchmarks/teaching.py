@@ -47,11 +47,11 @@ def main():
         with open_box(data, f"folder:{tray}", "mock") as box:
             tablet = create_app(box, Pairing(Keys(code="BENCH7"), box.table.now)).test_client()
             tablet.post("/pair", json={"code": "BENCH7"})
-            eventually(lambda: box.deck_in_use.reader)
-            box.decks.shelf.create("small")
+            eventually(lambda: box.reader_loader.reader)
+            box.decks.store.create("small")
             teach_forty(tablet, tray, "small")
             others = (from_face(Card(id=str(n), name=str(n)), illustrated(n)) for n in range(100, 560))
-            box.decks.shelf.create("large", others)
+            box.decks.store.create("large", others)
             teach_forty(tablet, tray, "large")
         for deck in "standard", "spirits", "small", "large":
             print(f"The reader of {deck}: {cpu_seconds(reader_for, deck, data)[0]:.2f} s to build")

@@ -5,7 +5,7 @@ from statistics import median
 
 import cv2
 
-from companion.camera.loop import Watcher
+from companion.camera.loop import CameraLoop
 from companion.vision.crop import Crop
 from companion.vision.standard import StandardReader
 from companion.vision.tracker import Tracker
@@ -56,7 +56,7 @@ class StageCamera(StillCamera):
 
 
 def share_of_a_core_at_rest(reader):
-    with Watcher(StageCamera(), reader, lambda _: None), open_panel("mock", Wiring()) as panel:
+    with CameraLoop(StageCamera(), reader, lambda _: None), open_panel("mock", Wiring()) as panel:
         panel.rest_on((Beat(1, light=True),))
         time.sleep(1)
         began = time.process_time()

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from companion.decks.model import Card
 from companion.decks.spirits import SPIRITS
-from companion.decks.store import Shelf
+from companion.decks.store import DeckStore
 from companion.vision.pictures import encode_jpeg
 from tests.browser.tapping import seat, tap
 from tests.made_up_decks import corners_at, illustrated, photo
@@ -99,8 +99,8 @@ def test_a_deck_is_taught_through_the_camera_and_then_played_with(serve, visit, 
 def test_with_no_camera_a_deck_is_taught_from_photos_mended_exported_and_imported(
     serve, visit, look, tmp_path
 ):
-    box, shelf = serve(), Shelf(tmp_path / "data")
-    shelf.create("Birds")
+    box, store = serve(), DeckStore(tmp_path / "data")
+    store.create("Birds")
     page = visit(box)
     open_from_the_menu(page, "Decks")
     follow(page, "Teach more")
@@ -117,7 +117,7 @@ def test_with_no_camera_a_deck_is_taught_from_photos_mended_exported_and_importe
     expect(page.locator("#cuts li").first.get_by_text("Blurred.")).to_be_hidden()
     look(page, "1-photos")
     tap(page, "Keep these cards")
-    assert [card.name for card in shelf.deck("Birds").cards] == ["Owl", "Card 2"]
+    assert [card.name for card in store.deck("Birds").cards] == ["Owl", "Card 2"]
 
     follow(page, "Card 2")
     expect(page.get_by_text("is blurred")).to_be_visible()
@@ -133,17 +133,17 @@ def test_with_no_camera_a_deck_is_taught_from_photos_mended_exported_and_importe
 
     with page.expect_download() as download:
         page.get_by_role("link", name="Export").click()
-    exported = shelf.deck("Birds").cards
+    exported = store.deck("Birds").cards
     assert exported[1] == Card(id="Card 2", name="Wren", role="assassin")
     page.get_by_label("The deck’s name").fill("Fowl")
     page.get_by_role("button", name="Rename").click()
     expect(page.get_by_role("heading", name="Fowl")).to_be_visible()
     page.get_by_role("button", name="Delete the deck").click()
     page.get_by_label("The zip").set_input_files(download.value.path())
-    assert shelf.names() == []
+    assert store.names() == []
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_role("heading", name="2 cards")).to_be_visible()
-    assert shelf.deck("Birds").cards == exported
+    assert store.deck("Birds").cards == exported
     follow(page, "All decks")
     look_twice(look, page, "3-shelf")
 
@@ -179,9 +179,9 @@ def test_an_ordinary_card_says_which_spirit_it_stands_for(serve, visit, look):
 
 def test_a_card_is_found_in_a_deck_of_500(serve, visit, look, tmp_path):
     shelve(tmp_path / "data", "Big", Owl=1)
-    shelf = Shelf(tmp_path / "data")
-    owl, names = shelf.taught("Big", "Owl"), ["Élan’s Wren", *(f"Wandering bird {n}" for n in range(498))]
-    shelf.put("Big", [replace(owl, card=Card(id=name, name=name)) for name in names])
+    store = DeckStore(tmp_path / "data")
+    owl, names = store.taught("Big", "Owl"), ["Élan’s Wren", *(f"Wandering bird {n}" for n in range(498))]
+    store.put("Big", [replace(owl, card=Card(id=name, name=name)) for name in names])
     box = serve()
     box.do("seat", players=PLAYERS)
     page = visit(box)

@@ -93,7 +93,7 @@ def test_a_whole_slot_from_the_invitation_to_the_next_group(serve, visit, look):
 
 def test_the_gms_own_programme_on_a_phone(serve, visit, look):
     box = serve()
-    gm, watcher = visit(box, size="phone"), visit(box, "/table", "phone")
+    gm, camera_loop = visit(box, size="phone"), visit(box, "/table", "phone")
     gm.goto("/slots")
     gm.get_by_label("Game 1").select_option(label="These Bloody Cells")
     gm.get_by_label("Game 2").select_option(label="The Assassin")
@@ -101,7 +101,7 @@ def test_the_gms_own_programme_on_a_phone(serve, visit, look):
     look(gm, "0-setup")
     open_the_table(gm, "your own")
     look(gm, "1-free")
-    look(watcher, "1-invitation", audit=True)
+    look(camera_loop, "1-invitation", audit=True)
     tap(gm, "Seat 8")
     look(gm, "2-welcome")
     tap(gm, "Begin")
@@ -118,14 +118,14 @@ def test_the_gms_own_programme_on_a_phone(serve, visit, look):
     tap(gm, "End the slot")
     look(gm, "6-ending")
     tap(gm, "Free the table")
-    expect(watcher.get_by_text("Seats are free")).to_be_visible()
+    expect(camera_loop.get_by_text("Seats are free")).to_be_visible()
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
 def test_cues_flash_the_screen_only_in_a_slot_never_fast_and_not_with_reduced_motion(serve, visit, motion):
     def cue(*cues):
         page.evaluate("cued = false")
-        box.box.writer.ask(lambda table: table.publish(cues))
+        box.box.queue.call(lambda table: table.publish(cues))
         page.wait_for_function("() => cued && !document.body.dataset.cue")
 
     box = serve()

@@ -9,7 +9,7 @@ from tests.hardware.fake_pi_os import FakePi
 from tests.serving import Served
 from web.app import create_app
 from web.auth.pairing import Pairing, keys_in
-from web.manage.host_info import Premises
+from web.manage.host_info import HostInfo
 from web.server.listening import listening
 
 
@@ -20,8 +20,8 @@ def installed(tmp_path):
         server = stack.enter_context(listening("127.0.0.1", 0))
         box = stack.enter_context(open_box(tmp_path / "data", "none", "mock"))
         pairing = Pairing(keys_in(box.data), box.table.now)
-        premises = Premises(stack.enter_context(pi.open_hatch()), lambda: ["http://10.42.0.1"])
-        server.wsgi_app = create_app(box, pairing, premises)
+        host_info = HostInfo(stack.enter_context(pi.open_hatch()), lambda: ["http://10.42.0.1"])
+        server.wsgi_app = create_app(box, pairing, host_info)
         threading.Thread(target=server.serve, daemon=True).start()
         yield Served(box, server.bind_addr[1], pairing.keys.code), pi, pairing
 
@@ -29,7 +29,7 @@ def installed(tmp_path):
 def test_a_tablet_paired_by_the_button_sets_the_box_up_and_shuts_it_down(installed, visit, look):
     served, pi, pairing = installed
     pi.country, pi.in_reach = None, {'<b>"Inn"</b>': "open sesame"}
-    pairing.welcome_one()
+    pairing.open_pairing_window()
     page = visit(served, "/", "phone")
     look(page, "welcome")
     page.get_by_role("button", name="This is the GM’s tablet").click()

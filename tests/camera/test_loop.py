@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.camera import retrying as feed
-from companion.camera.loop import LOOK_SECONDS, Tray, Watcher
+from companion.camera import retrying
+from companion.camera.loop import LOOK_SECONDS, CameraLoop, Tray
 from companion.errors import BadInput
 from hardware.cameras import CameraError
 from tests.vision.dealing import HEIGHT, WIDTH, Pose, Stage
@@ -41,22 +41,22 @@ class Rig:
     def __init__(self):
         self.now, self.reports, self.stage = 0.0, [], Stage()
         self.camera = StageCamera(self.stage)
-        self.watcher = Watcher(self.camera, self.stage, self.reports.append, lambda: self.now)
+        self.camera_loop = CameraLoop(self.camera, self.stage, self.reports.append, lambda: self.now)
 
     def run(self, steps=4, seconds_each=0.1):
         """Gives the reports of these steps alone."""
         self.reports.clear()
         for _ in range(steps):
             self.now += seconds_each
-            self.watcher.step()
+            self.camera_loop.step()
         return list(self.reports)
 
     def wake(self):
-        self.watcher.watch(True)
+        self.camera_loop.watch(True)
         return self.run()
 
     def rest(self):
-        self.watcher.watch(False)
+        self.camera_loop.watch(False)
         return self.run()
 
 
@@ -69,7 +69,7 @@ def test_at_rest_the_camera_is_tried_once_and_nothing_is_read_or_shown(rig):
     rig.stage.cards["QS"] = HERE
     assert rig.run(10) == [Tray("resting")]
     assert [call for call in rig.camera.calls if call != "rest"] == ["open", "capture"]
-    assert (rig.stage.readings, rig.watcher.preview()) == (0, None)
+    assert (rig.stage.readings, rig.camera_loop.preview()) == (0, None)
 
 
 def test_a_card_is_reported_once_and_then_there_is_silence(rig):
@@ -81,7 +81,7 @@ def test_a_card_is_reported_once_and_then_there_is_silence(rig):
 def test_every_wake_reports_the_settled_tray_however_short_the_rest(rig):
     rig.stage.cards["QS"] = HERE
     rig.wake()
-    rig.watcher.watch(False)
+    rig.camera_loop.watch(False)
     assert rig.wake()[-1] == Tray("settled", ("QS",))
     assert rig.wake() == []
 
@@ -97,31 +97,31 @@ def test_a_card_moved_during_a_rest_is_placed_anew(rig):
 def test_the_preview_is_outlined_encoded_once_and_gone_the_moment_the_camera_rests(rig):
     rig.stage.table, rig.stage.cards["QS"] = "black mat", HERE
     rig.wake()
-    jpeg = rig.watcher.preview()
-    assert rig.watcher.preview() is jpeg
+    jpeg = rig.camera_loop.preview()
+    assert rig.camera_loop.preview() is jpeg
     blue, green, red = cv2.split(
         cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR).astype(np.int16)
     )
     outline = np.argwhere((green > red + 60) & (green > blue + 60)) * WIDTH / green.shape[1]
     assert outline.mean(axis=0) == pytest.approx((HERE.y, HERE.x), abs=15)
-    rig.watcher.watch(False)
-    assert rig.watcher.preview() is None
+    rig.camera_loop.watch(False)
+    assert rig.camera_loop.preview() is None
 
 
 def test_with_no_camera_the_tray_is_absent_and_that_is_no_fault():
     reports = []
-    watcher = Watcher(None, Stage(), reports.append)
-    watcher.watch(True)
-    watcher.lock()
-    watcher.step()
-    assert (watcher.look(whole=True), watcher.fault, reports) == (None, None, [Tray("absent")])
+    camera_loop = CameraLoop(None, Stage(), reports.append)
+    camera_loop.watch(True)
+    camera_loop.lock()
+    camera_loop.step()
+    assert (camera_loop.look(whole=True), camera_loop.fault, reports) == (None, None, [Tray("absent")])
 
 
 def test_an_absent_camera_is_known_at_rest_and_is_picked_up_when_it_comes(rig):
     rig.camera.trouble["open"] = CameraError(UNPLUGGED, restart_helps=True)
     assert rig.run(100) == [Tray("fault", fault=UNPLUGGED)]
     assert 2 <= rig.camera.calls.count("open") <= 6
-    assert (rig.watcher.fault, rig.watcher.beyond_recovery) == (UNPLUGGED, False)
+    assert (rig.camera_loop.fault, rig.camera_loop.beyond_recovery) == (UNPLUGGED, False)
     rig.camera.trouble.clear()
     assert rig.run(2, seconds_each=5) == [Tray("resting")]
 
@@ -132,7 +132,7 @@ def test_a_camera_that_drops_out_comes_back_without_counting_its_card_again(rig,
     rig.wake()
     rig.camera.trouble = {"capture": error, "close": error}
     assert [tray.activity for tray in rig.run(10, seconds_each=5)] == ["fault"]
-    assert rig.watcher.preview() is None
+    assert rig.camera_loop.preview() is None
     rig.camera.trouble.clear()
     assert rig.run(4, seconds_each=5)[-1] == Tray("settled", ("QS",))
 
@@ -142,22 +142,25 @@ def test_recovery_has_failed_for_good_only_if_a_restart_could_help(rig, restart_
     rig.wake()
     rig.camera.trouble["capture"] = CameraError(UNPLUGGED, restart_helps=restart_helps)
     rig.run(2, seconds_each=5)
-    assert not rig.watcher.beyond_recovery
-    rig.run(feed.RECOVERY_ATTEMPTS, seconds_each=5)
-    assert rig.watcher.beyond_recovery == restart_helps
+    assert not rig.camera_loop.beyond_recovery
+    rig.run(retrying.RECOVERY_ATTEMPTS, seconds_each=5)
+    assert rig.camera_loop.beyond_recovery == restart_helps
 
 
 def test_a_hang_is_reported_from_outside_the_stuck_thread():
     rig, reports, stuck, freed = Rig(), queue.Queue(), threading.Event(), threading.Event()
     rig.camera.trouble["capture"] = lambda: (stuck.set(), freed.wait(30))
-    with Watcher(rig.camera, rig.stage, reports.put, lambda: rig.now) as watcher:
+    with CameraLoop(rig.camera, rig.stage, reports.put, lambda: rig.now) as camera_loop:
         assert stuck.wait(10)
-        rig.now += feed.HUNG_SECONDS + 1
-        assert (reports.get(timeout=10), watcher.beyond_recovery) == (Tray("fault", fault=feed.HUNG), False)
-        rig.now += feed.STUCK_SECONDS
-        assert watcher.beyond_recovery
+        rig.now += retrying.HUNG_SECONDS + 1
+        assert (reports.get(timeout=10), camera_loop.beyond_recovery) == (
+            Tray("fault", fault=retrying.HUNG),
+            False,
+        )
+        rig.now += retrying.STUCK_SECONDS
+        assert camera_loop.beyond_recovery
         freed.set()
-        assert (reports.get(timeout=10), watcher.beyond_recovery) == (Tray("resting"), False)
+        assert (reports.get(timeout=10), camera_loop.beyond_recovery) == (Tray("resting"), False)
     assert rig.camera.calls[-1] == "close"
 
 
@@ -167,26 +170,26 @@ def test_a_reader_that_raises_is_a_fault_that_names_no_card(rig, caplog):
             raise KeyError("QS")
 
     rig.stage.cards["QS"] = HERE
-    rig.watcher.use_reader(Broken())
+    rig.camera_loop.use_reader(Broken())
     assert [tray.activity for tray in rig.wake()] == ["waiting", "fault"]
     assert caplog.messages == ["The reader raised KeyError."]
-    assert "QS" not in caplog.text + rig.watcher.fault
-    rig.watcher.use_reader(rig.stage)
+    assert "QS" not in caplog.text + rig.camera_loop.fault
+    rig.camera_loop.use_reader(rig.stage)
     assert rig.run()[-1].placed == ("QS",)
 
 
 def test_looking_keeps_the_camera_awake_for_a_while_and_reads_nothing(rig):
     rig.stage.cards["QS"] = HERE
-    assert rig.watcher.look(whole=True).shape == (HEIGHT, WIDTH, 3)
+    assert rig.camera_loop.look(whole=True).shape == (HEIGHT, WIDTH, 3)
     assert rig.run() == []
-    assert (rig.camera.calls[-1], rig.stage.readings, rig.watcher.preview()) == ("capture", 0, None)
+    assert (rig.camera.calls[-1], rig.stage.readings, rig.camera_loop.preview()) == ("capture", 0, None)
     rig.run(1, seconds_each=LOOK_SECONDS)
     assert rig.camera.calls[-1] == "rest"
 
 
 def test_a_card_being_taught_does_not_count_for_a_game_that_is_waiting(rig):
     rig.wake()
-    rig.watcher.look(whole=False)
+    rig.camera_loop.look(whole=False)
     rig.stage.cards["QS"] = HERE
     assert rig.run() == []
     del rig.stage.cards["QS"]
@@ -194,25 +197,25 @@ def test_a_card_being_taught_does_not_count_for_a_game_that_is_waiting(rig):
 
 
 def test_a_look_from_another_thread_gets_the_tray_as_it_is_now(rig):
-    with Watcher(rig.camera, rig.stage, rig.reports.append) as watcher:
-        bare = watcher.look(whole=True)
+    with CameraLoop(rig.camera, rig.stage, rig.reports.append) as camera_loop:
+        bare = camera_loop.look(whole=True)
         rig.stage.cards = {"2H": HERE}
-        assert watcher.look(whole=True)[HERE.y, HERE.x, 0] > bare[HERE.y, HERE.x, 0] + 100
+        assert camera_loop.look(whole=True)[HERE.y, HERE.x, 0] > bare[HERE.y, HERE.x, 0] + 100
 
 
 def test_only_the_tray_is_looked_at_and_movement_beside_it_is_ignored(rig):
-    rig.watcher.set_tray([(0, 0), (0.25, 0), (0.25, 0.5), (0, 0.5)])
+    rig.camera_loop.set_tray([(0, 0), (0.25, 0), (0.25, 0.5), (0, 0.5)])
     rig.wake()
     rig.stage.hand = THERE
     assert rig.run() == []
     with pytest.raises(BadInput):
-        rig.watcher.set_tray([(0, 0)] * 4)
-    assert rig.watcher.look(whole=False).shape == (HEIGHT / 2, WIDTH / 4, 3)
+        rig.camera_loop.set_tray([(0, 0)] * 4)
+    assert rig.camera_loop.look(whole=False).shape == (HEIGHT / 2, WIDTH / 4, 3)
 
 
 def test_a_lock_is_made_once_even_at_rest_and_again_after_a_reopening(rig):
     rig.run()
-    rig.watcher.lock()
+    rig.camera_loop.lock()
     assert "lock" not in rig.camera.calls
     rig.run()
     assert rig.camera.calls.count("lock") == 1

@@ -8,18 +8,18 @@ from contextlib import closing, contextmanager
 import pytest
 from click.testing import CliRunner
 
-from companion.camera import reader_loader as deck_in_use
+from companion.camera import reader_loader
 from companion.camera.loop import Tray
-from companion.camera.setup import Viewfinder
+from companion.camera.setup import CameraSetup
 from companion.cli.bootstrap import open_box
 from companion.cli.main import main
-from companion.decks.catalogue import Decks
+from companion.decks.catalogue import DeckCatalogue
 from companion.decks.model import Card
-from companion.decks.store import Shelf
-from companion.decks.tablet_teaching import Lessons
+from companion.decks.store import DeckStore
+from companion.decks.tablet_teaching import Teaching
 from companion.engine.handler import Command
 from companion.engine.table import Refused
-from companion.vision.detection import Sighting
+from companion.vision.detection import Detection
 from tests.taught_decks import eventually, shelve, show, tray_of
 
 PLAYERS = ["Ana", "Bo", "Cy"]
@@ -27,7 +27,7 @@ BIRDS = ["Owl", "Rook", "Wren"]
 
 
 def do(box, name, /, **fields):
-    return box.writer.ask(lambda table: table.obey(Command(do=name, **fields))).view
+    return box.queue.call(lambda table: table.execute(Command(do=name, **fields))).view
 
 
 def latest(box):
@@ -80,7 +80,7 @@ class Shouting:
     def read(self, picture):
         self.readings += 1
         return [
-            Sighting(f"{self.deck} {x}", 1, ((x, 0), (x + 99, 0), (x + 99, 99), (x, 99)))
+            Detection(f"{self.deck} {x}", 1, ((x, 0), (x + 99, 0), (x + 99, 99), (x, 99)))
             for x in (0, 300, 600)
         ]
 
@@ -92,16 +92,16 @@ def test_while_a_reader_is_built_the_table_goes_on_and_the_old_one_names_nothing
         assert name != "Fish" or may_finish.wait(30)
         return Shouting(name)
 
-    monkeypatch.setattr(deck_in_use, "reader_for", build)
+    monkeypatch.setattr(reader_loader, "reader_for", build)
     with opened(data) as box:
         do(box, "seat", players=PLAYERS)
-        old = eventually(lambda: box.deck_in_use.reader)
+        old = eventually(lambda: box.reader_loader.reader)
         do(box, "deck", name="Fish")
         do(box, "start", game="infected", role="Fish 0")
-        eventually(box.watcher.preview)
+        eventually(box.camera_loop.preview)
         late = ("standard 0", "standard 300", "Fish 0")
-        box.watcher._tell(Tray("settled", late, placed=late, reader=old))
-        assert box.writer.ask(lambda table: table.snapshot).view["game"]["phase"] == "lay"
+        box.camera_loop._tell(Tray("settled", late, placed=late, reader=old))
+        assert box.queue.call(lambda table: table.snapshot).view["game"]["phase"] == "lay"
         assert old.reader.readings == 0
         may_finish.set()
         identities = eventually(lambda: latest(box).view["game"].get("identities"))
@@ -112,9 +112,9 @@ def test_a_card_taught_again_by_another_process_is_read_anew(data):
     with opened(data) as box:
         do(box, "seat", players=PLAYERS)
         do(box, "deck", name="Birds")
-        old = eventually(lambda: box.deck_in_use.reader)
+        old = eventually(lambda: box.reader_loader.reader)
         shelve(data, "Birds", Rook=9, Lark=2)
-        eventually(lambda: box.deck_in_use.reader not in (old, None))
+        eventually(lambda: box.reader_loader.reader not in (old, None))
         assert read_in_a_game(box, "Owl") == ["Lark", "Owl", "Wren"]
 
 
@@ -139,7 +139,7 @@ def test_the_demo_table_paints_the_deck_in_use_and_is_cleared_when_it_changes(da
 def test_cards_on_the_demo_table_can_be_cut_out_for_teaching(data):
     with open_box(data, "demo", "mock") as box:
         box.demo.lay(["AS", "QH", "7D", "2C"])
-        cuts = Lessons(box.decks.shelf).cut_several(Viewfinder(box).look(whole=False))
+        cuts = Teaching(box.decks.store).cut_several(CameraSetup(box).look(whole=False))
         assert [cut.flaw for cut in cuts] == [None] * 4
 
 
@@ -147,14 +147,14 @@ def test_the_preview_labels_a_renamed_card_with_its_new_name(data, monkeypatch):
     labels = []
     monkeypatch.setattr(
         "companion.vision.preview.outlined",
-        lambda picture, sightings: labels.extend(seen.card for seen in sightings) or picture,
+        lambda picture, detections: labels.extend(seen.card for seen in detections) or picture,
     )
-    Shelf(data).edit("Birds", Card(id="Owl", name="Hibou élégant"))
+    DeckStore(data).edit("Birds", Card(id="Owl", name="Hibou élégant"))
     with opened(data) as box:
         do(box, "seat", players=[*PLAYERS, "Di"])
         do(box, "deck", name="Birds")
         do(box, "start", game="infected", role="Owl")
-        eventually(lambda: box.watcher.preview() and labels)
+        eventually(lambda: box.camera_loop.preview() and labels)
     assert labels == ["Hibou elegant", "Rook", "Wren"]
 
 
@@ -164,7 +164,7 @@ def change(data, sql):
 
 
 MISHAPS = {
-    "deleted": lambda data: Shelf(data).delete("Birds"),
+    "deleted": lambda data: DeckStore(data).delete("Birds"),
     "overwritten": lambda data: (data / "decks/decks.sqlite").write_bytes(b"rubbish" * 999),
     "newer": lambda data: change(data, "PRAGMA user_version = 99"),
     "a bad picture": lambda data: change(data, "UPDATE cards SET cache = NULL, face = x'00'"),
@@ -187,7 +187,7 @@ def test_a_game_goes_on_by_taps_when_its_deck_is_lost(data, mishap):
 
 def test_one_damaged_deck_is_named_and_costs_no_other(data):
     change(data, "UPDATE cards SET card = '{' WHERE id = 'Owl'")
-    decks = Decks(data)
+    decks = DeckCatalogue(data)
     assert list(decks.taught) == ["Fish"]
     assert "'Birds' is damaged" in decks.faults[0]
 
@@ -210,7 +210,7 @@ def test_the_command_line_takes_no_deck_from_under_a_game(data, words):
         do(box, "deck", name="Birds")
         do(box, "start", game="infected", role="Owl")
         assert "A game is being played" in run().output
-        assert "Birds" in Shelf(data).names()
+        assert "Birds" in DeckStore(data).names()
         do(box, "void")
         assert run().exit_code == 0
 
@@ -221,7 +221,7 @@ def test_a_deleted_deck_cannot_be_chosen_though_its_cards_are_remembered(data):
         do(box, "deck", name="Birds")
         eventually((data / "played-decks.json").exists)
         do(box, "deck", name="standard")
-        Shelf(data).delete("Birds")
+        DeckStore(data).delete("Birds")
         eventually(lambda: box.decks.named("Birds").gone)
         with pytest.raises(Refused, match="no deck called Birds"):
             do(box, "deck", name="Birds")

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from PIL import ExifTags, Image
 
 from companion.cli.main import main
-from companion.decks.store import Shelf
+from companion.decks.store import DeckStore
 from companion.vision.pictures import decode_picture
 from tests.made_up_decks import corners_at, illustrated, in_two_rows, photo
 
@@ -52,7 +52,7 @@ def test_a_folder_is_taught_as_phones_and_computers_leave_it(companion, folder, 
 
     assert (result.stdout, result.stderr) == ("Taught 3 cards to ours.\n", "")
     assert read("ours", 1, 2, 3, 4) == ["wolf", "Mr. Füchs 2", None, None]
-    face = decode_picture(Shelf(tmp_path / "data").taught("ours", "Mr. Füchs 2").face, "face")
+    face = decode_picture(DeckStore(tmp_path / "data").taught("ours", "Mr. Füchs 2").face, "face")
     text_box, picture = face[300:450], face[50:200]
     assert text_box.mean() > picture.mean()
 
@@ -125,11 +125,11 @@ def test_a_deck_is_exported_imported_renamed_and_listed(companion, folder, read,
 
 
 def test_deleting_asks_first(companion, folder, tmp_path):
-    shelf = Shelf(tmp_path / "data")
+    store = DeckStore(tmp_path / "data")
     companion("deck", "teach", "ours", folder)
     companion("deck", "delete", "ours", typed="n\n")
-    assert len(shelf.deck("ours").cards) == 1
+    assert len(store.deck("ours").cards) == 1
     companion("deck", "delete", "ours", "--card", "wolf", typed="y\n")
-    assert shelf.deck("ours").cards == ()
+    assert store.deck("ours").cards == ()
     companion("deck", "delete", "ours", "--yes")
-    assert shelf.names() == []
+    assert store.names() == []

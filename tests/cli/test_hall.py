@@ -67,7 +67,7 @@ def test_without_paho_a_flag_is_refused_and_a_saved_setting_only_says_so(monkeyp
     url = "mqtt://127.0.0.1:1"
     for arguments in ["hall", "--broker", url], [*SERVE, "--hall", url, "--name", "Oak"]:
         assert CliRunner().invoke(main, arguments).output == f"Error: {broker_module.NO_PAHO}\n"
-    reporter = Reporter(doings=None, now=None, redraw=lambda: None)
+    reporter = Reporter(table_status=None, now=None, redraw=lambda: None)
     reporter.report_to(Membership(broker=url, name="Oak"))
     assert reporter.fault == broker_module.NO_PAHO
 

@@ -4,7 +4,7 @@ from click.testing import CliRunner
 from companion.cli.main import main
 from companion.packs.files import files_in
 from companion.packs.loader import builtin_pack, read_pack
-from companion.packs.renderer import Teller
+from companion.packs.renderer import TextRenderer
 from companion.text.words import BUILTIN
 from tests.packing import HEAD, PAGE, PASS, encounter, write_pack
 
@@ -37,7 +37,9 @@ def test_an_imported_page_is_read_passed_or_failed_and_booked(table, page, tmp_p
     assert "== Help ==\nThe RING may" in run("import", page, "--pack", tmp_path / "new" / "mine").output
     table.table.use_pack(read_pack(files_in(tmp_path / "new" / "mine")))
     table.do("encounter", name="tollkeeper")
-    assert "Two {coins} a head" in Teller(table.table.edition).html(table.game["prompt"]["key"], table.game)
+    assert "Two {coins} a head" in TextRenderer(table.table.pack_version).html(
+        table.game["prompt"]["key"], table.game
+    )
     table.do("next").do("answer", yes=True).do("answer", players=["C"])
     assert (table.game["result"], len(table.holdings("C")["bargains"])) == ("passed", 1)
     table.do("encounter", name="tollkeeper").do("next").do("answer", yes=False)

@@ -12,8 +12,8 @@ class Watched:
     def __init__(self, sitting, runtime, systemd):
         self.sitting, self.systemd, self.restarts = sitting, systemd, 0
         self.table = sitting.table
-        self.writer = SimpleNamespace(turned_at=0.0)
-        self.watcher = SimpleNamespace(beyond_recovery=False)
+        self.queue = SimpleNamespace(turned_at=0.0)
+        self.camera_loop = SimpleNamespace(beyond_recovery=False)
         name = f"companion-test-{uuid.uuid4()}"
         systemd.bind(f"\0{name}")
         systemd.setblocking(False)
@@ -46,13 +46,13 @@ def box(table, tmp_path):
 def test_it_vouches_only_for_a_writer_that_has_come_round_again(box):
     assert box.vouches()
     assert not box.vouches()
-    box.writer.turned_at += 1
+    box.queue.turned_at += 1
     assert box.vouches()
 
 
 def test_a_lost_camera_restarts_the_table_only_once_the_encounter_is_over(box):
     box.sitting.do("start", game="infected", role="QS")
-    box.watcher.beyond_recovery = True
+    box.camera_loop.beyond_recovery = True
     assert box.vouches()
     assert box.restarts == 0
     box.sitting.do("void")
@@ -61,7 +61,7 @@ def test_a_lost_camera_restarts_the_table_only_once_the_encounter_is_over(box):
 
 
 def test_a_camera_that_is_lost_again_after_the_restart_leaves_the_table_in_peace_for_a_while(box):
-    box.watcher.beyond_recovery = True
+    box.camera_loop.beyond_recovery = True
     box.watchdog.look()
     box.sitting.time += BETWEEN_CAMERA_RESTARTS - 1
     box.watchdog.look()

@@ -6,7 +6,7 @@ from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.model import Card, Deck
 from companion.packs.links import Links
 from companion.packs.loader import builtin_pack
-from companion.packs.renderer import Teller
+from companion.packs.renderer import TextRenderer
 from companion.rules.chance import Chance
 from companion.rules.modes.journey import Journey
 from companion.rules.party import ITEMS, Party
@@ -87,7 +87,9 @@ def test_every_branch_of_every_encounter_is_walked_with_no_blank_left_unfilled(n
                 table.do("grant", as_="blessing", card="QS", player="B")
             table.do("encounter", name=name)
             while game := table.game:
-                told = Teller(table.table.edition).html(game["outcome"] or game["prompt"]["key"], game)
+                told = TextRenderer(table.table.pack_version).html(
+                    game["outcome"] or game["prompt"]["key"], game
+                )
                 assert told
                 assert not BLANK.search(told)
                 command = next_command(table.view, random)
@@ -141,13 +143,13 @@ def test_the_box_cannot_draw_the_card_that_the_foxs_teller_holds(table):
 
 def test_a_deck_with_no_suits_or_numbers_is_steered_from_encounters_that_need_them():
     deck = Deck(name="Birds", cards=tuple(Card(id=f"bird {n}", name=f"Bird {n}") for n in range(20)))
-    book, met = Links(builtin_pack(), deck).book, set()
+    book, met = Links(builtin_pack(), deck).content, set()
     for seed in range(20):
         journey = Journey(length=9, departed=True)
-        scene = Scene(Party.seated([0, 1, 2]), Chance(str(seed), 0), book=book)
+        scene = Scene(Party.seated([0, 1, 2]), Chance(str(seed), 0), content=book)
         for _ in range(9):
             met.add(journey.turn(scene, None).encounter)
             journey.move_on(scene, "passed")
     assert {"low-door", "halfway-bridge", "cinder-fox", "windfall"} <= book.unsuited
     assert met == {*PAGES, "infected", "assassin"} - book.unsuited
-    assert not any(Links(builtin_pack(), ours).book.unsuited for ours in BUILTIN_DECKS.values())
+    assert not any(Links(builtin_pack(), ours).content.unsuited for ours in BUILTIN_DECKS.values())

@@ -1,8 +1,8 @@
 import pytest
 
-from companion.convention.hall.board import MOST_TABLES, SILENCE, Board, TooSoon, free_next, needs_someone
+from companion.convention.hall.board import MAX_TABLES, SILENCE, Board, TooSoon, free_next, needs_someone
 from companion.convention.hall.messages import TABLES, Status, topic_of
-from companion.convention.hall.mqtt import Letter
+from companion.convention.hall.mqtt import MqttMessage
 from companion.errors import BadInput
 
 
@@ -13,7 +13,9 @@ class Listening(Board):
         super().__init__(lambda: self.time)
 
     def told(self, name, run="a", online=True, **status):
-        self.hear(Letter(topic_of(name), Status(run=run, online=online, **status).model_dump_json().encode()))
+        self.receive(
+            MqttMessage(topic_of(name), Status(run=run, online=online, **status).model_dump_json().encode())
+        )
         return self.tables().get(name)
 
 
@@ -59,14 +61,14 @@ def test_free_tables_come_first_and_then_the_slots_that_end_soonest(board):
 
 @pytest.mark.parametrize("name", ["", "%00", "%FF", "x" * 41, "%41"])
 def test_a_topic_that_no_table_would_use_is_dropped(board, name, caplog):
-    board.hear(Letter(TABLES + name, b'{"run": "a", "online": true}'))
+    board.receive(MqttMessage(TABLES + name, b'{"run": "a", "online": true}'))
     assert (board.tables(), len(caplog.messages)) == ({}, 1)
 
 
 def test_it_holds_only_so_many_tables(board, caplog):
-    for number in range(MOST_TABLES + 1):
-        board.hear(Letter(topic_of(f"{number}"), b'{"run": "a", "online": true}'))
-    assert (len(board.tables()), len(caplog.messages)) == (MOST_TABLES, 1)
+    for number in range(MAX_TABLES + 1):
+        board.receive(MqttMessage(topic_of(f"{number}"), b'{"run": "a", "online": true}'))
+    assert (len(board.tables()), len(caplog.messages)) == (MAX_TABLES, 1)
 
 
 def test_announcements_are_short_and_spaced_out(board):
@@ -79,4 +81,4 @@ def test_announcements_are_short_and_spaced_out(board):
     assert board.announcement == "Doors close at six"
     board.time = 10
     board.announce("Again")
-    assert len(list(board.letters())) == 2
+    assert len(list(board.outgoing())) == 2

@@ -19,7 +19,7 @@ DEAL = {"Philippa": "AS", "Quentin": "10H", "Rosalind": "10D"}
 
 
 def do(box, do, **fields):
-    return box.writer.ask(lambda table: table.obey(Command(do=do, **fields)))
+    return box.queue.call(lambda table: table.execute(Command(do=do, **fields)))
 
 
 def join(box, url, name=NAME):
@@ -94,8 +94,8 @@ def test_play_goes_on_while_the_broker_is_frozen_or_gone_and_both_ends_come_back
 
 def test_a_tap_does_not_wait_for_a_link_that_is_stuck(box, broker):
     stuck, freed = threading.Event(), threading.Event()
-    doings = box.hall.doings
-    box.hall.doings = lambda: (stuck.set(), freed.wait(), doings())[-1]
+    table_status = box.hall.table_status
+    box.hall.table_status = lambda: (stuck.set(), freed.wait(), table_status())[-1]
     join(box, broker.url)
     stuck.wait()
     assert list(do(box, "seat", players=["A"]).view["players"]) == ["A"]
@@ -108,7 +108,7 @@ def test_an_announcement_is_never_a_move_and_reaches_a_table_that_joins_late(box
     board.announce(command)
     join(box, broker.url)
     assert eventually(lambda: box.hall.announcement).text == command
-    assert box.writer.ask(lambda table: table.snapshot.revision) == revision
+    assert box.queue.call(lambda table: table.snapshot.revision) == revision
 
 
 def test_an_announcement_passes_when_the_broker_says_its_time_is_up(box, broker, board, monkeypatch):

@@ -33,5 +33,5 @@ def test_both_decks_have_one_infected_and_one_assassin():
 
 
 def test_knowing_the_spirits_does_not_load_pillow():
-    script = "import sys, companion.content.standard; sys.exit('PIL' in sys.modules)"
+    script = "import sys, companion.decks.standard; sys.exit('PIL' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -8,8 +8,8 @@ import pytest
 from companion.decks import printing, teaching
 from companion.decks.model import Card
 from companion.decks.spirits import SPIRITS
-from companion.decks.store import Shelf
-from companion.decks.teaching import Doubt
+from companion.decks.store import DeckStore
+from companion.decks.teaching import TeachingWarning
 from companion.errors import BadInput
 from companion.vision.detection import FACE_DOWN
 from companion.vision.taught import cut_out
@@ -17,75 +17,75 @@ from tests.made_up_decks import TABLES, corners_at, illustrated, in_two_rows, or
 
 
 @pytest.fixture
-def shelf(tmp_path):
-    return Shelf(tmp_path)
+def store(tmp_path):
+    return DeckStore(tmp_path)
 
 
-def teach(shelf, faces):
+def teach(store, faces):
     cards = [teaching.from_face(Card(id=card, name=card), face) for card, face in faces.items()]
-    return teaching.teach(shelf, "ours", cards)
+    return teaching.teach(store, "ours", cards)
 
 
 def named(reader, picture):
-    return sorted(str(sighting.card) for sighting in reader.read(picture))
+    return sorted(str(detection.card) for detection in reader.read(picture))
 
 
-def test_cards_taught_from_the_tray_are_read_on_another_table(shelf, tmp_path):
+def test_cards_taught_from_the_tray_are_read_on_another_table(store, tmp_path):
     faces = [illustrated(number) for number in range(4)]
-    assert teach(shelf, dict(zip("abcd", cut_out(photo(in_two_rows(faces))), strict=True))) == []
+    assert teach(store, dict(zip("abcd", cut_out(photo(in_two_rows(faces))), strict=True))) == []
     reader = teaching.reader_for("ours", tmp_path)
     assert named(reader, photo(in_two_rows(faces[1:], seed=5), "oak", seed=5)) == ["b", "c", "d"]
 
 
-def test_the_back_is_seen_but_is_no_card_of_the_deck(shelf, tmp_path):
-    teach(shelf, {"a": illustrated(1), FACE_DOWN: illustrated(2)})
+def test_the_back_is_seen_but_is_no_card_of_the_deck(store, tmp_path):
+    teach(store, {"a": illustrated(1), FACE_DOWN: illustrated(2)})
     assert named(teaching.reader_for("ours", tmp_path), photo(in_two_rows([illustrated(2)]))) == [FACE_DOWN]
     assert [card.id for card in teaching.deck_named("ours", tmp_path).cards] == ["a"]
 
 
-def test_a_card_taught_again_is_read_by_its_new_face_alone(shelf, tmp_path):
-    teach(shelf, {"a": illustrated(1)})
-    teach(shelf, {"a": illustrated(2)})
-    sightings = teaching.reader_for("ours", tmp_path).read(
+def test_a_card_taught_again_is_read_by_its_new_face_alone(store, tmp_path):
+    teach(store, {"a": illustrated(1)})
+    teach(store, {"a": illustrated(2)})
+    detections = teaching.reader_for("ours", tmp_path).read(
         photo(in_two_rows([illustrated(1), illustrated(2)]))
     )
-    assert [sighting.corners[0][0] > 340 for sighting in sightings if sighting.card] == [True]
+    assert [detection.corners[0][0] > 340 for detection in detections if detection.card] == [True]
 
 
 @pytest.mark.parametrize("cache", [None, b"study 0\n"])
-def test_a_missing_or_old_cache_is_made_again_from_the_picture(shelf, tmp_path, cache):
+def test_a_missing_or_old_cache_is_made_again_from_the_picture(store, tmp_path, cache):
     fresh = teaching.from_face(Card(id="a", name="a"), illustrated(1))
-    shelf.put("ours", [replace(fresh, cache=cache)])
+    store.put("ours", [replace(fresh, cache=cache)])
     assert named(teaching.reader_for("ours", tmp_path), photo(in_two_rows([illustrated(1)]))) == ["a"]
-    assert shelf.taught("ours", "a").cache == fresh.cache
+    assert store.taught("ours", "a").cache == fresh.cache
 
 
-def test_blurred_and_blank_cards_are_warned_of(shelf):
+def test_blurred_and_blank_cards_are_warned_of(store):
     faces = {"sharp": illustrated(1), "soft": cv2.GaussianBlur(illustrated(2), (0, 0), 5)}
     faces["bare"] = np.full((350, 250, 3), 230, np.uint8)
-    assert teach(shelf, faces) == [Doubt("soft", "blurred"), Doubt("bare", "blank")]
+    assert teach(store, faces) == [TeachingWarning("soft", "blurred"), TeachingWarning("bare", "blank")]
 
 
-def test_a_card_taught_twice_is_warned_of_but_its_near_twins_are_not(shelf):
-    assert teach(shelf, {card: ordinary(card) for card in ("6S", "6C", "6H", "7S")}) == []
+def test_a_card_taught_twice_is_warned_of_but_its_near_twins_are_not(store):
+    assert teach(store, {card: ordinary(card) for card in ("6S", "6C", "6H", "7S")}) == []
     (again,) = cut_out(photo([(ordinary("6C"), corners_at(600, 300, 160, 300))]))
-    assert teach(shelf, {"again": again}) == [Doubt("again", "alike", "6C")]
+    assert teach(store, {"again": again}) == [TeachingWarning("again", "alike", "6C")]
 
 
-def test_a_photo_in_which_no_outline_shows_is_kept_and_warned_of(shelf):
+def test_a_photo_in_which_no_outline_shows_is_kept_and_warned_of(store):
     picture = cv2.copyMakeBorder(ordinary("5S")[9:-9, 9:-9], 234, 234, 184, 184, cv2.BORDER_REPLICATE)
     card = teaching.from_photo(Card(id="5S", name="5S"), picture)
-    assert teaching.teach(shelf, "ours", [card]) == [Doubt("5S", "uncut")]
+    assert teaching.teach(store, "ours", [card]) == [TeachingWarning("5S", "uncut")]
 
 
-def test_an_unknown_deck_is_refused_with_the_known_ones(shelf, tmp_path):
-    teach(shelf, {"a": illustrated(1)})
+def test_an_unknown_deck_is_refused_with_the_known_ones(store, tmp_path):
+    teach(store, {"a": illustrated(1)})
     with pytest.raises(BadInput, match="standard, spirits, ours"):
         teaching.reader_for("theirs", tmp_path)
 
 
-def test_a_deck_with_no_cards_has_no_reader(shelf, tmp_path):
-    shelf.create("ours")
+def test_a_deck_with_no_cards_has_no_reader(store, tmp_path):
+    store.create("ours")
     with pytest.raises(BadInput, match="no cards yet"):
         teaching.reader_for("ours", tmp_path)
 

@@ -5,9 +5,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from PIL import Image
 
-from companion.decks import zip_file as deck_zip
+from companion.decks import zip_file
 from companion.decks.model import Card
-from companion.decks.store import Shelf, TaughtCard
+from companion.decks.store import DeckStore, TaughtCard
 from companion.decks.zip_file import export_deck, import_deck
 from companion.errors import BadInput
 
@@ -28,15 +28,15 @@ CARDS = [
 
 @pytest.fixture
 def exported(tmp_path):
-    shelf, file = Shelf(tmp_path / "there"), io.BytesIO()
-    shelf.put("ours", CARDS)
-    export_deck(shelf, "ours", file)
+    store, file = DeckStore(tmp_path / "there"), io.BytesIO()
+    store.put("ours", CARDS)
+    export_deck(store, "ours", file)
     return file
 
 
 @pytest.fixture
-def shelf(tmp_path):
-    return Shelf(tmp_path / "here")
+def store(tmp_path):
+    return DeckStore(tmp_path / "here")
 
 
 def altered(exported, changes):
@@ -55,21 +55,21 @@ def manifest(ids, name="ours", version=1):
     return {"deck.json": json.dumps({"format": version, "name": name, "cards": cards})}
 
 
-def test_a_deck_arrives_with_its_pictures_and_meanings(exported, shelf):
-    assert import_deck(shelf, exported) == "ours"
-    assert [shelf.taught("ours", card.id) for card in shelf.deck("ours").cards] == CARDS
+def test_a_deck_arrives_with_its_pictures_and_meanings(exported, store):
+    assert import_deck(store, exported) == "ours"
+    assert [store.taught("ours", card.id) for card in store.deck("ours").cards] == CARDS
 
 
-def test_importing_never_replaces_a_deck_but_may_take_another_name(exported, shelf):
-    shelf.create("ours")
+def test_importing_never_replaces_a_deck_but_may_take_another_name(exported, store):
+    store.create("ours")
     with pytest.raises(BadInput, match="already a deck"):
-        import_deck(shelf, exported)
-    assert import_deck(shelf, exported, "theirs") == "theirs"
-    assert [len(shelf.deck(name).cards) for name in shelf.names()] == [0, 2]
+        import_deck(store, exported)
+    assert import_deck(store, exported, "theirs") == "theirs"
+    assert [len(store.deck(name).cards) for name in store.names()] == [0, 2]
 
 
-def test_no_name_in_a_zip_reaches_the_file_system(exported, shelf, tmp_path):
-    import_deck(shelf, altered(exported, {"../escaped.jpg": jpeg()} | manifest("ab", name="../escaped")))
+def test_no_name_in_a_zip_reaches_the_file_system(exported, store, tmp_path):
+    import_deck(store, altered(exported, {"../escaped.jpg": jpeg()} | manifest("ab", name="../escaped")))
     assert {file.name for file in tmp_path.rglob("*") if file.is_file()} == {"decks.sqlite"}
 
 
@@ -88,18 +88,18 @@ def test_no_name_in_a_zip_reaches_the_file_system(exported, shelf, tmp_path):
         ({"faces/2.jpg": bytes(6_000_000)}, "larger than 5 MB"),
     ],
 )
-def test_a_faulty_zip_is_refused_whole_with_its_cause(exported, shelf, changes, cause):
+def test_a_faulty_zip_is_refused_whole_with_its_cause(exported, store, changes, cause):
     with pytest.raises(BadInput, match=cause):
-        import_deck(shelf, altered(exported, changes))
-    assert shelf.names() == []
+        import_deck(store, altered(exported, changes))
+    assert store.names() == []
 
 
-def test_a_zip_that_was_cut_short_is_refused(exported, shelf):
+def test_a_zip_that_was_cut_short_is_refused(exported, store):
     with pytest.raises(BadInput, match="damaged"):
-        import_deck(shelf, io.BytesIO(exported.getvalue()[:-40]))
+        import_deck(store, io.BytesIO(exported.getvalue()[:-40]))
 
 
-def test_a_zip_that_unpacks_to_too_much_is_refused(exported, shelf, monkeypatch):
-    monkeypatch.setattr(deck_zip, "MAX_MEGABYTES", 1)
+def test_a_zip_that_unpacks_to_too_much_is_refused(exported, store, monkeypatch):
+    monkeypatch.setattr(zip_file, "MAX_MEGABYTES", 1)
     with pytest.raises(BadInput, match="unpacks to more"):
-        import_deck(shelf, altered(exported, {"padding": bytes(2_000_000)}))
+        import_deck(store, altered(exported, {"padding": bytes(2_000_000)}))

@@ -30,7 +30,7 @@ def doctor(data, *options):
 
 
 def do(box, name, /, **fields):
-    box.writer.ask(lambda table: table.obey(Command(do=name, **fields)))
+    box.queue.call(lambda table: table.execute(Command(do=name, **fields)))
 
 
 @pytest.fixture
@@ -126,7 +126,7 @@ def test_during_a_game_it_takes_no_look_and_gives_no_signal(birds, tmp_path, hea
     show(tmp_path / "camera", tray_of(1))
     with open_box(birds, f"folder:{tmp_path / 'camera'}", "lgpio") as box:
         do(box, "start", game="infected", role="Owl")
-        monkeypatch.setattr(box.watcher, "look", lambda whole: pytest.fail("it looked"))
+        monkeypatch.setattr(box.camera_loop, "look", lambda whole: pytest.fail("it looked"))
         checkup = examine(box)
         assert (checkup.to_try, "does not look" in str(checkup), "Owl" in str(checkup)) == ([], True, False)
         assert [one.verdict for one in checkup.findings if one.topic == "Camera"] == ["note"]

@@ -34,7 +34,7 @@ class Host:
 
     @property
     def tables(self):
-        return self.box.writer.ask(lambda table: table.keeper.journal.tables(most=1000))
+        return self.box.queue.call(lambda table: table.handler.journal.tables(most=1000))
 
     def page(self, path="/"):
         reply = self.tablet.get(path)

@@ -5,8 +5,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from companion.decks.store import Shelf
-from companion.packs.store import Library
+from companion.decks.store import DeckStore
+from companion.packs.store import PackStore
 from companion.storage.settings import change_settings
 from tests.packing import PASS, encounter, files_of
 from tests.taught_decks import shelve
@@ -31,7 +31,7 @@ def zipped(files):
 
 def furnished(host):
     shelve(host.box.data, "Birds", Owl=1, Wren=2)
-    Library(host.box.data).add(PACK)
+    PackStore(host.box.data).add(PACK)
     host.tablet.post("/packs/choose", json={"name": "trial"})
     host.seat("Dee", "Eli").do("deck", name="Birds").do("grant", as_="blessing", card="Owl", player="Dee")
     return host.seat().do("deck", name="standard").do("journey").do("depart")
@@ -45,9 +45,13 @@ def test_games_decks_and_packs_come_back_on_another_box(start, tmp_path):
         assert new.do("undo").view == old.do("undo").view
         assert new.do("open", table=1).view == old.do("open", table=1).view
         assert (
-            Shelf(new.box.data).taught("Birds", "Owl").face == Shelf(old.box.data).taught("Birds", "Owl").face
+            DeckStore(new.box.data).taught("Birds", "Owl").face
+            == DeckStore(old.box.data).taught("Birds", "Owl").face
         )
-        assert (Library(new.box.data).readable(), Library(new.box.data).chosen) == ({"trial": PACK}, "trial")
+        assert (PackStore(new.box.data).readable(), PackStore(new.box.data).chosen) == (
+            {"trial": PACK},
+            "trial",
+        )
 
 
 def test_a_restore_replaces_nothing_and_a_second_one_adds_nothing(start, tmp_path):
@@ -55,14 +59,14 @@ def test_a_restore_replaces_nothing_and_a_second_one_adds_nothing(start, tmp_pat
         backup = furnished(old).backup()
     with start(tmp_path / "new") as new:
         shelve(new.box.data, "Birds", Rook=3)
-        Library(new.box.data).add(files_of())
+        PackStore(new.box.data).add(files_of())
         view = new.seat("Zed", "Yan").do("give", player="Zed", item="key").view
         assert "'Birds (2)'" in new.restore(backup).json["notes"][0]
         again = new.restore(backup).json
         assert (again["added"], again["already_here"], len(new.tables)) == ({}, 4, 3)
         assert "Already on this box: 4 saved tables, decks or packs." in again["html"]
         assert [card.id for card in new.box.decks.named("Birds").cards] == ["Rook"]
-        assert Library(new.box.data).readable() == {"trial": files_of(), "trial-2": PACK}
+        assert PackStore(new.box.data).readable() == {"trial": files_of(), "trial-2": PACK}
         assert new.view == view
     with start(tmp_path / "new") as new:
         assert new.view == view
@@ -107,7 +111,7 @@ def test_two_games_with_other_secrets_and_seeds_give_the_same_download(start, tm
 
 def test_a_download_does_not_tell_the_lots_of_an_unfinished_journey(start, tmp_path):
     def lots(host):
-        return host.box.writer.ask(lambda table: table.keeper.position.state.journey.lots)
+        return host.box.queue.call(lambda table: table.handler.position.state.journey.lots)
 
     with start() as old, start(tmp_path / "new") as new:
         backup = old.seat(*"ABCDEFGHIJ").do("journey").backup()
@@ -166,7 +170,7 @@ def test_what_is_not_a_whole_backup_is_refused_in_a_sentence_and_changes_nothing
         for cause, spoil in NOT_BACKUPS.items():
             reply = new.restore(spoil(backup))
             assert (reply.status_code, cause in reply.json["error"]) == (400, True), (cause, reply.json)
-        assert (new.tables, new.box.decks.taught, Library(new.box.data).names()) == ([], {}, [])
+        assert (new.tables, new.box.decks.taught, PackStore(new.box.data).names()) == ([], {}, [])
 
 
 def test_no_name_in_a_backup_reaches_the_disk_and_a_senseless_game_is_left_out(start, tmp_path):

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from companion.camera import retrying as feed
+from companion.camera import retrying
 from companion.cli.bootstrap import open_box
 from tests.faults.conftest import Host
 from tests.hardware.fake_picamera2 import Rig
@@ -19,7 +19,7 @@ FAULTS = {
 def rig(monkeypatch):
     rig = Rig()
     monkeypatch.setitem(sys.modules, "picamera2", rig)
-    monkeypatch.setattr(feed, "RETRY_SECONDS", [0.05])
+    monkeypatch.setattr(retrying, "RETRY_SECONDS", [0.05])
     return rig
 
 

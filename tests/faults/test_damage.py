@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from companion.backup import scheduler as caretaker
+from companion.backup import scheduler as backups
 from companion.backup.scheduler import backups_in
 from companion.errors import BadInput
 from tests.taught_decks import eventually
@@ -70,7 +70,7 @@ def test_after_a_power_cut_the_log_is_set_aside_too_and_untouched(start, data, t
     log = (data / "journal.sqlite-wal").read_bytes()
     (data / "journal.sqlite").write_bytes(HARMS[harm]((data / "journal.sqlite").read_bytes()))
     with start() as host:
-        eventually(lambda: host.box.caretaker.damaged)
+        eventually(lambda: host.box.backups.damaged)
         host.seat()
     assert len(log) > PAGE
     assert (data / "damaged/1/journal.sqlite-wal").read_bytes() == log
@@ -81,9 +81,9 @@ def test_damage_in_play_costs_the_table_in_play_nothing(start, data, harm):
     with start() as host:
         two_evenings(host)
     with start() as host:
-        host.box.caretaker.step()
+        host.box.backups.step()
         view, secrets = host.do("give", player="Dee", item="rope").view, host.page("/secrets")
-        host.box.writer.ask(lambda table: table.keeper.journal.connection.execute("PRAGMA shrink_memory"))
+        host.box.queue.call(lambda table: table.handler.journal.connection.execute("PRAGMA shrink_memory"))
         (data / "journal.sqlite").write_bytes(HARMS[harm]((data / "journal.sqlite").read_bytes()))
         assert host.send("open", table=1).status_code == 507
         eventually(lambda: "See what can be restored" in host.page())
@@ -145,11 +145,11 @@ def test_a_journal_from_a_newer_version_is_not_taken_for_damage(start, data):
 def test_automatic_backups_stay_few_and_a_restart_pushes_none_out(start, data):
     with start() as host:
         for _ in range(8):
-            host.seat().box.caretaker.step(hurry=True)
+            host.seat().box.backups.step(hurry=True)
     kept = backups_in(data)
     with start():
         pass
-    assert (len(kept), backups_in(data)) == (caretaker.KEPT, kept)
+    assert (len(kept), backups_in(data)) == (backups.KEPT, kept)
 
 
 def test_a_backup_waits_for_a_lull_but_not_for_ever(start, data, monkeypatch):
@@ -157,12 +157,12 @@ def test_a_backup_waits_for_a_lull_but_not_for_ever(start, data, monkeypatch):
     monkeypatch.setattr("companion.cli.bootstrap.time", type("Time", (), {"monotonic": lambda: now[0]}))
 
     def backups_at(seconds, moving):
-        host.box.caretaker.step()
-        with host.box.caretaker._stepping:
+        host.box.backups.step()
+        with host.box.backups._stepping:
             now[0] = seconds
             if moving:
                 host.seat()
-        host.box.caretaker.step()
+        host.box.backups.step()
         return len(backups_in(data))
 
     with start() as host:
@@ -178,7 +178,7 @@ def test_a_tap_does_not_wait_for_a_backup(start, monkeypatch):
 
     replies = []
     with start() as host, monkeypatch.context() as patch:
-        host.box.caretaker.step()
-        patch.setattr(caretaker, "require_sound", tap_meanwhile)
-        host.seat().box.caretaker.step(hurry=True)
+        host.box.backups.step()
+        patch.setattr(backups, "require_sound", tap_meanwhile)
+        host.seat().box.backups.step(hurry=True)
         assert replies[0] == 200

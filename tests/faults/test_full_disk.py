@@ -11,8 +11,8 @@ DEAL = {"Ana": "QS", "Bo": "2H", "Cy": "3H"}
 
 
 def limit_pages(host, most):
-    host.box.writer.ask(
-        lambda table: table.keeper.journal.connection.execute(f"PRAGMA max_page_count={most}")
+    host.box.queue.call(
+        lambda table: table.handler.journal.connection.execute(f"PRAGMA max_page_count={most}")
     )
 
 
@@ -39,7 +39,7 @@ def test_a_move_with_no_room_is_refused_whole_and_can_be_made_when_there_is_room
         assert "disk is full" not in host.page()
     with start() as host:
         assert host.view == after
-        assert not host.box.caretaker.damaged
+        assert not host.box.backups.damaged
 
 
 def test_on_a_real_small_disk_in_play_and_at_the_start(tmp_path):
@@ -90,6 +90,6 @@ def on_a_small_disk(start, tmp_path):
         eventually(lambda: host.tablet.get("/api/health").json["storage"]["ok"])
         assert host.do("grant", as_="curse").backup().startswith(b"PK")
     with start(data) as host:
-        assert (host.view["curses"], host.box.caretaker.damaged) == (2, [])
+        assert (host.view["curses"], host.box.backups.damaged) == (2, [])
     with start(tmp_path / "elsewhere") as host:
         assert host.restore(backup).json["added"] == {"saved table": 1}

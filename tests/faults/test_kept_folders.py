@@ -8,7 +8,7 @@ import pytest
 
 from companion.decks.teaching import reader_for
 from companion.engine.table import Table
-from companion.packs.store import Library
+from companion.packs.store import PackStore
 from companion.vision.pictures import decode_picture
 from tests.made_up_decks import corners_at, photo
 from tests.playing import outcome_of_the_last_move, sitting
@@ -40,14 +40,14 @@ def holds_everything(host, expected):
             "slot": None
         }
         assert bool(view["slot"]) == bool(kept["view"]["slot"])
-        assert as_far_as(kept["secrets"], host.box.writer.ask(Table.secrets)) == kept["secrets"]
+        assert as_far_as(kept["secrets"], host.box.queue.call(Table.secrets)) == kept["secrets"]
         for path in "/", "/table", "/chronicle", "/saved", "/slots":
             host.page(path)
         host.do(**kept["then"])
         while host.box.broadcast.latest.undoable:
             host.do("undo")
-    library, birds = Library(host.box.data), expected["birds"]
-    assert "trial" in library.read(library.chosen).pack.encounters
+    packs, birds = PackStore(host.box.data), expected["birds"]
+    assert "trial" in packs.read(packs.chosen).pack.encounters
     # The kept faces, since each OpenCV letters the made-up cards in its own way.
     faces = [decode_picture(host.box.decks.face("Birds", bird), bird) for bird in birds]
     tray = photo([(face, corners_at(*place, height=260)) for face, place in zip(faces, PLACES, strict=False)])

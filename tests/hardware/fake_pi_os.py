@@ -7,10 +7,10 @@ import threading
 from contextlib import contextmanager
 from pathlib import Path
 
-from hardware.system import helper_socket as hatch
+from hardware.system import helper_socket
 from hardware.system.pi_os import CommandFailed, PiOs
 from hardware.system.profiles import HOTSPOT
-from hardware.system.root_helper import Steward
+from hardware.system.root_helper import RootHelper
 
 CABLE = "00000000-0000-4000-8000-000000000001"
 
@@ -32,7 +32,7 @@ class FakePi:
         self.reload()
         if str(HOTSPOT) in self.profiles:
             self.connect(str(HOTSPOT))
-        self.steward = Steward(PiOs(self.root, self.run), self.root / "identity.json", board, self.sleep)
+        self.steward = RootHelper(PiOs(self.root, self.run), self.root / "identity.json", board, self.sleep)
         return self
 
     def sleep(self, seconds):
@@ -107,10 +107,10 @@ class FakePi:
         with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as listener:
             listener.bind(f"{folder}/hatch")
             listener.listen()
-            server = threading.Thread(target=hatch.serve, args=(listener, self.steward.attend))
+            server = threading.Thread(target=helper_socket.serve, args=(listener, self.steward.handle))
             server.start()
             try:
-                yield hatch.Hatch(Path(folder, "hatch"))
+                yield helper_socket.HelperSocket(Path(folder, "hatch"))
             finally:
                 listener.shutdown(socket.SHUT_RDWR)
                 server.join()

@@ -6,7 +6,7 @@ import pytest
 
 from companion.vision import pictures
 from hardware.cameras import CameraError
-from hardware.cameras.folder import EMPTY_VIEW, LONGEST_SIDE, WRITING_SECONDS, FolderCamera
+from hardware.cameras.folder import EMPTY_VIEW, MAX_SIDE, WRITING_SECONDS, FolderCamera
 
 
 class Folder:
@@ -88,8 +88,8 @@ def test_a_huge_picture_is_refused_in_a_sentence_until_another_comes(folder, mon
 
 
 def test_a_large_photo_is_kept_at_a_cameras_size(folder):
-    folder.put("a.jpg", 1, size=(100, 2 * LONGEST_SIDE))
-    assert folder.camera.capture().shape == (50, LONGEST_SIDE, 3)
+    folder.put("a.jpg", 1, size=(100, 2 * MAX_SIDE))
+    assert folder.camera.capture().shape == (50, MAX_SIDE, 3)
 
 
 def test_a_missing_folder_is_an_error(tmp_path):

@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from companion.errors import BadInput
-from hardware.system.helper_socket import Hatch
+from hardware.system.helper_socket import HelperSocket
 from hardware.system.pi_os import CommandFailed, run
 from hardware.system.profiles import HOTSPOT, id_of
-from hardware.system.requests import Report, errand_from
+from hardware.system.requests import Report, parse_request
 from tests.hardware.fake_pi_os import CABLE, FakePi
 
 
@@ -20,7 +20,7 @@ def pi(tmp_path):
 
 def ask(pi, do, **fields):
     answers = []
-    pi.steward.attend(errand_from(json.dumps({"do": do, **fields}).encode()), answers.append)
+    pi.steward.handle(parse_request(json.dumps({"do": do, **fields}).encode()), answers.append)
     [answer] = answers
     return answer
 
@@ -122,7 +122,7 @@ def test_during_a_trial_other_changes_wait_but_reports_and_shutting_down_do_not(
 @pytest.mark.parametrize("errand", [{"do": "new_password"}, {"do": "rename", "name": "attic"}])
 def test_the_answer_goes_out_before_the_hotspot_changes(pi, errand):
     before, at_the_answer = pi.on_air, []
-    pi.steward.attend(errand_from(json.dumps(errand).encode()), lambda _: at_the_answer.append(pi.on_air))
+    pi.steward.handle(parse_request(json.dumps(errand).encode()), lambda _: at_the_answer.append(pi.on_air))
     assert at_the_answer == [before]
     assert pi.on_air == (status(pi).name, status(pi).hotspot_password) != before
 
@@ -177,11 +177,11 @@ def test_the_country_comes_first(pi):
 )
 def test_a_bad_errand_gets_one_sentence(errand, cause):
     with pytest.raises(BadInput, match=cause):
-        errand_from(json.dumps(errand).encode())
+        parse_request(json.dumps(errand).encode())
 
 
 def test_the_hatch_carries_answers_and_the_steward_checks_for_itself(pi):
-    unchecked = type(errand_from(b'{"do": "rename", "name": "a"}')).model_construct(name="$(x)")
+    unchecked = type(parse_request(b'{"do": "rename", "name": "a"}')).model_construct(name="$(x)")
     with pi.open_hatch() as hatch:
         assert hatch.ask(Report()).status.hotspot_in_use
         with pytest.raises(BadInput, match="letters and digits"):
@@ -190,7 +190,7 @@ def test_the_hatch_carries_answers_and_the_steward_checks_for_itself(pi):
 
 def test_a_steward_that_is_gone_gets_one_sentence(tmp_path):
     with pytest.raises(BadInput, match="does not answer"):
-        Hatch(tmp_path / "none").ask(Report())
+        HelperSocket(tmp_path / "none").ask(Report())
 
 
 def test_a_command_that_fails_gives_its_first_line():

@@ -6,7 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 
 from companion.errors import BadInput
-from companion.packs.files import MOST_BYTES, MOST_FILES, builtin_files, files_in, unzipped, zipped
+from companion.packs.files import MAX_BYTES, MAX_FILES, builtin_files, files_in, unzipped, zipped
 from companion.packs.loader import builtin_pack, read_pack
 from companion.packs.problems import BrokenPack
 from tests.packing import FAIL, HEAD, PASS, encounter, files_of, pack_of, write_pack
@@ -127,7 +127,7 @@ def test_a_link_out_of_the_folder_is_not_followed(tmp_path, link):
         files_in(folder)
 
 
-@pytest.mark.parametrize("members", [[MOST_BYTES + 1], [0] * MOST_FILES], ids=["size", "count"])
+@pytest.mark.parametrize("members", [[MAX_BYTES + 1], [0] * MAX_FILES], ids=["size", "count"])
 def test_a_zip_past_the_limits_is_refused(members):
     buffer = io.BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:

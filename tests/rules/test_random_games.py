@@ -12,10 +12,10 @@ from tests.random_play import CARDS, accepts, do, held, random_players, send, st
 pytestmark = pytest.mark.soak
 
 ROUNDS_AN_EVENING = 4
-LONGEST_GAME = 2000
+MAX_GAME = 2000
 
 
-def evenings(how_many):
+def history(how_many):
     for seed in range(how_many):
         rng = Random(seed)
         with sitting("ABCDEFGHIJ"[: rng.choice([1, 3, 3, 4, 4, 5, 6, 10])], secret=str(seed)) as table:
@@ -28,7 +28,7 @@ def evenings(how_many):
 
 
 def state_of(table):
-    return table.table.keeper.position.state
+    return table.table.handler.position.state
 
 
 def assert_sound(table):
@@ -61,7 +61,7 @@ def cards_of(players):
 
 def play_honestly(rng, table, players):
     send(table, players.start)
-    for _ in range(LONGEST_GAME):
+    for _ in range(MAX_GAME):
         meddle(rng, table, cards_of(players))
         if not (command := players.move(table.view)):
             return
@@ -130,7 +130,7 @@ CHECKS = {"infected": check_infected, "assassin": check_assassin, "cells": check
 
 def test_honest_games_end_as_the_real_cards_say_and_book_their_rewards_once(how_many):
     seen = set()
-    for rng, table in evenings(how_many(sample=40, whole=750)):
+    for rng, table in history(how_many(sample=40, whole=750)):
         escapes = Counter()
         for _ in range(ROUNDS_AN_EVENING):
             before, players = table.view, random_players(rng, table.view)
@@ -164,7 +164,7 @@ def ways_forward(view, cards):
 
 
 def test_no_game_locks_however_carelessly_it_is_recorded(how_many):
-    for rng, table in evenings(how_many(sample=40, whole=750)):
+    for rng, table in history(how_many(sample=40, whole=750)):
         for _ in range(ROUNDS_AN_EVENING):
             players = random_players(rng, table.view)
             if players.name == "assassin" and rng.random() < 0.2:

@@ -10,7 +10,7 @@ import numpy as np
 from companion.decks.art.ordinary import ordinary_picture
 from companion.decks.standard import STANDARD
 from companion.vision.crop import Crop
-from companion.vision.detection import Sighting
+from companion.vision.detection import Detection
 from companion.vision.tracker import Tracker
 
 WIDTH, HEIGHT = 960, 720
@@ -86,7 +86,7 @@ class Stage:
 
     def read(self, _picture):
         self.readings += 1
-        sightings = []
+        detections = []
         for card, pose in self.cards.items():
             hidden = self._share_hidden(pose)
             if hidden < 0.6 and self.lamp > 0.2:
@@ -94,8 +94,8 @@ class Stage:
                 if self.rng.random() < self.error_rate:
                     name = self.rng.choice([None, f"misread {self.readings}"])
                 corners = pose.corners + np.reshape([self.rng.gauss(0, 1.5) for _ in range(8)], (4, 2))
-                sightings.append(Sighting(name, 1.0, tuple(map(tuple, corners))))
-        return sightings
+                detections.append(Detection(name, 1.0, tuple(map(tuple, corners))))
+        return detections
 
     def _share_hidden(self, pose):
         grid = np.stack(np.meshgrid(*[np.linspace(-0.45, 0.45, 7)] * 2), axis=-1).reshape(-1, 2) * CARD

@@ -46,5 +46,5 @@ def test_cards_that_are_simply_very_white_are_not_glare():
 
 def test_small_cards_are_too_far(stage):
     picture = cv2.resize(stage.frame(), None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA)
-    sightings = [replace(seen, corners=np.multiply(seen.corners, 0.4)) for seen in stage.read(None)]
-    assert advise(picture, sightings) == ["too far"]
+    detections = [replace(seen, corners=np.multiply(seen.corners, 0.4)) for seen in stage.read(None)]
+    assert advise(picture, detections) == ["too far"]

@@ -1,11 +1,11 @@
 import numpy as np
 
-from companion.vision.detection import Sighting
+from companion.vision.detection import Detection
 from companion.vision.drawing import NAMED, UNNAMED, outlined
 
 
 def card_at(left, name):
-    return Sighting(name, 1.0, ((left, 20), (left + 100, 20), (left + 100, 160), (left, 160)))
+    return Detection(name, 1.0, ((left, 20), (left + 100, 20), (left + 100, 160), (left, 160)))
 
 
 def test_named_and_unnamed_cards_are_outlined_in_different_colours_on_a_copy():

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import pytest
 
-from companion.cli import bootstrap as assembly
+from companion.cli import bootstrap
 from companion.rules.games.assassin import Assassin
 from companion.rules.scene import Cue
 from tests.hardware.recording import Recording
@@ -30,8 +30,8 @@ class Witness(logging.Handler):
         self.box, self.pins = box, pins
         self.client = create_app(box, Pairing(Keys(code="RAVEN7"), box.table.now)).test_client()
         self.replies, self.logs, self.events = [], [], []
-        box.watcher.step()  # the tray's first report would otherwise come at a time of its own
-        box.writer.ask(lambda table: table.listeners.append(self.events.append))
+        box.camera_loop.step()  # the tray's first report would otherwise come at a time of its own
+        box.queue.call(lambda table: table.listeners.append(self.events.append))
 
     def emit(self, record):
         self.logs.append(record.getMessage())
@@ -59,7 +59,7 @@ class Witness(logging.Handler):
                 self.pins.advance(0.1)
                 table.tick()
 
-        self.box.writer.ask(pass_time)
+        self.box.queue.call(pass_time)
 
     def seen(self):
         seen = {url: self.client.get(url, headers=GM).text for url in PAGES}
@@ -75,12 +75,12 @@ class Witness(logging.Handler):
 def witnessed(data, secret):
     with Recording(has_lantern=False) as pins, ExitStack() as stack:
         with patch.multiple(
-            assembly,
+            bootstrap,
             open_panel=lambda *_: pins.panel,
             time=SimpleNamespace(monotonic=lambda: pins.now),
             secrets=SimpleNamespace(token_hex=lambda: secret),
         ):
-            box = stack.enter_context(assembly.open_box(data, "none", "mock"))
+            box = stack.enter_context(bootstrap.open_box(data, "none", "mock"))
         yield Witness(box, pins)
 
 
@@ -116,7 +116,7 @@ class Twins:
         self.send(do("give", player="C", item="mask"))
 
     def secrets(self, field):
-        return [getattr(witness.box.table.keeper.position.state.game, field) for witness in self.both]
+        return [getattr(witness.box.table.handler.position.state.game, field) for witness in self.both]
 
     def pass_the_lantern(self):
         """Every other player uses the button, and the rest the tablet."""

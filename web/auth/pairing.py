@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from companion.errors import BadInput
 from companion.files import write_whole
-from companion.storage.quarantine import moved_aside
+from companion.storage.quarantine import quarantine
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is taken for another
 MINUTE = 60
 # One guesser is stopped well before they could use up everyone else's tries.
 WRONG_FROM_ONE, WRONG_FROM_ALL = 10, 19
-WELCOME_MINUTES = 3
+PAIRING_WINDOW_MINUTES = 3
 
 
 class Keys(BaseModel):
@@ -59,7 +59,7 @@ def keys_in(data: Path, board: str | None = None) -> Keys:
     try:
         keys = read_keys(path) if path.exists() else None
     except DamagedKeys:
-        folder = moved_aside([path], data, prefix="pairing-")
+        folder = quarantine([path], data, prefix="pairing-")
         log.warning("%s was damaged, and is set aside in %s. Pair again with the new code.", path, folder)
     return keys if keys and board in (None, keys.board) else _new_keys_in(data, board)
 
@@ -78,7 +78,7 @@ class Pairing:
     def __init__(self, keys: Keys, now: Callable[[], float], given_code: str | None = None) -> None:
         self._given = {"code": given_code} if given_code else {}
         self.keys = keys.model_copy(update=self._given)
-        self._welcome_ends = -inf
+        self._window_ends = -inf
         self._now = now
         self._wrong: deque[tuple[float, str]] = deque()
         self._lock = threading.Lock()
@@ -112,19 +112,19 @@ class Pairing:
         """The code goes too, or whoever saw it could pair again. One given with --code stays."""
         with self._lock:
             self.keys = _new_keys_in(data, self.keys.board).model_copy(update=self._given)
-            self._welcome_ends = -inf
+            self._window_ends = -inf
 
     @property
-    def welcoming(self) -> bool:
-        return self._now() < self._welcome_ends
+    def pairing_window_open(self) -> bool:
+        return self._now() < self._window_ends
 
-    def welcome_one(self) -> None:
+    def open_pairing_window(self) -> None:
         """Lets the next tablet that asks pair without the code."""
-        self._welcome_ends = self._now() + WELCOME_MINUTES * MINUTE
+        self._window_ends = self._now() + PAIRING_WINDOW_MINUTES * MINUTE
 
-    def take_the_welcome(self) -> bool:
+    def claim_pairing_window(self) -> bool:
         with self._lock:
-            welcome, self._welcome_ends = self.welcoming, -inf
+            welcome, self._window_ends = self.pairing_window_open, -inf
             return welcome
 
 

@@ -9,7 +9,7 @@ from web.play.screens import Screens
 from web.server.bodies import sent
 
 
-class Knock(BaseModel, coerce_numbers_to_str=True):
+class PairingForm(BaseModel, coerce_numbers_to_str=True):
     code: str = ""
 
 
@@ -20,18 +20,18 @@ def routes(guard: Guard, screens: Screens) -> Blueprint:
     def form() -> Response | str:
         if guard.is_paired():
             return redirect("/")
-        return screens.render("auth/pair.html", welcoming=guard.pairing.welcoming)
+        return screens.render("auth/pair.html", pairing_window_open=guard.pairing.pairing_window_open)
 
     @pair.post("/pair")
     def with_code() -> Response:
         guard.require_own_page()
-        guard.require_code(sent(Knock).code)
+        guard.require_code(sent(PairingForm).code)
         return guard.pair(jsonify(go="/"))
 
     @pair.post("/pair/button")
     def by_the_button() -> Response:
         guard.require_own_page()
-        if not guard.pairing.take_the_welcome():
+        if not guard.pairing.claim_pairing_window():
             abort(
                 401, "The time has run out, or another tablet was first. Power up with the button held again."
             )

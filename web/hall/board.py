@@ -8,15 +8,15 @@ from jinja2 import StrictUndefined
 from pydantic import BaseModel, ValidationError
 
 from companion.convention.hall.board import Board, TooSoon, free_next, needs_someone
-from companion.convention.hall.messages import LONGEST_ANNOUNCEMENT
+from companion.convention.hall.messages import MAX_ANNOUNCEMENT
 from companion.rules.games import GAMES
 from companion.text.words import builtin_words
-from web.app import LARGEST_REQUEST, reply_as_we_do
+from web.app import MAX_REQUEST_BYTES, add_error_replies
 from web.auth.pairing import Pairing, TooManyGuesses
 from web.play import assets
 
 if TYPE_CHECKING:
-    from companion.convention.hall.connection import Link
+    from companion.convention.hall.connection import BrokerConnection
 
 
 class Order(BaseModel):
@@ -24,14 +24,14 @@ class Order(BaseModel):
     text: str = ""
 
 
-def create_board(board: Board, link: "Link", pairing: Pairing) -> Flask:
-    app = Flask(__name__)
-    app.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+def create_board(board: Board, link: "BrokerConnection", pairing: Pairing) -> Flask:
+    app = Flask("web")
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.add_template_filter(lambda seconds: ceil(seconds / 60), "minutes")
     app.register_blueprint(assets.fonts())
-    reply_as_we_do(app)
+    add_error_replies(app)
     titles = {name: builtin_words().say(f"{name}.title") for name in GAMES}
     titles |= {"tale": "An encounter", "journey": "A journey"}
 
@@ -47,7 +47,7 @@ def create_board(board: Board, link: "Link", pairing: Pairing) -> Flask:
             link=link,
             titles=titles,
             GAMES=(),
-            LONGEST_ANNOUNCEMENT=LONGEST_ANNOUNCEMENT,
+            MAX_ANNOUNCEMENT=MAX_ANNOUNCEMENT,
         )
 
     def order() -> Order:

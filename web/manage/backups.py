@@ -7,16 +7,16 @@ from collections.abc import Callable
 
 from flask import Blueprint, Response, abort, jsonify, request
 
-from companion.backup.archive import MOST_MEGABYTES, MOST_MEMBERS, MOST_UNPACKED_MEGABYTES
+from companion.backup.archive import MAX_MEGABYTES, MAX_MEMBERS, MAX_UNPACKED_MEGABYTES
 from companion.backup.download import backup_of
 from companion.backup.restore import Report, recover, restore
 from companion.backup.scheduler import KEPT, backups_in
 from companion.cli.running_box import Box
-from companion.packs.store import Library
+from companion.packs.store import PackStore
 from web.play.screens import Screens
 from web.server.bodies import uploaded
 
-LIMITS = {"megabytes": MOST_MEGABYTES, "unpacked": MOST_UNPACKED_MEGABYTES, "files": MOST_MEMBERS}
+LIMITS = {"megabytes": MAX_MEGABYTES, "unpacked": MAX_UNPACKED_MEGABYTES, "files": MAX_MEMBERS}
 
 
 def routes(box: Box, screens: Screens) -> Blueprint:
@@ -35,11 +35,11 @@ def routes(box: Box, screens: Screens) -> Blueprint:
 
     @backups.get("")
     def page() -> str:
-        library = Library(box.data)
+        packs = PackStore(box.data)
         return screens.render(
             "manage/backups/page.html",
-            has_a_good_one=any(map(backups_in, box.caretaker.damaged)),
-            unreadable_packs=sorted(set(library.names()) - set(library.readable())),
+            has_a_good_one=any(map(backups_in, box.backups.damaged)),
+            unreadable_packs=sorted(set(packs.names()) - set(packs.readable())),
             kept=len(backups_in(box.data)),
             KEPT=KEPT,
             limits=LIMITS,
@@ -48,7 +48,7 @@ def routes(box: Box, screens: Screens) -> Blueprint:
     @backups.get("/download")
     def download() -> Response:
         with_secrets = request.args.get("secrets") == "yes"
-        if box.table.keeper.journal.cramped:
+        if box.table.handler.journal.cramped:
             abort(507, "The disk was full when the box started. Make a little room, and try again.")
         name = f"table-companion-backup{'-with-secrets' * with_secrets}.zip"
         attachment = {"Content-Disposition": f"attachment; filename={name}"}
@@ -57,23 +57,23 @@ def routes(box: Box, screens: Screens) -> Blueprint:
 
     @backups.post("/restore")
     def restore_an_upload() -> Response:
-        with uploaded(MOST_MEGABYTES, box.data) as file:
+        with uploaded(MAX_MEGABYTES, box.data) as file:
             return reported(lambda: restore(box, file))
 
     @backups.post("/recover")
     def take_up_the_offer() -> Response:
-        if not box.caretaker.damaged:
+        if not box.backups.damaged:
             abort(409, "No damaged games are waiting to be brought back.")
         return reported(lambda: recover(box))
 
     @backups.post("/decline")
     def turn_it_down() -> Response:
-        box.caretaker.settle()
+        box.backups.settle()
         return jsonify(go="/")
 
     @backups.app_errorhandler(sqlite3.DatabaseError)
     def unreadable(error: sqlite3.DatabaseError) -> tuple[Response, int]:
-        box.caretaker.suspect()
+        box.backups.suspect()
         return jsonify(error="The saved games cannot be read just now: see Menu, Backups."), 507
 
     @backups.app_errorhandler(OSError)

@@ -5,7 +5,7 @@ from random import Random
 from flask import Blueprint, Response, abort, jsonify
 from pydantic import BaseModel
 
-from companion.camera.setup import Viewfinder
+from companion.camera.setup import CameraSetup
 from companion.cli.running_box import Box
 from companion.vision.crop import Crop
 from companion.vision.detection import Point
@@ -22,7 +22,7 @@ class TrayCorners(BaseModel):
 
 def routes(box: Box, screens: Screens) -> Blueprint:
     camera = Blueprint("camera", __name__, url_prefix="/camera")
-    viewfinder = Viewfinder(box)
+    camera_setup = CameraSetup(box)
 
     @camera.get("")
     def page() -> str:
@@ -31,27 +31,27 @@ def routes(box: Box, screens: Screens) -> Blueprint:
 
     @camera.get("/<any(whole, tray):part>.jpg")
     def picture(part: str) -> Response:
-        frame = viewfinder.look(whole=part == "whole")
+        frame = camera_setup.look(whole=part == "whole")
         return Response(Preview(frame, Crop(), ()).jpeg, mimetype="image/jpeg")
 
     @camera.get("/test")
     def test_read() -> str:
-        return screens.render("manage/camera/test_read.html", test=viewfinder.test_read())
+        return screens.render("manage/camera/test_read.html", test=camera_setup.test_read())
 
     @camera.post("/tray")
     def set_tray() -> Response:
-        return jsonify(corners=viewfinder.set_tray(sent(TrayCorners).corners))
+        return jsonify(corners=camera_setup.set_tray(sent(TrayCorners).corners))
 
     @camera.post("/lock")
     def lock() -> Response:
-        viewfinder.lock()
+        camera_setup.lock()
         return jsonify()
 
     @camera.post("/demo")
     def lay_some_cards() -> Response:
         if box.demo is None:
             abort(409, "The camera in use is not the demo table.")
-        viewfinder.require_leave()
+        camera_setup.require_free()
         cards = [card.id for card in box.table.deck.cards]
         box.demo.lay(Random().sample(cards, min(DEMO_CARDS, len(cards))))
         return jsonify()

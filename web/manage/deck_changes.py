@@ -23,10 +23,10 @@ def changing(box: Box, deck: str | None = None) -> Iterator[None]:
         yield
     finally:
         box.decks.reload()
-        box.writer.ask(Table.publish)
+        box.queue.call(Table.publish)
 
 
-def require_unused(box: Box, deck: str) -> None:
+def require_deck_unused(box: Box, deck: str) -> None:
     if _state(box).deck == deck and deck in box.decks.taught:
         raise Refused("The table is playing with this deck. Choose another deck first.")
 
@@ -52,4 +52,4 @@ def require_no_game_with(deck: str, journal_file: Path) -> None:
 
 
 def _state(box: Box) -> State:
-    return box.writer.ask(lambda table: table.keeper.position.state)
+    return box.queue.call(lambda table: table.handler.position.state)

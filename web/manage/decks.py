@@ -12,12 +12,12 @@ from companion.cli.running_box import Box
 from companion.decks.spirits import BY_STAND_IN
 from companion.decks.standard import STANDARD
 from companion.decks.store import MAX_CARDS
-from companion.decks.tablet_teaching import Lessons, Meaning
-from companion.decks.teaching import doubts
+from companion.decks.tablet_teaching import CardDetails, Teaching
+from companion.decks.teaching import warnings
 from companion.decks.zip_file import MAX_MEGABYTES, export_deck, import_deck
 from companion.errors import BadInput
 from companion.vision.detection import FACE_DOWN
-from web.manage.deck_changes import changing, require_card_unused, require_unused
+from web.manage.deck_changes import changing, require_card_unused, require_deck_unused
 from web.manage.teach import add_teaching
 from web.play.assets import A_DAY
 from web.play.screens import Screens
@@ -35,11 +35,11 @@ class Named(BaseModel):
 def routes(box: Box, screens: Screens) -> Blueprint:
     """Decks and cards are named in the query, where any text is safe."""
     decks = Blueprint("decks", __name__, url_prefix="/decks")
-    lessons = Lessons(box.decks.shelf)
+    teaching = Teaching(box.decks.store)
     _add_the_shelf(decks, box, screens)
     _add_a_deck(decks, box, screens)
-    _add_a_card(decks, box, screens, lessons)
-    add_teaching(decks, box, screens, lessons)
+    _add_a_card(decks, box, screens, teaching)
+    add_teaching(decks, box, screens, teaching)
 
     @decks.errorhandler(BadInput)
     def refuse(error: BadInput) -> tuple[Response | str, int]:
@@ -52,7 +52,7 @@ def routes(box: Box, screens: Screens) -> Blueprint:
 
 def _add_the_shelf(decks: Blueprint, box: Box, screens: Screens) -> None:
     @decks.get("")
-    def shelf() -> str:
+    def store() -> str:
         box.decks.notice_changes()
         return screens.render("manage/decks/list.html", MAX_MEGABYTES=MAX_MEGABYTES, MAX_CARDS=MAX_CARDS)
 
@@ -60,13 +60,13 @@ def _add_the_shelf(decks: Blueprint, box: Box, screens: Screens) -> None:
     def new() -> Response:
         name = sent(Named).name
         with changing(box):
-            box.decks.shelf.create(name)
+            box.decks.store.create(name)
         return jsonify(go=url_for(".teach", deck=name))
 
     @decks.post("/import")
     def import_zip() -> Response:
         with uploaded(MAX_MEGABYTES, box.data) as file, changing(box):
-            name = import_deck(box.decks.shelf, file, request.args.get("name") or None)
+            name = import_deck(box.decks.store, file, request.args.get("name") or None)
         return jsonify(go=url_for(".deck", deck=name))
 
     @decks.get("/spirits")
@@ -85,12 +85,12 @@ def _add_the_shelf(decks: Blueprint, box: Box, screens: Screens) -> None:
 
 
 def _add_a_deck(decks: Blueprint, box: Box, screens: Screens) -> None:
-    shelf = box.decks.shelf
+    store = box.decks.store
 
     @decks.get("/deck")
     def deck() -> str:
         box.decks.notice_changes()
-        shown, find = shelf.deck(request.args["deck"]), request.args.get("find", "").strip()
+        shown, find = store.deck(request.args["deck"]), request.args.get("find", "").strip()
         found = [card for card in shown.cards if find.casefold() in card.name.casefold()]
         pages = max(1, ceil(len(found) / CARDS_ON_A_PAGE))
         page = min(max(1, request.args.get("page", 1, int)), pages)
@@ -103,7 +103,7 @@ def _add_a_deck(decks: Blueprint, box: Box, screens: Screens) -> None:
     def export() -> Response:
         name, file = request.args["deck"], TemporaryFile(dir=box.data)  # noqa: SIM115  the reply closes it
         try:
-            export_deck(shelf, name, file)
+            export_deck(store, name, file)
         except BaseException:
             file.close()
             raise
@@ -113,44 +113,44 @@ def _add_a_deck(decks: Blueprint, box: Box, screens: Screens) -> None:
     @decks.post("/rename")
     def rename() -> Response:
         name, new_name = request.args["deck"], sent(Named).name
-        require_unused(box, name)
+        require_deck_unused(box, name)
         with changing(box):
-            shelf.rename(name, new_name)
+            store.rename(name, new_name)
         return jsonify(go=url_for(".deck", deck=new_name))
 
     @decks.post("/delete")
     def delete() -> Response:
-        require_unused(box, request.args["deck"])
+        require_deck_unused(box, request.args["deck"])
         with changing(box):
-            shelf.delete(request.args["deck"])
+            store.delete(request.args["deck"])
         return jsonify(go="/decks")
 
 
-def _add_a_card(decks: Blueprint, box: Box, screens: Screens, lessons: Lessons) -> None:
-    shelf = box.decks.shelf
+def _add_a_card(decks: Blueprint, box: Box, screens: Screens, teaching: Teaching) -> None:
+    store = box.decks.store
 
     @decks.get("/card")
     def card() -> str:
         name, card_id = request.args["deck"], request.args["card"]
         return screens.render(
             "manage/decks/card.html",
-            shown=shelf.deck(name),
-            card=shelf.taught(name, card_id).card,
+            shown=store.deck(name),
+            card=store.taught(name, card_id).card,
             is_the_back=card_id == FACE_DOWN,
-            doubts=list(doubts(shelf, name, [card_id])),
+            warnings=list(warnings(store, name, [card_id])),
         )
 
     @decks.get("/face.jpg")
     def face() -> Response:
         pinned = request.args.get("v") == box.decks.version
-        jpeg = shelf.taught(request.args["deck"], request.args["card"]).face
+        jpeg = store.taught(request.args["deck"], request.args["card"]).face
         return Response(jpeg, mimetype="image/jpeg", headers=A_DAY if pinned else {})
 
     @decks.post("/card")
     def describe() -> Response:
         name = request.args["deck"]
         with changing(box, name):
-            lessons.describe(name, request.args["card"], sent(Meaning))
+            teaching.describe(name, request.args["card"], sent(CardDetails))
         return jsonify(go=url_for(".deck", deck=name))
 
     @decks.post("/card/delete")
@@ -158,7 +158,7 @@ def _add_a_card(decks: Blueprint, box: Box, screens: Screens, lessons: Lessons) 
         name, card_id = request.args["deck"], request.args["card"]
         require_card_unused(box, name, card_id)
         with changing(box, name):
-            shelf.delete_card(name, card_id)
+            store.delete_card(name, card_id)
         return jsonify(go=url_for(".deck", deck=name))
 
 

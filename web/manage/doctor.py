@@ -56,5 +56,5 @@ def api(box: Box, guard: Guard, doctors_pass: str | None) -> Blueprint:
 def _checkup_of(box: Box) -> Checkup:
     checkup = examine(box)
     if any(finding.verdict == "fault" for finding in checkup.findings):
-        box.caretaker.suspect()  # damage that the doctor has seen is set aside now, not at the next backup
+        box.backups.suspect()  # damage that the doctor has seen is set aside now, not at the next backup
     return checkup

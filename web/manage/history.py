@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from companion.cli.running_box import Box
 from companion.engine.history import chronicle_of, saved_tables
-from companion.packs.renderer import Teller
+from companion.packs.renderer import TextRenderer
 from companion.rules.refusal import Refusal
 from companion.rules.versions import CannotOpen
 from web.play.screens import Screens
@@ -17,21 +17,21 @@ PAPER = Path(__file__).parents[1] / "static" / "manage" / "chronicle.css"
 
 
 def routes(box: Box, screens: Screens) -> Blueprint:
-    evenings = Blueprint("evenings", __name__)
+    history = Blueprint("evenings", __name__)
 
-    @evenings.get("/saved")
+    @history.get("/saved")
     def saved() -> str:
         most = TABLES_A_PAGE * min(max(request.args.get("pages", 1, type=int), 1), 100)
-        tables = box.writer.ask(lambda table: saved_tables(table.keeper.journal, most + 1))
+        tables = box.queue.call(lambda table: saved_tables(table.handler.journal, most + 1))
         more = most // TABLES_A_PAGE + 1 if tables[most:] else None
         return screens.render("manage/history/saved.html", tables=tables[:most], more=more)
 
-    @evenings.get("/chronicle")
-    @evenings.get("/chronicle/<int(max=1000000000):number>")
+    @history.get("/chronicle")
+    @history.get("/chronicle/<int(max=1000000000):number>")
     def chronicle(number: int | None = None) -> Response:
         try:
-            told = box.writer.ask(
-                lambda table: chronicle_of(table.keeper, number or table.keeper.position.table)
+            told = box.queue.call(
+                lambda table: chronicle_of(table.handler, number or table.handler.position.table)
             )
         except Refusal:
             abort(404, "There is no such saved table.")
@@ -40,10 +40,12 @@ def routes(box: Box, screens: Screens) -> Blueprint:
         # The copy to keep is one file, which needs nothing from the box.
         styles = Markup(PAPER.read_text("utf-8")) if "keep" in request.args else None
         page = Response(
-            screens.render("manage/history/chronicle.html", chronicle=told, teller_of=Teller, styles=styles)
+            screens.render(
+                "manage/history/chronicle.html", chronicle=told, text_of=TextRenderer, styles=styles
+            )
         )
         if styles:
             page.headers["Content-Disposition"] = "attachment; filename=chronicle.html"
         return page
 
-    return evenings
+    return history

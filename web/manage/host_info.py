@@ -5,33 +5,33 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from companion.errors import BadInput
-from hardware.system.helper_socket import Hatch
-from hardware.system.requests import Answer, Errand, NoteCode
+from hardware.system.helper_socket import HelperSocket
+from hardware.system.requests import Answer, NoteCode, SystemRequest
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Premises:
-    hatch: Hatch | None
+class HostInfo:
+    helper: HelperSocket | None
     """None anywhere but on an installed Pi."""
     origins: Callable[[], list[str]]
     """Where other devices can reach the table now."""
     doctors_pass: str | None = None
     """What `companion doctor` shows in place of the code."""
 
-    def ask(self, errand: Errand) -> Answer:
-        if self.hatch is None:
+    def ask(self, request: SystemRequest) -> Answer:
+        if self.helper is None:
             raise BadInput("Wi-Fi, the name and the power can be changed only on an installed Pi.")
-        return self.hatch.ask(errand)
+        return self.helper.ask(request)
 
     def note_code(self, code: str) -> None:
         """For the note on the SD card, without which the table plays just as well."""
         try:
-            if self.hatch:
-                self.hatch.ask(NoteCode(code=code))
+            if self.helper:
+                self.helper.ask(NoteCode(code=code))
         except BadInput as error:
             log.warning("%s", error)
 
 
-NOWHERE = Premises(hatch=None, origins=list)
+NOT_INSTALLED = HostInfo(helper=None, origins=list)

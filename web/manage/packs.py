@@ -15,12 +15,12 @@ from werkzeug.exceptions import RequestEntityTooLarge
 from companion.cli.running_box import Box
 from companion.errors import BadInput
 from companion.packs.edits import link_edit, page_edit
-from companion.packs.files import MOST_BYTES, MOST_FILES, MOST_MEGABYTES, unzipped, zipped
+from companion.packs.files import MAX_BYTES, MAX_FILES, MAX_MEGABYTES, unzipped, zipped
 from companion.packs.links import Links, stray_links
 from companion.packs.page_import import Sections, split_page, text_of
 from companion.packs.problems import BrokenPack
 from companion.packs.schema import Link
-from companion.packs.store import Library
+from companion.packs.store import PackStore
 from companion.rules.content import CODED
 from web.play.screens import Screens
 
@@ -38,7 +38,7 @@ class CardLink(Link):
 
 def routes(box: Box, screens: Screens) -> Blueprint:
     packs = Blueprint("packs", __name__, url_prefix="/packs")
-    library, one_at_a_time = Library(box.data), threading.Lock()
+    pack_store, one_at_a_time = PackStore(box.data), threading.Lock()
 
     @contextmanager
     def changing() -> Iterator[None]:
@@ -47,18 +47,18 @@ def routes(box: Box, screens: Screens) -> Blueprint:
                 yield
             except OSError as error:
                 raise BadInput(f"The pack could not be saved: {error.strerror}.") from None
-            chosen = library.read(library.chosen)
-            box.writer.ask(lambda table: table.use_pack(chosen.pack))
+            chosen = pack_store.read(pack_store.chosen)
+            box.queue.call(lambda table: table.use_pack(chosen.pack))
 
     def shelf_page(faults: list[str]) -> str:
-        shelf = [library.read(name) for name in (None, *library.names())]
-        limits = {"megabytes": MOST_MEGABYTES, "files": MOST_FILES}
-        doubts = {one.name: list(stray_links(one.pack, box.decks.all())) for one in shelf if one.pack}
+        store = [pack_store.read(name) for name in (None, *pack_store.names())]
+        limits = {"megabytes": MAX_MEGABYTES, "files": MAX_FILES}
+        warnings = {one.name: list(stray_links(one.pack, box.decks.all())) for one in store if one.pack}
         return screens.render(
             "manage/packs/list.html",
-            shelf=shelf,
-            doubts=doubts,
-            library=library,
+            store=store,
+            warnings=warnings,
+            packs=pack_store,
             faults=faults,
             limits=limits,
         )
@@ -67,25 +67,25 @@ def routes(box: Box, screens: Screens) -> Blueprint:
         return screens.render("manage/packs/import.html", faults=faults, pasted=g.get("pasted", ""))
 
     @packs.get("")
-    def shelf() -> str:
+    def store() -> str:
         return shelf_page([])
 
     @packs.post("/choose")
     def choose() -> Response:
         with changing():
-            library.choose(_sent(Named).name)
+            pack_store.choose(_sent(Named).name)
         return jsonify(go="/packs")
 
     @packs.post("/remove")
     def remove() -> Response:
         with changing():
-            library.remove(_sent(Named).name or "")
+            pack_store.remove(_sent(Named).name or "")
         return jsonify(go="/packs")
 
     @packs.get("/export")
     def export() -> Response:
         name = request.args.get("name")
-        archive = BytesIO(zipped(library.files(name)))
+        archive = BytesIO(zipped(pack_store.files(name)))
         return send_file(archive, as_attachment=True, download_name=f"{name or 'built-in'}.zip")
 
     @packs.post("/upload")
@@ -93,7 +93,7 @@ def routes(box: Box, screens: Screens) -> Blueprint:
         def add() -> ResponseReturnValue:
             files = unzipped(_uploaded())
             with changing():
-                library.choose(library.add(files))
+                pack_store.choose(pack_store.add(files))
             return redirect("/packs", 303)
 
         return _or_faults(add, shelf_page)
@@ -107,20 +107,20 @@ def routes(box: Box, screens: Screens) -> Blueprint:
         def show() -> str:
             file, g.pasted = _uploaded(), request.form.get("text", "")
             sections, notes = split_page(text_of(file) or g.pasted)
-            edit = library.draft(partial(page_edit, sections=sections))
+            edit = pack_store.draft(partial(page_edit, sections=sections))
             return screens.render("manage/packs/check.html", sections=sections, notes=notes, edit=edit)
 
         return _or_faults(show, import_page)
 
     @packs.post("/pages")
     def keep_page() -> Response:
-        request.max_content_length = MOST_BYTES
+        request.max_content_length = MAX_BYTES
         with changing():
-            library.edit(partial(page_edit, sections=_sent(Sections)))
+            pack_store.edit(partial(page_edit, sections=_sent(Sections)))
         return jsonify(go="/packs/cards?imported")
 
     def links() -> Links:
-        return Links(box.table.keeper.editions.chosen, box.table.deck)
+        return Links(box.table.handler.pack_versions.chosen, box.table.deck)
 
     @packs.get("/cards")
     def cards() -> str:
@@ -135,7 +135,9 @@ def routes(box: Box, screens: Screens) -> Blueprint:
     def link() -> Response:
         sent = _sent(CardLink)
         with changing():
-            library.edit(partial(link_edit, card=sent.card, link=Link(**sent.model_dump(exclude={"card"}))))
+            pack_store.edit(
+                partial(link_edit, card=sent.card, link=Link(**sent.model_dump(exclude={"card"})))
+            )
         return jsonify(go="/packs/cards")
 
     return packs
@@ -150,11 +152,11 @@ def _sent(form: type[Form]) -> Form:
 
 
 def _uploaded() -> bytes:
-    request.max_content_length = MOST_BYTES + FORM_ROOM
+    request.max_content_length = MAX_BYTES + FORM_ROOM
     try:
         file = request.files.get("file")
     except RequestEntityTooLarge:
-        raise BadInput(f"That is too large: the limit is {MOST_MEGABYTES} MB.") from None
+        raise BadInput(f"That is too large: the limit is {MAX_MEGABYTES} MB.") from None
     return file.read() if file else b""
 
 

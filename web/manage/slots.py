@@ -4,7 +4,7 @@ from flask import Blueprint, Response, abort
 
 from companion.cli.running_box import Box
 from companion.convention.slot_report import Group, as_csv, groups_by_day
-from companion.rules.modes.slot.programme import MOST_ACTS
+from companion.rules.modes.slot.programme import MAX_ACTS
 from web.play.screens import Screens
 
 
@@ -12,12 +12,12 @@ def routes(box: Box, screens: Screens) -> Blueprint:
     slots = Blueprint("slots", __name__, url_prefix="/slots")
 
     def days() -> dict[int, list[Group]]:
-        return box.writer.ask(lambda table: groups_by_day(table.keeper.journal))
+        return box.queue.call(lambda table: groups_by_day(table.handler.journal))
 
     @slots.get("")
     def page() -> str:
-        pack = box.table.keeper.editions.chosen
-        return screens.render("manage/slots.html", pack=pack, days=days(), MOST_ACTS=MOST_ACTS)
+        pack = box.table.handler.pack_versions.chosen
+        return screens.render("manage/slots.html", pack=pack, days=days(), MAX_ACTS=MAX_ACTS)
 
     @slots.get("/day-<int:day>.csv")
     def figures(day: int) -> Response:

@@ -27,11 +27,9 @@ def routes(box: Box, guard: Guard, streams: Streams) -> Blueprint:
 
     @api.get("/health")
     def health() -> Response:
-        fault = (
-            box.broadcast.latest.storage_fault or box.caretaker.damaged or box.table.keeper.journal.cramped
-        )
+        fault = box.broadcast.latest.storage_fault or box.backups.damaged or box.table.handler.journal.cramped
         return jsonify(
-            camera={"kind": _without_its_folder(box.watcher.label), "ok": not box.watcher.fault},
+            camera={"kind": _without_its_folder(box.camera_loop.label), "ok": not box.camera_loop.fault},
             pins={"kind": "mock" if box.panel.mocked else "gpio", "ok": not box.panel.fault},
             storage={"ok": not fault},
             version=our_version,
@@ -41,7 +39,7 @@ def routes(box: Box, guard: Guard, streams: Streams) -> Blueprint:
     def commands() -> Response:
         guard.require_gm()
         command = Command.from_json(_whole_body())
-        snapshot = box.writer.ask(lambda table: table.obey(command))
+        snapshot = box.queue.call(lambda table: table.execute(command))
         response = jsonify(snapshot.view_at(box.table.now()))
         response.headers["Revision"] = str(snapshot.revision)
         return response

@@ -15,7 +15,7 @@ from web.auth.guard import Guard
 from web.play.screens import Screens
 
 FONTS = {"book": "SourceSerifPro", "italic": "SourceSerifProIt"}
-LONGEST_HOST = 260
+MAX_HOST = 260
 A_DAY = {"Cache-Control": "max-age=86400"}
 
 
@@ -54,7 +54,7 @@ def routes(box: Box, guard: Guard, screens: Screens) -> Blueprint:
 
     @assets.get("/table-qr.svg")
     def table_qr() -> Response:
-        if len(request.host) > LONGEST_HOST:
+        if len(request.host) > MAX_HOST:
             abort(400, "That is no address of this box.")
         code = segno.make_qr(f"{request.host_url}table")
         svg = code.svg_inline(light="white", border=2, omitsize=True)

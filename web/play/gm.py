@@ -18,7 +18,7 @@ class DemoCards(BaseModel):
 
 
 def _card_that_fits(table: Table) -> list[str]:
-    state = table.keeper.position.state
+    state = table.handler.position.state
     awaited = state.awaited()
     if isinstance(state.game, Infected) and awaited and awaited.do == "show" and awaited.player is not None:
         return [state.game.record().card_that_fits(awaited.player)]
@@ -46,7 +46,11 @@ def routes(box: Box, screens: Screens, streams: Streams) -> Blueprint:
 
     def preview(secret: bool) -> Response:
         # The picture first: one taken for a secret deal must not go out under a later snapshot's leave.
-        before, jpeg, after = box.broadcast.latest.awaits, box.watcher.preview(), box.broadcast.latest.awaits
+        before, jpeg, after = (
+            box.broadcast.latest.awaits,
+            box.camera_loop.preview(),
+            box.broadcast.latest.awaits,
+        )
         if jpeg and before and before == after and before["secret"] == secret:
             return Response(jpeg, mimetype="image/jpeg")
         return Response(status=204)
@@ -56,13 +60,13 @@ def routes(box: Box, screens: Screens, streams: Streams) -> Blueprint:
         def fetch(table: Table) -> tuple[Snapshot, Json | None]:
             return table.snapshot, table.secrets()
 
-        snapshot, secrets = box.writer.ask(fetch)
+        snapshot, secrets = box.queue.call(fetch)
         return screens.render("play/secrets.html", snapshot, secrets=secrets)
 
     @gm.post("/secrets/role")
     def role() -> str:
         player = request.args["player"]
-        return screens.render("play/role.html", dark=box.writer.ask(lambda table: table.look(player)))
+        return screens.render("play/role.html", dark=box.queue.call(lambda table: table.look(player)))
 
     @gm.post("/demo")
     def lay_on_the_demo_table() -> Response:
@@ -72,11 +76,11 @@ def routes(box: Box, screens: Screens, streams: Streams) -> Blueprint:
             wanted = DemoCards.model_validate_json(request.get_data())
         except ValidationError:
             abort(400, 'The field "cards" must list the cards to lay.')
-        cards = box.writer.ask(_card_that_fits) if wanted.fitting else wanted.cards
+        cards = box.queue.call(_card_that_fits) if wanted.fitting else wanted.cards
         if not all(map(box.table.deck.card, cards)):
             abort(400, "The demo table has only the cards of the deck in use.")
         box.demo.lay(cards)
-        box.writer.ask(Table.publish)
+        box.queue.call(Table.publish)
         return jsonify()
 
     return gm

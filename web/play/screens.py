@@ -16,7 +16,7 @@ from companion.engine.signals import PATTERNS
 from companion.engine.slot_commands import SEATS, colour_of
 from companion.engine.table import card_name
 from companion.engine.views import Json, Snapshot
-from companion.packs.renderer import Teller
+from companion.packs.renderer import TextRenderer
 from companion.rules.games import GAMES
 from companion.rules.party import ITEMS, TOKEN, card_behind
 
@@ -45,7 +45,7 @@ class Screens:
             "seat_colour": colour_of,
             "card_picture": self._card_picture,
             "stands_for": self._stands_for,
-            "bargain_rule": lambda entry: Teller(box.table.edition).bargain_rule(entry),
+            "bargain_rule": lambda entry: TextRenderer(box.table.pack_version).bargain_rule(entry),
         }
         self.templates.tests["token"] = lambda entry: entry.startswith(TOKEN)
         self.templates.globals |= {
@@ -65,14 +65,14 @@ class Screens:
             view=view,
             game=view["game"],
             deck=box.table.deck,
-            teller=Teller(box.table.edition),
-            pack_broken=box.table.keeper.editions.chosen_is_broken,
+            text=TextRenderer(box.table.pack_version),
+            pack_broken=box.table.handler.pack_versions.chosen_is_broken,
             decks=box.decks,
-            camera=box.watcher,
+            camera=box.camera_loop,
             panel=box.panel,
             demo=box.demo,
             hall=box.hall,
-            caretaker=box.caretaker,
+            backups=box.backups,
             **{"gm": False} | values,
         )
 

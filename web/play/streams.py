@@ -15,14 +15,14 @@ HEARTBEAT = 2.0
 # A phone that vanished can take hours to fill its socket, so every stream ends, and the living reconnect.
 EVENTS_IN_A_LIFE = 300
 # Together well under the server's connections, and apart, so that viewers cannot crowd out the GM.
-MOST_VIEWERS, MOST_GMS = 40, 16
+MAX_VIEWERS, MAX_GMS = 40, 16
 
 
 class Streams:
     def __init__(self, broadcast: Broadcast) -> None:
         self._broadcast = broadcast
-        self._viewers = threading.BoundedSemaphore(MOST_VIEWERS)
-        self._gms = threading.BoundedSemaphore(MOST_GMS)
+        self._viewers = threading.BoundedSemaphore(MAX_VIEWERS)
+        self._gms = threading.BoundedSemaphore(MAX_GMS)
 
     def open(self, event_for: Callable[[Snapshot], Json], *, gm: bool = False, beat: str = ":") -> Response:
         places = self._gms if gm else self._viewers

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 from flask import Blueprint, abort, g, request
 
-MOST_CONNECTIONS = 200
+MAX_CONNECTIONS = 200
 """Forty phones that load the page at the same moment need fewer."""
 TURN_SECONDS = 10
 KEEP = "companion.keep"
@@ -27,7 +27,7 @@ class _Visit:
     kept: bool = False
 
 
-class Crowd:
+class ConnectionLimiter:
     def __init__(self) -> None:
         self._visits: dict[socket.socket, _Visit] = {}
         """The oldest first."""
@@ -36,7 +36,7 @@ class Crowd:
     def admit(self, line: socket.socket, address: str, answer: Callable[[], None]) -> None:
         visit = _Visit(address, threading.Thread(target=answer, name="request", daemon=True))
         with self._lock:
-            if len(self._visits) >= MOST_CONNECTIONS:
+            if len(self._visits) >= MAX_CONNECTIONS:
                 self._make_room()
             visit.thread.start()
             self._visits[line] = visit
@@ -50,7 +50,7 @@ class Crowd:
         with self._lock:
             self._visits.pop(line, None)
 
-    def send_home(self, seconds: float) -> None:
+    def close_all(self, seconds: float) -> None:
         """Replies that are on their way may finish."""
         with self._lock:
             visits = dict(self._visits)

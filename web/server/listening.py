@@ -12,10 +12,10 @@ from flask import Flask
 
 from companion.errors import BadInput
 from web.server.chunks import Chunks
-from web.server.limits import KEEP, MOST_CONNECTIONS, Crowd
+from web.server.limits import KEEP, MAX_CONNECTIONS, ConnectionLimiter
 
-LARGEST_HEAD = 64_000
-LARGEST_CHUNKED_BODY = 3_000_000
+MAX_HEADER_BYTES = 64_000
+MAX_CHUNKED_BODY = 3_000_000
 SILENT_SECONDS = 10
 DISCARDING_SECONDS = 30
 
@@ -34,7 +34,7 @@ def listening(host: str, port: int) -> Iterator[wsgi.Server]:
         yield server
     finally:
         server.stop()
-        server.crowd.send_home(server.shutdown_timeout)
+        server.limiter.close_all(server.shutdown_timeout)
 
 
 class _Request(HTTPRequest):
@@ -70,27 +70,27 @@ class _Gateway(wsgi.Gateway_10):
     def get_environ(self) -> Any:
         request = self.req
         environ: dict[str, Any] = super().get_environ()  # type: ignore[no-untyped-call]
-        environ[KEEP] = lambda: request.server.crowd.keep(request.conn.socket)
+        environ[KEEP] = lambda: request.server.limiter.keep(request.conn.socket)
         if request.chunked_read:
-            body: Any = SizeCheckWrapper(request.conn.rfile, LARGEST_CHUNKED_BODY)
+            body: Any = SizeCheckWrapper(request.conn.rfile, MAX_CHUNKED_BODY)
             environ["wsgi.input"] = Chunks(body)
         return environ
 
 
 class _Server(wsgi.Server):
     ConnectionClass = _Connection
-    max_request_header_size = LARGEST_HEAD
+    max_request_header_size = MAX_HEADER_BYTES
 
     def __init__(self, host: str, port: int) -> None:
         super().__init__(
             (host, port),
             Flask(__name__),
             numthreads=1,  # the pool goes unused
-            request_queue_size=MOST_CONNECTIONS,
+            request_queue_size=MAX_CONNECTIONS,
             timeout=SILENT_SECONDS,
         )
         self.gateway = _Gateway
-        self.crowd = Crowd()
+        self.limiter = ConnectionLimiter()
 
     def prepare(self) -> None:
         super().prepare()
@@ -99,7 +99,7 @@ class _Server(wsgi.Server):
             self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 2000 * SILENT_SECONDS)
 
     def process_conn(self, conn: Any) -> None:
-        self.crowd.admit(conn.socket, conn.remote_addr, lambda: self._answer(conn))
+        self.limiter.admit(conn.socket, conn.remote_addr, lambda: self._answer(conn))
 
     def _answer(self, conn: _Connection) -> None:
         stays_open = False
@@ -107,10 +107,10 @@ class _Server(wsgi.Server):
             with suppress(OSError):
                 stays_open = conn.communicate()  # type: ignore[no-untyped-call]
             if conn.may_be_sending:
-                self.crowd.keep(conn.socket, kept=False)
+                self.limiter.keep(conn.socket, kept=False)
                 conn.discard_the_rest()
         finally:
-            self.crowd.leave(conn.socket)
+            self.limiter.leave(conn.socket)
             if stays_open:
                 self.put_conn(conn)
             else:

@@ -12,7 +12,7 @@ from companion.convention.hall.messages import (
     ANNOUNCEMENT_SECONDS,
     ANNOUNCEMENTS,
     HEARTBEAT,
-    LONGEST_ANNOUNCEMENT,
+    MAX_ANNOUNCEMENT,
     TABLES,
     Announcement,
     Status,
@@ -22,12 +22,12 @@ from companion.convention.hall.messages import (
     table_at,
     topic_of,
 )
-from companion.convention.hall.mqtt import Letter
+from companion.convention.hall.mqtt import MqttMessage
 from companion.errors import BadInput
 
 SILENCE = 3 * HEARTBEAT + 1
 """After this a table is offline even if no will came, as when the broker was down at the time."""
-MOST_TABLES = 1000
+MAX_TABLES = 1000
 BETWEEN_ANNOUNCEMENTS = 10
 
 Row = dict[str, Any]
@@ -38,7 +38,7 @@ class TooSoon(Exception):
 
 
 @dataclass(frozen=True)
-class Heard:
+class LastStatus:
     status: Status
     """The last that it sent while online."""
     at: float
@@ -46,14 +46,14 @@ class Heard:
     earlier_run: str | None = None
     twinned_at: float = -inf
 
-    def then(self, status: Status, now: float) -> "Heard":
+    def then(self, status: Status, now: float) -> "LastStatus":
         same_run = status.run == self.status.run
         if not status.online:
             # A box may be back before the broker has missed its last life.
-            return Heard(self.status, self.at, gone=True) if same_run else self
+            return LastStatus(self.status, self.at, gone=True) if same_run else self
         # A restart changes the run once. Only two boxes can change it back.
         twinned_at = now if status.run == self.earlier_run else self.twinned_at
-        return Heard(status, now, False, self.earlier_run if same_run else self.status.run, twinned_at)
+        return LastStatus(status, now, False, self.earlier_run if same_run else self.status.run, twinned_at)
 
     def row(self, now: float) -> Row:
         status, age = self.status, now - self.at
@@ -69,12 +69,12 @@ class Heard:
 
 class Board:
     listens_to = f"{TABLES}+"
-    will: Letter | None = None
+    will: MqttMessage | None = None
 
     def __init__(self, now: Callable[[], float]) -> None:
         self._now = now
-        self._tables: dict[str, Heard] = {}
-        self._outbox: deque[Letter] = deque()
+        self._tables: dict[str, LastStatus] = {}
+        self._outbox: deque[MqttMessage] = deque()
         self._announced: tuple[str | None, float] = None, -inf
         self._lock = threading.Lock()
 
@@ -92,44 +92,42 @@ class Board:
         try:
             announcement = Announcement(id=new_mark(), text=text)
         except ValueError:
-            raise BadInput(
-                f"An announcement is 1 to {LONGEST_ANNOUNCEMENT} characters of plain text."
-            ) from None
+            raise BadInput(f"An announcement is 1 to {MAX_ANNOUNCEMENT} characters of plain text.") from None
         with self._lock:
             if (wait := self._announced[1] + BETWEEN_ANNOUNCEMENTS - self._now()) > 0:
                 raise TooSoon(f"The tables are still reading the last one. Wait {ceil(wait)} s.")
             self._announced = announcement.text, self._now()
         self._outbox.append(
-            Letter(ANNOUNCEMENTS, announcement.model_dump_json().encode(), ANNOUNCEMENT_SECONDS)
+            MqttMessage(ANNOUNCEMENTS, announcement.model_dump_json().encode(), ANNOUNCEMENT_SECONDS)
         )
 
     def forget_the_offline(self) -> None:
         """For boxes that have been packed away. One that comes back shows again."""
         self._outbox += (
-            Letter(topic_of(name), b"") for name, row in self.tables().items() if not row["online"]
+            MqttMessage(topic_of(name), b"") for name, row in self.tables().items() if not row["online"]
         )
 
-    def hear(self, letter: Letter) -> None:
-        if (name := table_at(letter.topic)) is None:
+    def receive(self, message: MqttMessage) -> None:
+        if (name := table_at(message.topic)) is None:
             return
-        if not letter.payload:
+        if not message.payload:
             self._tables.pop(name, None)
-        elif name not in self._tables and len(self._tables) >= MOST_TABLES:
-            note_dropped(letter.topic, f"the board holds {MOST_TABLES} tables at most")
-        elif status := read(Status, letter.topic, letter.payload):
+        elif name not in self._tables and len(self._tables) >= MAX_TABLES:
+            note_dropped(message.topic, f"the board holds {MAX_TABLES} tables at most")
+        elif status := read(Status, message.topic, message.payload):
             last, now = self._tables.get(name), self._now()
             self._tables[name] = (
-                last.then(status, now) if last else Heard(status, now, gone=not status.online)
+                last.then(status, now) if last else LastStatus(status, now, gone=not status.online)
             )
 
-    def letters(self) -> Iterator[Letter]:
+    def outgoing(self) -> Iterator[MqttMessage]:
         while self._outbox:
             yield self._outbox.popleft()
 
     def farewell(self) -> None:
         return None
 
-    def link_changed(self) -> None:
+    def connection_changed(self) -> None:
         """What could not be sent is dropped: an announcement that comes late would mislead."""
         self._outbox.clear()
 

@@ -15,7 +15,7 @@ from paho.mqtt.properties import Properties
 from paho.mqtt.reasoncodes import ReasonCode
 
 from companion.convention.hall.messages import new_mark
-from companion.convention.hall.mqtt import Letter, Talker
+from companion.convention.hall.mqtt import MqttHandler, MqttMessage
 from companion.storage.broker_settings import Broker
 
 log = logging.getLogger(__name__)
@@ -25,17 +25,17 @@ KEEPALIVE = 6
 TURN = 0.1
 RETRY = (1.0, 3.0)
 """Spread out, so that a whole hall does not knock at once."""
-LARGEST_PACKET = 16 * 2**20
+MAX_PACKET_BYTES = 16 * 2**20
 """The broker keeps back anything larger, which paho would read into memory whole."""
 NOT_LET_IN = ("Not authorized", "Bad user name or password")
 
 
-class Link:
-    def __init__(self, broker: Broker, talker: Talker) -> None:
+class BrokerConnection:
+    def __init__(self, broker: Broker, handler: MqttHandler) -> None:
         self.connected = False
         self.fault: str | None = None
         self._broker = broker
-        self._talker = talker
+        self._handler = handler
         self._id = f"companion-{new_mark()}"
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="hall", daemon=True)
@@ -70,7 +70,7 @@ class Link:
             )
         if broker.secure:
             client.tls_set_context(broker.tls())
-        if will := self._talker.will:
+        if will := self._handler.will:
             client.will_set(will.topic, will.payload, retain=True)
         client.on_message = self._on_message
         return client
@@ -78,32 +78,32 @@ class Link:
     def _converse(self, client: Client) -> None:
         answers: list[ReasonCode] = []
         client.on_connect = lambda client, data, flags, answer, properties: answers.append(answer)
-        limits = _properties(PacketTypes.CONNECT, MaximumPacketSize=LARGEST_PACKET)
+        limits = _properties(PacketTypes.CONNECT, MaximumPacketSize=MAX_PACKET_BYTES)
         client.connect(*self._broker.place, keepalive=KEEPALIVE, properties=limits)
         while not self._closing.is_set():
             if client.loop(TURN):
                 return self._note(_why_it_ended(answers))
             if client.is_connected() and not self.connected:
-                client.subscribe(self._talker.listens_to)
+                client.subscribe(self._handler.listens_to)
                 self._note(None)
             # Nothing piles up for a slow broker: what is newest is asked for once the last has left.
             if self.connected and not client.want_write():
-                for letter in self._talker.letters():
-                    _post(client, letter)
-        if self.connected and (farewell := self._talker.farewell()):
+                for message in self._handler.outgoing():
+                    _post(client, message)
+        if self.connected and (farewell := self._handler.farewell()):
             _post(client, farewell)
         client.disconnect()
         return None
 
     def _on_message(self, client: Client, data: object, message: MQTTMessage) -> None:
         lasts = getattr(message.properties, "MessageExpiryInterval", None)
-        self._talker.hear(Letter(message.topic, bytes(message.payload), lasts))
+        self._handler.receive(MqttMessage(message.topic, bytes(message.payload), lasts))
 
     def _note(self, fault: str | None) -> None:
         if fault != self.fault:
             log.warning("%s", fault or "The broker is in reach again.")
         self.connected, self.fault = fault is None, fault
-        self._talker.link_changed()
+        self._handler.connection_changed()
 
 
 def _why_it_ended(answers: list[ReasonCode]) -> str:
@@ -114,9 +114,9 @@ def _why_it_ended(answers: list[ReasonCode]) -> str:
     return f"The broker refused: {answers[0]}." if answers[0].is_failure else "The broker has gone quiet."
 
 
-def _post(client: Client, letter: Letter) -> None:
-    expiry = _properties(PacketTypes.PUBLISH, MessageExpiryInterval=letter.lasts) if letter.lasts else None
-    client.publish(letter.topic, letter.payload, retain=True, properties=expiry)
+def _post(client: Client, message: MqttMessage) -> None:
+    expiry = _properties(PacketTypes.PUBLISH, MessageExpiryInterval=message.lasts) if message.lasts else None
+    client.publish(message.topic, message.payload, retain=True, properties=expiry)
 
 
 def _properties(packet: int, **values: int) -> Properties:

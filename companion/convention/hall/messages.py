@@ -12,20 +12,22 @@ log = logging.getLogger(__name__)
 
 TABLES = "companion/tables/"
 ANNOUNCEMENTS = "companion/announcement"
-LARGEST = 4096
+MAX_MESSAGE_BYTES = 4096
 HEARTBEAT = 5.0
-LONGEST_NAME, LONGEST_ANNOUNCEMENT = 40, 200
+MAX_NAME, MAX_ANNOUNCEMENT = 40, 200
 ANNOUNCEMENT_SECONDS = 120
 
 
 def one_line(text: str, longest: int) -> str:
     line = unicodedata.normalize("NFC", " ".join(text.split()))
-    if not 1 <= len(line) <= longest or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in line):
+    if not 1 <= len(line) <= longest or any(
+        unicodedata.category(message) in ("Cc", "Cs") for message in line
+    ):
         raise ValueError(f"it must be 1 to {longest} characters of plain text")
     return line
 
 
-TableName = Annotated[str, AfterValidator(lambda text: one_line(text, LONGEST_NAME))]
+TableName = Annotated[str, AfterValidator(lambda text: one_line(text, MAX_NAME))]
 Mark = Annotated[str, Field(pattern=r"^[0-9a-f]{1,32}$")]
 Seats = Annotated[int, Field(ge=0, le=100)]
 Seconds = Annotated[int, Field(ge=0, le=10**8)]
@@ -42,7 +44,7 @@ class Message(BaseModel):
     format: Literal[1] = 1
 
 
-class Doings(Message):
+class TableStatus(Message):
     """What a table tells the hall of itself."""
 
     state: Literal["free", "slot", "seated"] = "free"
@@ -55,7 +57,7 @@ class Doings(Message):
     faults: tuple[Part, ...] = Field((), max_length=3)
 
 
-class Status(Doings):
+class Status(TableStatus):
     run: Mark
     """New each time that a box starts to report. It tells a late will, or a twin, from the box itself."""
     online: bool
@@ -65,7 +67,7 @@ class Status(Doings):
 
 class Announcement(Message):
     id: Mark
-    text: Annotated[str, AfterValidator(lambda text: one_line(text, LONGEST_ANNOUNCEMENT))]
+    text: Annotated[str, AfterValidator(lambda text: one_line(text, MAX_ANNOUNCEMENT))]
 
 
 Kind = TypeVar("Kind", bound=Message)
@@ -77,7 +79,7 @@ def topic_of(table: str) -> str:
 
 def table_at(topic: str) -> str | None:
     try:
-        table = one_line(unquote(topic.removeprefix(TABLES)), LONGEST_NAME)
+        table = one_line(unquote(topic.removeprefix(TABLES)), MAX_NAME)
         if topic_of(table) == topic:
             return table
     except ValueError:
@@ -88,8 +90,8 @@ def table_at(topic: str) -> str | None:
 
 def read(kind: type[Kind], topic: str, payload: bytes) -> Kind | None:
     """None for a message that is dropped."""
-    if len(payload) > LARGEST:
-        note_dropped(topic, f"it is {len(payload)} bytes, and the limit is {LARGEST}")
+    if len(payload) > MAX_MESSAGE_BYTES:
+        note_dropped(topic, f"it is {len(payload)} bytes, and the limit is {MAX_MESSAGE_BYTES}")
         return None
     try:
         return kind.model_validate_json(payload)

@@ -6,7 +6,7 @@ from typing import Protocol
 
 
 @dataclass(frozen=True)
-class Letter:
+class MqttMessage:
     """A retained message. An empty one takes back the last on its topic."""
 
     topic: str
@@ -15,15 +15,15 @@ class Letter:
     """Seconds until the broker forgets it."""
 
 
-class Talker(Protocol):
+class MqttHandler(Protocol):
     listens_to: str
-    will: Letter | None
+    will: MqttMessage | None
 
-    def hear(self, letter: Letter) -> None: ...
+    def receive(self, message: MqttMessage) -> None: ...
 
-    def letters(self) -> Iterator[Letter]:
+    def outgoing(self) -> Iterator[MqttMessage]:
         """What is due to be sent. Asked several times a second while the broker keeps up."""
 
-    def farewell(self) -> Letter | None: ...
+    def farewell(self) -> MqttMessage | None: ...
 
-    def link_changed(self) -> None: ...
+    def connection_changed(self) -> None: ...

@@ -10,18 +10,18 @@ from companion.convention.hall.messages import (
     ANNOUNCEMENTS,
     HEARTBEAT,
     Announcement,
-    Doings,
     Status,
+    TableStatus,
     new_mark,
     read,
     topic_of,
 )
-from companion.convention.hall.mqtt import Letter
+from companion.convention.hall.mqtt import MqttMessage
 from companion.errors import BadInput
 from companion.storage.broker_settings import Membership, require_paho
 
 if TYPE_CHECKING:
-    from companion.convention.hall.connection import Link
+    from companion.convention.hall.connection import BrokerConnection
 
 DRIFT = 2
 """The board runs each clock itself, and is told again when it would be this many seconds out."""
@@ -31,16 +31,16 @@ REDRAW = 0.5
 
 class Reporter:
     def __init__(
-        self, doings: Callable[[], Doings], now: Callable[[], float], redraw: Callable[[], None]
+        self, table_status: Callable[[], TableStatus], now: Callable[[], float], redraw: Callable[[], None]
     ) -> None:
         """`redraw` asks for the screens to be drawn again, and is all that the hall can do to a table."""
-        self.doings = doings
+        self.table_status = table_status
         self.now = now
         self.redraw = redraw
         self.membership: Membership | None = None
         self.calling_since: float | None = None
         self._unable: str | None = None
-        self._line: tuple[_Voice, Link] | None = None
+        self._line: tuple[_TableClient, BrokerConnection] | None = None
         self._changing = threading.Lock()
 
     def report_to(self, membership: Membership | None) -> None:
@@ -60,10 +60,10 @@ class Reporter:
         except BadInput as error:
             self._unable = str(error)
             return
-        from companion.convention.hall.connection import Link
+        from companion.convention.hall.connection import BrokerConnection
 
-        voice = _Voice(self, membership.name)
-        self._line = voice, Link(membership, voice)
+        voice = _TableClient(self, membership.name)
+        self._line = voice, BrokerConnection(membership, voice)
         self._line[1].open()
 
     def close(self, for_good: bool = False) -> None:
@@ -92,7 +92,7 @@ class Reporter:
         self.redraw()
 
 
-class _Voice:
+class _TableClient:
     """Speaks for the table under one name."""
 
     listens_to = ANNOUNCEMENTS
@@ -102,7 +102,7 @@ class _Voice:
         self._reporter = reporter
         self._now = reporter.now
         self._topic, self._run = topic_of(name), new_mark()
-        self.will: Letter | None = self._letter(Status(run=self._run, online=False))
+        self.will: MqttMessage | None = self._message(Status(run=self._run, online=False))
         self._sent: tuple[Status, float] | None = None
         self._heard: tuple[Announcement | None, float] = None, -inf
         self._drawn: tuple[object, float] = None, -inf
@@ -112,26 +112,30 @@ class _Voice:
         announcement, ends = self._heard
         return announcement if self._now() < ends else None
 
-    def hear(self, letter: Letter) -> None:
-        if not letter.payload:
+    def receive(self, message: MqttMessage) -> None:
+        if not message.payload:
             self._heard = None, -inf
-        elif announcement := read(Announcement, letter.topic, letter.payload):
-            lasts = ANNOUNCEMENT_SECONDS if letter.lasts is None else min(letter.lasts, ANNOUNCEMENT_SECONDS)
+        elif announcement := read(Announcement, message.topic, message.payload):
+            lasts = (
+                ANNOUNCEMENT_SECONDS if message.lasts is None else min(message.lasts, ANNOUNCEMENT_SECONDS)
+            )
             self._heard = announcement, self._now() + lasts
 
-    def letters(self) -> Iterator[Letter]:
+    def outgoing(self) -> Iterator[MqttMessage]:
         self._keep_the_screens_true()
         now, since = self._now(), self._reporter.calling_since
         waited = None if since is None else max(0, int(now - since))
-        status = Status(**dict(self._reporter.doings()), run=self._run, online=True, help_seconds=waited)
+        status = Status(
+            **dict(self._reporter.table_status()), run=self._run, online=True, help_seconds=waited
+        )
         if self._sent is None or _is_news(status, self._sent[0], age=now - self._sent[1]):
             self._sent = status, now
-            yield self._letter(status)
+            yield self._message(status)
 
-    def farewell(self) -> Letter | None:
-        return Letter(self._topic, b"") if self.leaves_for_good else self.will
+    def farewell(self) -> MqttMessage | None:
+        return MqttMessage(self._topic, b"") if self.leaves_for_good else self.will
 
-    def link_changed(self) -> None:
+    def connection_changed(self) -> None:
         self._sent = None
         self._keep_the_screens_true()
 
@@ -141,8 +145,8 @@ class _Voice:
             self._drawn = shown, self._now()
             self._reporter.redraw()
 
-    def _letter(self, status: Status) -> Letter:
-        return Letter(self._topic, status.model_dump_json().encode())
+    def _message(self, status: Status) -> MqttMessage:
+        return MqttMessage(self._topic, status.model_dump_json().encode())
 
 
 def _is_news(status: Status, last: Status, age: float) -> bool:

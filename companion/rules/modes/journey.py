@@ -10,7 +10,7 @@ from companion.rules.refusal import require
 from companion.rules.scene import Scene
 
 FULL_PATH, SHORT_PATH = 9, 3
-FEWEST_TRAVELLERS = 3
+MIN_TRAVELLERS = 3
 
 Stage = Literal["inn", "path", "encounter", "heart", "flight", "epilogue"]
 Ending = Literal["heart", "flight"]
@@ -95,12 +95,12 @@ class Journey(Model):
         """Turn the Path's next card. With none, the box draws it."""
         require(self.stage(scene.party) == "path", "journey.not_now")
         card = card or self._draw(scene)
-        require(card in scene.book.faces, "journey.not_of_the_deck", card=card)
+        require(card in scene.content.faces, "journey.not_of_the_deck", card=card)
         require(card not in (stop.card for stop in self.path), "journey.walked", card=card)
         encounter = self._encounter_for(scene, card)
         if encounter not in CODED:  # a role card is only lent
             scene.party.require_free_to_turn(card)
-        own = next(iter(scene.book.faces[card].encounters), None)
+        own = next(iter(scene.content.faces[card].encounters), None)
         detour = None if encounter == own else self._why_not(own)
         self.path.append(Stop(card=card, encounter=encounter, terrain=self.terrain, own=own, detour=detour))
         return self.path[-1]
@@ -164,7 +164,7 @@ class Journey(Model):
     def _draw(self, scene: Scene) -> CardId:
         """As from a Path that was shuffled together from the role cards and any others."""
         turned, owed, place = {stop.card for stop in self.path}, self._still_owed(), len(self.path)
-        faces = {card: face for card, face in scene.book.faces.items() if card not in turned}
+        faces = {card: face for card, face in scene.content.faces.items() if card not in turned}
         in_deck = [card for card in faces if card not in scene.party.held]
         roles = [card for card in faces if {*faces[card].encounters[:1]} & {*owed}]
         a_role_is_next = scene.chance.roll(f"role at {place}", self.length - place) <= len(owed)
@@ -174,12 +174,12 @@ class Journey(Model):
 
     def _encounter_for(self, scene: Scene, card: CardId) -> str:
         """The card's own; or if that has been met, another. No full Path ends without the two games."""
-        book, met, owed = scene.book, {stop.encounter for stop in self.path}, self._still_owed()
+        content, met, owed = scene.content, {stop.encounter for stop in self.path}, self._still_owed()
         if self._only_the_games_are_left():
-            return next((one for one in book.faces[card].encounters if one in owed), owed[0])
-        fresh = [one for one in book.scripts if one not in met]
-        here = [one for one in fresh if self.terrain in book.terrains[one]]
-        for own in book.faces[card].encounters:
+            return next((one for one in content.faces[card].encounters if one in owed), owed[0])
+        fresh = [one for one in content.scripts if one not in met]
+        here = [one for one in fresh if self.terrain in content.terrains[one]]
+        for own in content.faces[card].encounters:
             if own in here or (own in CODED and own not in met):
                 return own
-        return scene.chance.pick(f"encounter {len(self.path)}", book.best_of(here or fresh))
+        return scene.chance.pick(f"encounter {len(self.path)}", content.best_of(here or fresh))

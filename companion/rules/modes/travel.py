@@ -8,7 +8,7 @@ from companion.rules.content import CODED
 from companion.rules.fields import CardId, Flag, Model
 from companion.rules.game import Game
 from companion.rules.games import GAMES
-from companion.rules.modes.journey import FEWEST_TRAVELLERS, FULL_PATH, SHORT_PATH, Journey
+from companion.rules.modes.journey import FULL_PATH, MIN_TRAVELLERS, SHORT_PATH, Journey
 from companion.rules.moves import move
 from companion.rules.party import Party
 from companion.rules.refusal import Refusal, require
@@ -34,12 +34,13 @@ class Sought(Model):
     encounter: str | None = None
 
     def find(self, scene: Scene, card: CardId | None) -> str:
-        faces = scene.book.faces
+        faces = scene.content.faces
         if card is None or card not in faces:
             raise Refusal("journey.not_of_the_deck", card=card or "That")
         self.card = card
         self.encounter = next(
-            iter(faces[card].encounters), scene.chance.pick("any", scene.book.best_of([*scene.book.scripts]))
+            iter(faces[card].encounters),
+            scene.chance.pick("any", scene.content.best_of([*scene.content.scripts])),
         )
         if self.encounter not in CODED:  # a role card is only lent
             scene.party.require_in_deck([card])
@@ -82,7 +83,7 @@ class Travel(Versioned):
     def set_out(self, scene: Scene, short: Flag = False) -> None:
         require(self.untouched, "journey.this_table")
         self._require_company()
-        length, cards = SHORT_PATH if short else FULL_PATH, len(scene.book.faces)
+        length, cards = SHORT_PATH if short else FULL_PATH, len(scene.content.faces)
         # On a full Path the two games are sure to come, and they deal a card to everyone.
         wanted = length if short else length + len(self.party.seats)
         require(cards >= wanted, "journey.small_deck", cards=cards, wanted=wanted)
@@ -105,13 +106,13 @@ class Travel(Versioned):
             encounter = self.sought.find(scene, card)
         else:
             raise Refusal("journey.not_now")
-        if encounter in scene.book.scripts:
+        if encounter in scene.content.scripts:
             self.meet(scene, encounter)
 
     @move("encounter")
     def meet(self, scene: Scene, name: StrictStr) -> None:
         """Alone, or on the Path again after a `void`."""
-        require(name in scene.book.scripts, "journey.unknown_encounter", name=name[:80])
+        require(name in scene.content.scripts, "journey.unknown_encounter", name=name[:80])
         require(not self.party.fled, "party.fled")
         self._require_company()
         laid = self.sought.card if self.sought and self.sought.encounter == name else None
@@ -120,14 +121,14 @@ class Travel(Versioned):
             card, terrain = self.journey.path[-1].card, self.journey.terrain
         else:
             card = laid or self._card_for(scene, name)
-            terrain = scene.chance.pick("terrain", scene.book.terrains[name])
+            terrain = scene.chance.pick("terrain", scene.content.terrains[name])
         self.game = Tale.opened(scene, name, card, terrain)
 
     def _card_for(self, scene: Scene, encounter: str) -> CardId:
-        own = [card for card, face in scene.book.faces.items() if encounter in face.encounters]
-        own.sort(key=lambda card: scene.book.faces[card].namesake != encounter)
+        own = [card for card, face in scene.content.faces.items() if encounter in face.encounters]
+        own.sort(key=lambda card: scene.content.faces[card].namesake != encounter)
         free = [card for card in own if card not in self.party.held]
         return next(iter(free or own), self.party.token_for())
 
     def _require_company(self) -> None:
-        require(len(self.party.seats) >= FEWEST_TRAVELLERS, "journey.few", fewest=FEWEST_TRAVELLERS)
+        require(len(self.party.seats) >= MIN_TRAVELLERS, "journey.few", fewest=MIN_TRAVELLERS)

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from companion.rules.content import Face, Terrain
+from companion.rules.content import CardFacts, Terrain
 from companion.rules.fields import CardId, Model, Seat
 from companion.rules.party import ITEMS, Party
 from companion.rules.scripted.steps import If
@@ -46,7 +46,7 @@ class Answers(Model):
     def keep_flag(self, name: str, yes: bool) -> None:
         self.words[name], self.numbers[name] = YES if yes else NO, int(yes)
 
-    def keep_cards(self, name: str, faces: dict[CardId, Face]) -> None:
+    def keep_cards(self, name: str, faces: dict[CardId, CardFacts]) -> None:
         self.cards[name] = list(faces)
         self.numbers[f"{name}_number"] = total = sum(face.number for face in faces.values())
         self.words[f"{name}_suit"] = f"suits.{list(faces.values())[-1].suit}"

@@ -14,7 +14,7 @@ class Deed(Model):
     player: Seat | None = None
     to: Seat | None = None
 
-    def book(self, scene: Scene) -> None:
+    def content(self, scene: Scene) -> None:
         if self.player is None:
             scene.party.curse(scene, self.card)
         elif self.what in ITEMS:

@@ -136,7 +136,7 @@ class Tale(Scripted):
     def turn(self, scene: Scene, card: CardId | None = None) -> None:
         """With no card, the box draws one."""
         prompt = self._wanting("card")
-        faces, on_table = scene.book.faces, [self.role, *self.turned]
+        faces, on_table = scene.content.faces, [self.role, *self.turned]
         if card is None:
             require(prompt.draw, "tale.no_draw")
             in_deck = [one for one in faces if one not in scene.party.held]

@@ -51,7 +51,7 @@ class Scripted(Encounter):
     just_turned: str | None = None
 
     def step(self, scene: Scene) -> AnyStep:
-        return scene.book.scripts[self.encounter][self.place.part][self.place.index]
+        return scene.content.scripts[self.encounter][self.place.part][self.place.index]
 
     def go_on(self, scene: Scene) -> None:
         """The step in hand is done."""
@@ -65,7 +65,7 @@ class Scripted(Encounter):
         self.prompt = None
         self.moves += 1
         while not (self.prompt or self.over):
-            if self.place.index == len(scene.book.scripts[self.encounter][self.place.part]):
+            if self.place.index == len(scene.content.scripts[self.encounter][self.place.part]):
                 self._next_traveller(scene)
             else:
                 self._take(scene, self.step(scene))
@@ -111,7 +111,7 @@ class Scripted(Encounter):
             self.answers.players |= {"traveller": [traveller], "neighbour": [neighbour]}
             self.place = Place(part=self.round.part)
             return
-        for name in tallied(scene.book.scripts[self.encounter], self.round.part):
+        for name in tallied(scene.content.scripts[self.encounter], self.round.part):
             self.answers.keep_tally(name, self.round.tallies.get(name, {}))
         self.place, self.round = self.round.began, None
         self._leave(self.step(scene).goto)
@@ -134,4 +134,4 @@ class Scripted(Encounter):
     def reward(self, scene: Scene, result: Result, winner: Seat | None, culprit: Seat | None) -> None:
         self.prompt = None
         for deed in self.deeds:
-            deed.book(scene)
+            deed.content(scene)

@@ -16,9 +16,9 @@ SIZES = (12, 38)
 USUAL_SIZE = 22
 SHRINK = 2.5
 SEARCH_PIXELS = 640_000
-LEAST_ODDS = -1.1
+MIN_ODDS = -1.1
 """As a logarithm: about one chance in four."""
-MOST_POSES = 240
+MAX_POSES = 240
 
 
 def contrast(grey: Picture) -> Floats:
@@ -54,14 +54,14 @@ class Finder:
             found += self._search(grey, scale)
             scale /= SHRINK
         poses: list[Pose] = []
-        for _, pose in sorted(found, key=lambda pair: -pair[0])[:MOST_POSES]:
+        for _, pose in sorted(found, key=lambda pair: -pair[0])[:MAX_POSES]:
             if not any(pose.coincides(other) for other in poses):
                 poses.append(pose)
         return poses
 
     def _search(self, grey: Picture, scale: float) -> list[tuple[float, Pose]]:
         odds, x, y, down_x, down_y, growth = self._network(folded(contrast(grey))[None])[0]
-        peaks = (odds > LEAST_ODDS) & (odds >= cv2.dilate(odds, np.ones((3, 3), np.uint8)))
+        peaks = (odds > MIN_ODDS) & (odds >= cv2.dilate(odds, np.ones((3, 3), np.uint8)))
         rows, columns = np.nonzero(peaks)
         centres = CELL * (columns + x[peaks] + 1j * (rows + y[peaks]))
         downs = USUAL_SIZE * np.exp(growth[peaks] + 1j * np.arctan2(down_y[peaks], down_x[peaks]))

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from companion.vision.detection import Picture, Sighting
+from companion.vision.detection import Detection, Picture
 from companion.vision.standard.cards import Card, gather
 from companion.vision.standard.finder import Finder
 from companion.vision.standard.indices import Index
 from companion.vision.standard.namer import Namer
-from companion.vision.standard.verdict import sightings
+from companion.vision.standard.verdict import detections
 
 WORTH_A_SECOND_LOOK = 0.1
 PRESENT = 0.5
@@ -22,7 +22,7 @@ class StandardReader:
         self._finder = Finder()
         self._namer = Namer()
 
-    def read(self, picture: Picture) -> list[Sighting]:
+    def read(self, picture: Picture) -> list[Detection]:
         glances = self._namer.look(picture, self._finder.find(picture))
         indices, doubtful = [], []
         for card in gather(_distinct(glances, WORTH_A_SECOND_LOOK)):
@@ -31,11 +31,11 @@ class StandardReader:
             else:
                 doubtful += card
         indices += self._look_again(picture, doubtful)
-        return sightings(gather(_distinct(indices, PRESENT)), picture.shape[:2])
+        return detections(gather(_distinct(indices, PRESENT)), picture.shape[:2])
 
     def _look_again(self, picture: Picture, glances: list[Index]) -> list[Index]:
         """Twice more, each time better centred and straightened. A misreading seldom survives both."""
-        second = self._namer.look(picture, [glance.pose for glance in glances])
+        second = self._namer.look(picture, [thumbnail.pose for thumbnail in glances])
         second = _distinct(second, WORTH_A_SECOND_LOOK)
         third = self._namer.look(picture, [look.pose for look in second])
         return [

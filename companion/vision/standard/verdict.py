@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from companion.vision.detection import Point, Sighting
+from companion.vision.detection import Detection, Point
 from companion.vision.standard.cards import Card, outline
 from companion.vision.standard.indices import RANKS, SUITS, Floats, Index
 
@@ -13,39 +13,39 @@ SURE = 0.95
 BEYOND_DOUBT = 0.99
 CARD_LIKE = 0.9
 LIKE_SIZE = 1.4
-LEAST_IN_VIEW = 1 / 3
+MIN_IN_VIEW = 1 / 3
 """A card with less than this in the picture lies beside the tray, not in it."""
 
 
-def sightings(cards: list[Card], picture_shape: tuple[int, ...]) -> list[Sighting]:
-    seen = [(card, sighting) for card in cards if (sighting := _judge(card, picture_shape))]
+def detections(cards: list[Card], picture_shape: tuple[int, ...]) -> list[Detection]:
+    seen = [(card, detection) for card in cards if (detection := _judge(card, picture_shape))]
     real = [
-        sighting
-        for card, sighting in seen
+        detection
+        for card, detection in seen
         if len(card) > 1 or not any(_is_artwork(card[0], *other) for other in seen if other[0] is not card)
     ]
     return [replace(each, card=None) if _is_doubtful_twin(each, real) else each for each in real]
 
 
-def _is_doubtful_twin(sighting: Sighting, everything: list[Sighting]) -> bool:
+def _is_doubtful_twin(detection: Detection, everything: list[Detection]) -> bool:
     """A name that is already on the table is more often a misreading than a second deck."""
-    surest = max(other.confidence for other in everything if other.card == sighting.card)
-    return sighting.confidence < min(surest, BEYOND_DOUBT)
+    surest = max(other.confidence for other in everything if other.card == detection.card)
+    return detection.confidence < min(surest, BEYOND_DOUBT)
 
 
-def _is_artwork(lone: Index, card: Card, sighting: Sighting) -> bool:
+def _is_artwork(lone: Index, card: Card, detection: Detection) -> bool:
     """A court's figure can mimic an index. A true one on top of a card is clear, and as large as its own."""
     if len(card) == 1 and card[0].confidence <= lone.confidence:
         return False
     centre = lone.pose.centre
-    depth = cv2.pointPolygonTest(np.array(sighting.corners, np.float32), (centre.real, centre.imag), True)
+    depth = cv2.pointPolygonTest(np.array(detection.corners, np.float32), (centre.real, centre.imag), True)
     if depth < 0.25 * card[0].pose.size:
         return False
     odd_size = not 1 / LIKE_SIZE < lone.pose.size / card[0].pose.size < LIKE_SIZE
     return odd_size or (len(card) > 1 and lone.confidence < BEYOND_DOUBT)
 
 
-def _judge(card: Card, picture_shape: tuple[int, ...]) -> Sighting | None:
+def _judge(card: Card, picture_shape: tuple[int, ...]) -> Detection | None:
     """None for marks that may not be a card at all."""
     presence = 1 - float(np.prod([1 - index.presence for index in card]))
     if presence < CARD_LIKE:
@@ -54,8 +54,8 @@ def _judge(card: Card, picture_shape: tuple[int, ...]) -> Sighting | None:
     suits = _pooled([index.suits for index in card])
     confidence = presence * float(ranks.max() * suits.max())
     corners = outline(card)
-    named = confidence >= SURE and _share_in_view(corners, picture_shape) >= LEAST_IN_VIEW
-    return Sighting(RANKS[ranks.argmax()] + SUITS[suits.argmax()] if named else None, confidence, corners)
+    named = confidence >= SURE and _share_in_view(corners, picture_shape) >= MIN_IN_VIEW
+    return Detection(RANKS[ranks.argmax()] + SUITS[suits.argmax()] if named else None, confidence, corners)
 
 
 def _pooled(opinions: list[Floats]) -> Floats:

@@ -3,10 +3,10 @@
 from companion.vision.taught.cutting import cut_out, is_uncut, the_card_in
 from companion.vision.taught.quality import is_blank, is_blurred, lookalikes
 from companion.vision.taught.reader import TaughtReader
-from companion.vision.taught.study import Study
+from companion.vision.taught.study import CardTemplate
 
 __all__ = [
-    "Study",
+    "CardTemplate",
     "TaughtReader",
     "cut_out",
     "is_blank",

@@ -10,7 +10,7 @@ from companion.vision.taught.gallery import Gallery
 from companion.vision.taught.geometry import UNIT, Array, sides, turned, within
 from companion.vision.taught.judging import Guess
 from companion.vision.taught.look import HALF, THUMB_SOURCE, thumbnail
-from companion.vision.taught.scene import Scene
+from companion.vision.taught.scene import CardSearch
 
 MOST_ENDS = 8
 WORTH_A_LOOK = 0.62
@@ -18,7 +18,7 @@ SLANTS = (0.72, 0.85, 1.0, 1.17)
 """Seen from one side, a card is longer or shorter than its shape says."""
 
 
-def guesses_from_ends(scene: Scene, gallery: Gallery, aspect: float) -> list[Guess]:
+def guesses_from_ends(scene: CardSearch, gallery: Gallery, aspect: float) -> list[Guess]:
     """The likeliest first."""
     scored = [
         max((_guess(scene, gallery, *way) for way in _ways_to_lie(end, aspect)), key=lambda each: each[0])
@@ -40,7 +40,7 @@ def _ways_to_lie(end: Array, aspect: float) -> Iterator[tuple[Array, Array]]:
             yield turned(quad, quarters), within(turned(UNIT, -quarters), near)
 
 
-def _guess(scene: Scene, gallery: Gallery, quad: Array, near: Array) -> tuple[float, Guess]:
+def _guess(scene: CardSearch, gallery: Gallery, quad: Array, near: Array) -> tuple[float, Guess]:
     mask = np.zeros_like(INSIDE)
     cv2.fillConvexPoly(mask, (near * HALF).astype(np.int32), (1,))
     seen = thumbnail(scene.pyramid.rough_cut(quad, THUMB_SOURCE))

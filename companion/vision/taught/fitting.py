@@ -13,7 +13,7 @@ from companion.vision.taught.gallery import Candidate, Gallery
 from companion.vision.taught.geometry import Array, frame, is_card_shaped, turned, within
 from companion.vision.taught.look import HALF, SIZE, Look, ink_of
 from companion.vision.taught.proofreading import Proof, Spot
-from companion.vision.taught.scene import Scene
+from companion.vision.taught.scene import CardSearch
 
 CLEAN_MISFIT = 0.3
 LEEWAY_IN_GREY = 3
@@ -58,7 +58,7 @@ class Fit:
 class Place:
     """The picture at one pose, straightened, to try cards against."""
 
-    def __init__(self, scene: Scene, gallery: Gallery, pose: Array, clues: Array | None) -> None:
+    def __init__(self, scene: CardSearch, gallery: Gallery, pose: Array, clues: Array | None) -> None:
         self.pose, self._gallery = pose, gallery
         self.face = scene.pyramid.cut(pose, SIZE)
         self.visible = scene.visible_part(pose)

@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.vision.taught.geometry import UNIT, Array, straightened, turned, within
 from companion.vision.taught.look import SIZE, THUMB, Look, shrunk
-from companion.vision.taught.study import Study, unpacked
+from companion.vision.taught.study import CardTemplate, unpacked
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Candidate:
 
 
 class Gallery:
-    def __init__(self, studies: Sequence[Study]) -> None:
+    def __init__(self, studies: Sequence[CardTemplate]) -> None:
         self._inks = [study.packed_ink for study in studies]
         self._cards = np.repeat(np.arange(len(studies)), [len(study.framings) for study in studies])
         framings = np.concatenate([study.framings for study in studies])

@@ -10,7 +10,7 @@ from companion.vision.taught.fitting import Fit, Place
 from companion.vision.taught.gallery import Candidate, Gallery
 from companion.vision.taught.geometry import UNIT, Array, is_card_shaped
 from companion.vision.taught.look import thumbnail
-from companion.vision.taught.scene import Scene
+from companion.vision.taught.scene import CardSearch
 
 LEAST_SHOWN = 0.16
 """Of a card's area."""
@@ -40,7 +40,7 @@ class Verdict:
     shown: float
 
 
-def judge(scene: Scene, gallery: Gallery, guess: Guess) -> Verdict | None:
+def judge(scene: CardSearch, gallery: Gallery, guess: Guess) -> Verdict | None:
     """What lies where the guess points. None if no card of the deck fits."""
     settled = _settle(scene, gallery, guess)
     if settled is None:
@@ -71,7 +71,7 @@ def _verdict(place: Place, best: Fit, rivals: list[Fit]) -> Verdict | None:
     return Verdict(card, confidence, place.pose_of(best), best.covered, _share(best.shown.visible))
 
 
-def _settle(scene: Scene, gallery: Gallery, guess: Guess) -> tuple[Place, Fit] | None:
+def _settle(scene: CardSearch, gallery: Gallery, guess: Guess) -> tuple[Place, Fit] | None:
     """Moves the pose until the guessed card lies still in it, or moving stops helping."""
     pose, best, settled = guess.pose, 0.0, None
     for least_likeness in 0.2, 0.4, 0.5:

@@ -11,7 +11,7 @@ from companion.vision.taught.comparing import INSIDE, TRUST, Comparison, duel
 from companion.vision.taught.gallery import Gallery
 from companion.vision.taught.geometry import Array
 from companion.vision.taught.look import Look, shrunk
-from companion.vision.taught.study import Study, unpacked
+from companion.vision.taught.study import CardTemplate, unpacked
 
 LEAST_STEEPNESS = 20
 BLURRED_FROM = 0.6
@@ -28,7 +28,7 @@ def is_blurred(face: Picture) -> bool:
     return _steepness(cv2.GaussianBlur(grey, (0, 0), 2)) >= BLURRED_FROM * _steepness(grey)
 
 
-def lookalikes(studies: Mapping[str, Study], card_ids: Iterable[str]) -> Iterator[tuple[str, str]]:
+def lookalikes(studies: Mapping[str, CardTemplate], card_ids: Iterable[str]) -> Iterator[tuple[str, str]]:
     """Pairs of one of these cards and another of the deck that the reader could not tell it from."""
     ids, gallery = list(studies), Gallery(list(studies.values()))
     pairs: set[tuple[str, str]] = set()

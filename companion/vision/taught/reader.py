@@ -6,7 +6,7 @@ from statistics import median
 import cv2
 import numpy as np
 
-from companion.vision.detection import Picture, Sighting
+from companion.vision.detection import Detection, Picture
 from companion.vision.taught.comparing import INSIDE
 from companion.vision.taught.covers import NOTHING
 from companion.vision.taught.ends import guesses_from_ends
@@ -15,8 +15,8 @@ from companion.vision.taught.gallery import Gallery
 from companion.vision.taught.geometry import Array, area, shared_area, sides, turned
 from companion.vision.taught.judging import Guess, Verdict, judge
 from companion.vision.taught.look import THUMB_SOURCE, thumbnail
-from companion.vision.taught.scene import FAINT, Scene, in_grey
-from companion.vision.taught.study import Study
+from companion.vision.taught.scene import FAINT, CardSearch, in_grey
+from companion.vision.taught.study import CardTemplate
 
 WORTH_A_LOOK = 0.5
 """Thumbnail correlation."""
@@ -26,7 +26,7 @@ MOST_DEAD_ENDS = 8
 class TaughtReader:
     """With `colour` off it reads in shades of grey, and its studies must be of grey faces."""
 
-    def __init__(self, studies: Mapping[str, Study], *, colour: bool = True) -> None:
+    def __init__(self, studies: Mapping[str, CardTemplate], *, colour: bool = True) -> None:
         self._ids, self._colour = list(studies), colour
         self._aspect = float(np.median([study.aspect for study in studies.values()]))
         self._gallery = Gallery(list(studies.values()))
@@ -36,11 +36,11 @@ class TaughtReader:
 
     @classmethod
     def from_faces(cls, faces: Mapping[str, Picture], *, colour: bool = True) -> "TaughtReader":
-        studies = {card: Study.of(face if colour else in_grey(face)) for card, face in faces.items()}
+        studies = {card: CardTemplate.of(face if colour else in_grey(face)) for card, face in faces.items()}
         return cls(studies, colour=colour)
 
-    def read(self, picture: Picture) -> list[Sighting]:
-        scene = Scene(picture, colour=self._colour)
+    def read(self, picture: Picture) -> list[Detection]:
+        scene = CardSearch(picture, colour=self._colour)
         verdicts: list[Verdict] = []
         for quads in scene.outlines():
             verdicts += _follow(scene, self._gallery, self._by_outline(scene, quads))
@@ -59,12 +59,12 @@ class TaughtReader:
         unknown = [_sighting(None, 0, quad) for quad in _strangers(scene, verdicts)]
         return [*map(self._named, verdicts), *unknown]
 
-    def _named(self, verdict: Verdict) -> Sighting:
+    def _named(self, verdict: Verdict) -> Detection:
         if verdict.card is None:
             return _sighting(None, 0, verdict.pose)
         return _sighting(self._ids[verdict.card], verdict.confidence, verdict.pose)
 
-    def _by_outline(self, scene: Scene, quads: list[Array]) -> Iterator[Guess]:
+    def _by_outline(self, scene: CardSearch, quads: list[Array]) -> Iterator[Guess]:
         # Seen at a slant, the long side may look the shorter.
         squares = [scene.pyramid.rough_cut(quad, THUMB_SOURCE) for quad in quads]
         thumbnails = [
@@ -79,7 +79,7 @@ class TaughtReader:
                 yield Guess(candidate.card, candidate.pose(turned(quad, index % 2)))
 
 
-def _follow(scene: Scene, gallery: Gallery, guesses: Iterable[Guess]) -> Iterator[Verdict]:
+def _follow(scene: CardSearch, gallery: Gallery, guesses: Iterable[Guess]) -> Iterator[Verdict]:
     """Judges the guesses in turn. Each card found claims its ground, so the cards beneath it read better."""
     dead_ends: list[Array] = []
     for guess in guesses:
@@ -105,7 +105,7 @@ def _times_near(quad: Array, others: list[Array]) -> int:
     return sum(shared_area(quad, other) > 0.75 * max(area(quad), area(other)) for other in others)
 
 
-def _strangers(scene: Scene, verdicts: list[Verdict]) -> list[Array]:
+def _strangers(scene: CardSearch, verdicts: list[Verdict]) -> list[Array]:
     """Clear outlines of about a card's size that are no card of this deck."""
     poses = [verdict.pose for verdict in verdicts]
     if poses:
@@ -120,6 +120,6 @@ def _strangers(scene: Scene, verdicts: list[Verdict]) -> list[Array]:
     return found
 
 
-def _sighting(card: str | None, confidence: float, quad: Array) -> Sighting:
+def _sighting(card: str | None, confidence: float, quad: Array) -> Detection:
     first, second, third, fourth = ((x, y) for x, y in quad.tolist())
-    return Sighting(card, confidence, (first, second, third, fourth))
+    return Detection(card, confidence, (first, second, third, fourth))

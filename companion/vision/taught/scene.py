@@ -29,7 +29,7 @@ SHARE_FOR_FEATURES, MOST_FOR_FEATURES = 0.18, 350_000
 CARD_HEIGHT_FOR_FEATURES = 170
 
 
-class Scene:
+class CardSearch:
     def __init__(self, picture: Picture, *, colour: bool) -> None:
         self.pyramid, self.colour = Pyramid(picture), colour
         small, self._shrink = self.pyramid.overview()

@@ -30,7 +30,7 @@ _NEARLY_LOSSLESS = [
 
 
 @dataclass(frozen=True)
-class Study:
+class CardTemplate:
     aspect: float
     packed_ink: bytes
     """A JPEG, since a large deck must fit in little memory and few of its cards are in play at once."""
@@ -38,7 +38,7 @@ class Study:
     features: Array
 
     @classmethod
-    def of(cls, face: Picture) -> "Study":
+    def of(cls, face: Picture) -> "CardTemplate":
         height, width = face.shape[:2]
         pyramid, whole = Pyramid(face), frame(width, height)
         small = pyramid.cut(whole, (max(16, round(200 * width / height)), 200))
@@ -55,7 +55,7 @@ class Study:
         return _seal_of(body) + body
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Study | None":
+    def from_bytes(cls, data: bytes) -> "CardTemplate | None":
         """None for one that another version wrote, or that is damaged."""
         body = data[len(_seal_of(b"")) :]
         if not data.startswith(_seal_of(body)):

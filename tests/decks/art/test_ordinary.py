@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.camera.loop import Watcher
+from companion.camera.loop import CameraLoop
 from companion.decks.art.ordinary import ordinary_picture
 from companion.decks.standard import STANDARD
 from companion.errors import BadInput
 from companion.vision.standard import StandardReader
-from hardware.cameras.demo import MOST_CARDS, DemoCamera
+from hardware.cameras.demo import MAX_CARDS, DemoCamera
 
 
 @pytest.mark.parametrize("number", range(2, 11))
@@ -27,10 +27,10 @@ def test_a_card_from_no_ordinary_deck_is_refused():
 def test_all_52_are_read_through_the_demo_table():
     demo = DemoCamera(lambda card: np.array(ordinary_picture(card, 300))[..., ::-1], Random(0))
     deck, placed = [card.id for card in STANDARD.cards], []
-    watcher = Watcher(demo, StandardReader(), lambda tray: placed.extend(tray.placed))
-    watcher.watch(True)
-    for first in range(0, len(deck), MOST_CARDS):
-        demo.lay(deck[first : first + MOST_CARDS])
+    camera_loop = CameraLoop(demo, StandardReader(), lambda tray: placed.extend(tray.placed))
+    camera_loop.watch(True)
+    for first in range(0, len(deck), MAX_CARDS):
+        demo.lay(deck[first : first + MAX_CARDS])
         for _ in range(3):
-            watcher.step()
+            camera_loop.step()
     assert sorted(placed) == sorted(deck)

@@ -207,4 +207,4 @@ def test_a_card_that_opens_another_encounter_than_its_own_says_why(table):
 
 def test_an_encounter_played_alone_is_played_for_its_own_card(table):
     table.do("deck", name="spirits").do("encounter", name="cinder-fox")
-    assert table.table.keeper.position.state.game.role == "cinder-fox"
+    assert table.table.handler.position.state.game.role == "cinder-fox"

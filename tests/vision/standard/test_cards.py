@@ -6,7 +6,7 @@ import pytest
 
 from companion.vision.standard.cards import gather
 from companion.vision.standard.indices import RANKS, SUITS, Index, Pose
-from companion.vision.standard.verdict import sightings
+from companion.vision.standard.verdict import detections
 
 FRAME = (1000, 1000)
 TOP_LEFT, TOP_RIGHT, BOTTOM_RIGHT, BOTTOM_LEFT = CORNERS = (-69 - 100j, 69 - 100j, 69 + 100j, -69 + 100j)
@@ -30,13 +30,13 @@ def index(card, corner, middle=500 + 500j, angle=0.0, sureness=0.999):
 
 
 def names(*indices):
-    return [seen.card for seen in sightings(gather(indices), FRAME)]
+    return [seen.card for seen in detections(gather(indices), FRAME)]
 
 
 @pytest.mark.parametrize("angle", [0, 1, 2.5, 4])
 @pytest.mark.parametrize("corners", [CORNERS, CORNERS[::2], CORNERS[:2], CORNERS[1:3], CORNERS[1:2]])
 def test_whichever_corners_show_they_make_one_card_with_its_true_outline(corners, angle):
-    [seen] = sightings(gather([index("7H", corner, angle=angle) for corner in corners]), FRAME)
+    [seen] = detections(gather([index("7H", corner, angle=angle) for corner in corners]), FRAME)
     assert seen.card == "7H"
     for corner in CORNERS:
         due = 500 + 500j + corner * cmath.rect(1, angle)
@@ -46,7 +46,7 @@ def test_whichever_corners_show_they_make_one_card_with_its_true_outline(corners
 @pytest.mark.parametrize("corners", [CORNERS, CORNERS[::2]])
 def test_twins_side_by_side_each_keep_their_own_corners(corners):
     cards = gather([index("7H", corner, 400 + 500j + gap) for corner in corners for gap in (0, 142)])
-    middles = sorted(np.mean(seen.corners, axis=0)[0] for seen in sightings(cards, FRAME))
+    middles = sorted(np.mean(seen.corners, axis=0)[0] for seen in detections(cards, FRAME))
     assert middles == pytest.approx([400, 542])
 
 

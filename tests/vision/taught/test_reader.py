@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.vision.taught import Study, TaughtReader
+from companion.vision.taught import CardTemplate, TaughtReader
 from tests.made_up_decks import TABLES, corners_at, illustrated, in_two_rows, numbered, ordinary, photo
 
 PIP_CARDS = ["6S", "6C", "6H", "6D", "7S", "7H", "8S", "8H", "AS", "AC", "KH"]
@@ -125,6 +125,6 @@ def test_a_large_photo_reads_like_a_small_one(art):
 
 
 def test_a_study_comes_back_whole_from_its_bytes_but_not_from_another_versions():
-    data = Study.of(illustrated(1)).to_bytes()
-    assert Study.from_bytes(data).to_bytes() == data
-    assert Study.from_bytes(b"study 0\n" + data[8:]) is None
+    data = CardTemplate.of(illustrated(1)).to_bytes()
+    assert CardTemplate.from_bytes(data).to_bytes() == data
+    assert CardTemplate.from_bytes(b"study 0\n" + data[8:]) is None

@@ -2,8 +2,8 @@ import pytest
 
 from companion.errors import BadInput
 from tests.hardware.recording import Recording
-from web.auth.pairing import MINUTE, WELCOME_MINUTES, Keys, Pairing, keys_in
-from web.auth.power_up import welcome_on_release
+from web.auth.pairing import MINUTE, PAIRING_WINDOW_MINUTES, Keys, Pairing, keys_in
+from web.auth.power_up import pair_on_release
 
 
 @pytest.fixture
@@ -15,30 +15,30 @@ def box():
 
 def test_a_button_held_at_power_up_beeps_and_lets_one_tablet_in(box):
     box.press()
-    welcome_on_release(box.panel, box.pairing, lambda seconds: box.release())
+    pair_on_release(box.panel, box.pairing, lambda seconds: box.release())
     box.finish()
     assert sum(bool(tone) for _, tone in box.buzzer) == 3
-    assert [box.pairing.take_the_welcome() for _ in range(2)] == [True, False]
+    assert [box.pairing.claim_pairing_window() for _ in range(2)] == [True, False]
 
 
 def test_the_welcome_runs_out(box):
-    box.pairing.welcome_one()
-    box.now += WELCOME_MINUTES * MINUTE
-    assert not box.pairing.take_the_welcome()
+    box.pairing.open_pairing_window()
+    box.now += PAIRING_WINDOW_MINUTES * MINUTE
+    assert not box.pairing.claim_pairing_window()
 
 
 def test_a_press_after_power_up_welcomes_nobody(box):
-    welcome_on_release(box.panel, box.pairing, box.advance)
+    pair_on_release(box.panel, box.pairing, box.advance)
     box.press()
     box.release()
-    assert not box.pairing.welcoming
+    assert not box.pairing.pairing_window_open
 
 
 def test_a_jammed_button_welcomes_nobody(box):
     box.press()
-    welcome_on_release(box.panel, box.pairing, box.advance)
+    pair_on_release(box.panel, box.pairing, box.advance)
     box.release()
-    assert not box.pairing.welcoming
+    assert not box.pairing.pairing_window_open
 
 
 def test_a_cloned_card_makes_its_own_keys_and_keeps_them(tmp_path):

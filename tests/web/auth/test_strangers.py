@@ -10,7 +10,7 @@ from tests.taught_decks import eventually, shelve, show, tray_of
 from tests.web.conftest import CODE
 from web.app import create_app
 from web.auth.pairing import Keys, Pairing
-from web.manage.host_info import Premises
+from web.manage.host_info import HostInfo
 
 PUBLIC = {
     "GET /table",
@@ -49,7 +49,7 @@ def box(tmp_path):
 
 @pytest.fixture
 def app(box):
-    return create_app(box, Pairing(Keys(code=CODE), box.table.now), Premises(None, list, "the-pass"))
+    return create_app(box, Pairing(Keys(code=CODE), box.table.now), HostInfo(None, list, "the-pass"))
 
 
 def do(gm, name, /, **fields):
@@ -72,7 +72,7 @@ def kept(box):
 def test_every_route_but_the_public_ones_turns_a_stranger_away_and_nothing_changes(app, box, gm, stranger):
     do(gm, "deck", name="Birds")
     do(gm, "start", game="infected", role="Owl")
-    eventually(lambda: gm.get("/camera.jpg").status_code == 200 and box.deck_in_use.reader)
+    eventually(lambda: gm.get("/camera.jpg").status_code == 200 and box.reader_loader.reader)
     before, routes = (box.broadcast.latest.view, kept(box)), list(every_route(app))
     assert {name for name, _, _ in routes} > PUBLIC
     for name, method, path in routes:

@@ -43,7 +43,7 @@ def test_nothing_shows_or_moves_the_camera_while_a_game_is_played(gm, start):
 
 
 def test_a_frame_is_withheld_if_a_game_began_while_it_was_taken(app, gm, box, monkeypatch):
-    look = box.watcher.look
+    look = box.camera_loop.look
 
     def start_a_game_and_look(whole):
         do(other_tablet, "start", game="assassin", role="AS")
@@ -51,7 +51,7 @@ def test_a_frame_is_withheld_if_a_game_began_while_it_was_taken(app, gm, box, mo
 
     other_tablet = app.test_client()
     other_tablet.post("/pair", json={"code": "RAVEN7"})
-    monkeypatch.setattr(box.watcher, "look", start_a_game_and_look)
+    monkeypatch.setattr(box.camera_loop, "look", start_a_game_and_look)
     assert gm.get("/camera/whole.jpg").status_code == 409
 
 
@@ -102,8 +102,8 @@ def test_the_saved_tray_and_lock_hold_from_the_start(tmp_path, monkeypatch):
     show(tmp_path / "tray", tray_of())
     (tmp_path / "settings.toml").write_text(f"tray = {LEFT_HALF}\nlock_camera = true\n")
     with open_box(tmp_path, f"folder:{tmp_path / 'tray'}", "mock") as box:
-        assert eventually(lambda: box.watcher.look(whole=False) is not None and locks)
-        assert box.watcher.look(whole=False).shape == (720, 640, 3)
+        assert eventually(lambda: box.camera_loop.look(whole=False) is not None and locks)
+        assert box.camera_loop.look(whole=False).shape == (720, 640, 3)
 
 
 def test_a_mistyped_tray_in_the_settings_gets_a_sentence(tmp_path):

@@ -2,7 +2,7 @@ from io import BytesIO
 
 from companion.cli.bootstrap import open_box
 from companion.engine.handler import Command
-from companion.packs.files import MOST_BYTES, unzipped, zipped
+from companion.packs.files import MAX_BYTES, unzipped, zipped
 from tests.packing import HEAD, PASS, encounter, files_of
 
 FRENCH = files_of(words='journey.title = "Le Voyage"', trial=encounter(PASS, head=HEAD + 'cards = ["2S"]\n'))
@@ -45,7 +45,7 @@ def test_a_bad_upload_is_explained_and_leaves_nothing(gm, box):
 
 def test_an_upload_past_the_limit_is_refused_unread(gm):
     headers = {"Origin": "http://localhost", "Content-Type": "multipart/form-data; boundary=x"}
-    assert "the limit is 2 MB" in gm.post("/packs/upload", data=b"0" * 2 * MOST_BYTES, headers=headers).text
+    assert "the limit is 2 MB" in gm.post("/packs/upload", data=b"0" * 2 * MAX_BYTES, headers=headers).text
 
 
 def test_only_a_pack_on_the_shelf_can_be_named(gm, box):
@@ -95,12 +95,12 @@ def test_a_pack_broken_on_disk_stops_neither_the_box_nor_a_saved_journey(tmp_pat
     (folder / "words" / "mine.toml").write_bytes(FRENCH["words/mine.toml"])
     (tmp_path / "settings.toml").write_text('pack = "mine"')
     with open_box(tmp_path, "none", "mock") as box:
-        box.writer.ask(lambda table: table.obey(Command(do="seat", players=["A", "B", "C"])))
-        box.writer.ask(lambda table: table.obey(Command(do="journey")))
+        box.queue.call(lambda table: table.execute(Command(do="seat", players=["A", "B", "C"])))
+        box.queue.call(lambda table: table.execute(Command(do="journey")))
     (folder / "words" / "mine.toml").write_text("[[[")
     with open_box(tmp_path, "none", "mock") as box:
         assert box.table.words.say("journey.title") == "Le Voyage"
-        box.writer.ask(lambda table: table.obey(Command(do="again")))
+        box.queue.call(lambda table: table.execute(Command(do="again")))
         assert box.table.words.say("journey.title") == "The Journey"
 
 
@@ -109,7 +109,7 @@ def test_the_lobby_and_the_shelf_say_when_the_chosen_pack_is_broken(gm, box):
     (box.data / "packs" / "trial" / "words" / "mine.toml").write_text("[[[")
     assert gm.post("/packs/choose", json={"name": "trial"}).status_code == 400
     assert "words/mine.toml: line 1" in gm.get("/packs").text
-    box.writer.ask(lambda table: table.use_pack(None))
+    box.queue.call(lambda table: table.use_pack(None))
     assert "Your pack cannot be read" in gm.get("/").text
 
 

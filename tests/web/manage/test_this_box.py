@@ -8,7 +8,7 @@ import pytest
 from tests.hardware.fake_pi_os import FakePi
 from web.app import create_app
 from web.auth.pairing import Pairing, keys_in
-from web.manage.host_info import Premises
+from web.manage.host_info import HostInfo
 
 HOME = "http://192.0.2.7"
 
@@ -26,7 +26,7 @@ def pairing(box):
 @pytest.fixture
 def installed(box, pi, pairing):
     with pi.open_hatch() as hatch:
-        yield create_app(box, pairing, Premises(hatch, lambda: [HOME]))
+        yield create_app(box, pairing, HostInfo(hatch, lambda: [HOME]))
 
 
 def paired(app, pairing):
@@ -65,7 +65,7 @@ def test_off_a_pi_the_page_says_what_is_not_available(gm):
 
 def test_without_its_steward_the_page_says_so(box, pi, pairing):
     with pi.open_hatch() as hatch:
-        tablet = paired(create_app(box, pairing, Premises(hatch, list)), pairing)
+        tablet = paired(create_app(box, pairing, HostInfo(hatch, list)), pairing)
     assert "does not answer" in tablet.get("/box").text
 
 
@@ -125,6 +125,6 @@ def test_unpairing_says_what_became_of_the_code(box, given, said):
 
 
 def test_another_site_cannot_take_the_buttons_welcome(installed, pairing):
-    pairing.welcome_one()
+    pairing.open_pairing_window()
     reply = installed.test_client().post("/pair/button", headers={"Origin": "http://other.test"})
-    assert (reply.status_code, pairing.welcoming) == (403, True)
+    assert (reply.status_code, pairing.pairing_window_open) == (403, True)

@@ -11,10 +11,10 @@ import pytest
 from tests.processes import ask
 from tests.serving import served
 from tests.taught_decks import eventually
-from web.play.streams import MOST_VIEWERS
-from web.server.limits import MOST_CONNECTIONS, Crowd
+from web.play.streams import MAX_VIEWERS
+from web.server.limits import MAX_CONNECTIONS, ConnectionLimiter
 
-PATIENCE = 8
+TIMEOUT_SECONDS = 8
 """Less than the server's own, so that nothing here passes by waiting for strangers to time out."""
 JSON = b"Host: box\r\nContent-Type: application/json\r\n"
 STALLS = {
@@ -44,7 +44,7 @@ def call(box):
         def opened(sent):
             line = lines.enter_context(socket.socket())
             line.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
-            line.settimeout(PATIENCE)
+            line.settimeout(TIMEOUT_SECONDS)
             line.connect(("127.0.0.1", box.port))
             line.sendall(sent)
             return line
@@ -73,18 +73,18 @@ def test_a_crowd_of_stalled_strangers_holds_up_neither_the_gms_tap_nor_stream_no
         assert b"200" in stream.readline()
         slow = call(as_the_gm(box, "POST /api/commands", f"Content-Length: {len(command)}\r\n") + command[:5])
         assert status_on(call(as_the_gm(box, "GET /"))) == 200
-        for _ in range(MOST_CONNECTIONS + 30):
+        for _ in range(MAX_CONNECTIONS + 30):
             call(STALLS[stall])
         assert status_on(call(as_the_gm(box, "GET /"))) == 200
         slow.sendall(command[5:])
         assert status_on(slow) == 200
         assert any(b'"revision": 2' in line for line in stream)
         assert status_on(call(as_the_gm(box, "GET /live/gm"))) == 200
-        eventually(lambda: requests_in_hand() <= MOST_CONNECTIONS, PATIENCE)
+        eventually(lambda: requests_in_hand() <= MAX_CONNECTIONS, TIMEOUT_SECONDS)
 
 
 def test_one_viewer_too_many_is_told_so_and_gets_a_place_when_another_leaves(box, call):
-    viewers = [call(STALLS["never reads its stream"]) for _ in range(MOST_VIEWERS)]
+    viewers = [call(STALLS["never reads its stream"]) for _ in range(MAX_VIEWERS)]
     assert {status_on(viewer) for viewer in viewers} == {200}
     assert status_on(call(STALLS["never reads its stream"])) == 503
     viewers[0].close()
@@ -92,12 +92,12 @@ def test_one_viewer_too_many_is_told_so_and_gets_a_place_when_another_leaves(box
 
 
 def test_room_is_made_at_the_cost_of_whoever_has_most(monkeypatch):
-    monkeypatch.setattr("web.server.limits.MOST_CONNECTIONS", 4)
-    crowd = Crowd()
+    monkeypatch.setattr("web.server.limits.MAX_CONNECTIONS", 4)
+    limiter = ConnectionLimiter()
     with ExitStack() as stack:
         pairs = [[stack.enter_context(end) for end in socket.socketpair()] for _ in range(5)]
         for (ours, theirs), address in zip(pairs, ["phone", "hog", "hog", "hog", "tablet"], strict=True):
-            crowd.admit(ours, address, lambda: None)
+            limiter.admit(ours, address, lambda: None)
             theirs.shutdown(socket.SHUT_WR)
         dropped = []
         for ours, _ in pairs:
@@ -138,7 +138,7 @@ def test_an_endless_head_is_cut_short(call):
 
 
 def test_a_connection_serves_one_request_after_another(box):
-    with closing(HTTPConnection("127.0.0.1", box.port, timeout=PATIENCE)) as line:
+    with closing(HTTPConnection("127.0.0.1", box.port, timeout=TIMEOUT_SECONDS)) as line:
         ports = set()
         for _ in range(3):
             line.request("POST", "/api/commands", '{"do": "again"}', {"Authorization": f"Bearer {box.code}"})

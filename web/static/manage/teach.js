@@ -74,7 +74,7 @@ async function keep() {
   const kept = await post(form.dataset.to, { cards: [...list.children].map(namingOf) });
   lastKept = last;
   form.dataset.nextNumber = kept.next_number;
-  byId("doubts").insertAdjacentHTML("afterbegin", kept.doubts);
+  byId("doubts").insertAdjacentHTML("afterbegin", kept.warnings);
   discard();
   return `✓ Kept. The deck has ${kept.count} card${kept.count === 1 ? "" : "s"}.`;
 }

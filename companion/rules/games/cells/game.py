@@ -20,15 +20,15 @@ from companion.rules.games.cells.views import (
     VampireView,
 )
 from companion.rules.moves import move
-from companion.rules.party import MOST_TRAVELLERS, Party, Traveller
+from companion.rules.party import MAX_TRAVELLERS, Party, Traveller
 from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.scene import Cue, Scene
 
-MOST_VAMPIRES = 8
+MAX_VAMPIRES = 8
 
 
 class Cells(Game):
-    players: ClassVar[range] = range(1, MOST_TRAVELLERS + 1)  # not everyone seated need be a vampire
+    players: ClassVar[range] = range(1, MAX_TRAVELLERS + 1)  # not everyone seated need be a vampire
 
     name: str = "cells"
     mode: Mode
@@ -95,7 +95,7 @@ class Cells(Game):
     @move("begin")
     def begin(self, scene: Scene, betrayers: list[Seat] | None = None, pouch: Pouch | None = None) -> None:
         require(not self.begun, "cells.begun")
-        require(self.prison.vampires, "cells.size", most=MOST_VAMPIRES)
+        require(self.prison.vampires, "cells.size", most=MAX_VAMPIRES)
         self.betrayers = draw_betrayers(scene.chance, self.prison.inside, self.mode, betrayers, pouch)
         self.begun = True
         scene.calls_for_lantern = self.mode != "super_easy"
@@ -201,7 +201,7 @@ class Cells(Game):
         earned = making.earned + ([] if making.anew else self._earned_by(traveller))
         made = Vampire(chosen=making.abilities, earned=earned, full_blood=blood, blood=blood, stake=making.d6)
         vampires = self.prison.vampires | {player: made}
-        require(len(vampires) <= MOST_VAMPIRES, "cells.size", most=MOST_VAMPIRES)
+        require(len(vampires) <= MAX_VAMPIRES, "cells.size", most=MAX_VAMPIRES)
         self.prison.vampires = {seat: vampires[seat] for seat in party.seats if seat in vampires}
 
     def _earned_by(self, traveller: Traveller) -> list[Ability]:

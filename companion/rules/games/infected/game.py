@@ -6,7 +6,7 @@ from typing import Self
 from companion.rules.dealing import Deal, Dealing, require_sound
 from companion.rules.encounter import Encounter, Result
 from companion.rules.fields import CardId, Flag, Seat, Seconds
-from companion.rules.games.infected.record import Question, Record
+from companion.rules.games.infected.record import Question, QuestionLog
 from companion.rules.games.infected.views import Asked, Ending, InfectedView, Phase
 from companion.rules.moves import move
 from companion.rules.party import Boon, Party
@@ -207,8 +207,8 @@ class Infected(Encounter):
         if winner is not None:
             scene.party.win(winner, "blessing", self.role)
 
-    def record(self) -> Record:
-        return Record(self.role, self.seats, self.identities, self.questions, self.shown)
+    def record(self) -> QuestionLog:
+        return QuestionLog(self.role, self.seats, self.identities, self.questions, self.shown)
 
     def _may_claim(self, party: Party) -> bool:
         is_infected = self.survivor in (self.winner, self.record().carrier)

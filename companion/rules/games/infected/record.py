@@ -53,7 +53,7 @@ class TrueStory(Model):
 
 
 @dataclass(frozen=True)
-class Record:
+class QuestionLog:
     role: CardId
     seats: list[Seat]
     identities: list[CardId]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, StrictInt
 
-from companion.rules.content import CODED, Book
+from companion.rules.content import CODED, Content
 from companion.rules.fields import CardId, Flag, Seat
 from companion.rules.game import Game
 from companion.rules.games.assassin import Assassin
@@ -15,15 +15,15 @@ from companion.rules.modes.slot.programme import ENDING, NEEDS, OBSTACLE, Act, F
 from companion.rules.modes.slot.slot import Slot, Stage
 from companion.rules.modes.travel import Travel
 from companion.rules.moves import move
-from companion.rules.party import MOST_TRAVELLERS, TOKEN, Party
+from companion.rules.party import MAX_TRAVELLERS, TOKEN, Party
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Scene
 
 
-def role_cards(book: Book) -> dict[str, CardId]:
+def role_cards(content: Content) -> dict[str, CardId]:
     """In a deck that has no card for a role, any will do: the page says which."""
-    own = {face.encounters[0]: card for card, face in reversed([*book.faces.items()]) if face.encounters}
-    others = (card for card in book.faces if card not in map(own.get, CODED))
+    own = {face.encounters[0]: card for card, face in reversed([*content.faces.items()]) if face.encounters}
+    others = (card for card in content.faces if card not in map(own.get, CODED))
     return {game: own.get(game) or next(others, "") for game in CODED}
 
 
@@ -76,7 +76,7 @@ class Convention(Travel):
         slot = self._slot_at("games")
         require(self.game is None, "game.under_way")
         require(len(self.party.seats) < slot.setup.most, "party.size", most=slot.setup.most)
-        self.party.welcome(min({*range(MOST_TRAVELLERS)} - {*self.party.seats}))
+        self.party.welcome(min({*range(MAX_TRAVELLERS)} - {*self.party.seats}))
         slot.players = max(slot.players, len(self.party.seats))
 
     @move("slot_size")
@@ -155,7 +155,7 @@ class Convention(Travel):
         tally.hand_out([*held, *(game.cards_in_play() if game else ())])
         if isinstance(game, Infected | Assassin):
             tally.hand_out([game.role])
-            set_apart = held | ({*role_cards(scene.book).values()} & {*tally.out})
+            set_apart = held | ({*role_cards(scene.content).values()} & {*tally.out})
             tally.at_least = max(tally.at_least, len(set_apart) + len(game.seats) - 1)
 
     def _begin(self, scene: Scene, act: Act, fit: Fit) -> None:
@@ -166,8 +166,8 @@ class Convention(Travel):
         return None
 
     def _practise(self, scene: Scene, slot: Slot, game: str) -> None:
-        roles = role_cards(scene.book)
-        others = [card for card in scene.book.faces if card not in roles.values()]
+        roles = role_cards(scene.content)
+        others = [card for card in scene.content.faces if card not in roles.values()]
         cards = [others[0], roles[game], others[-1]] if game == "infected" else []
         slot.stage, slot.practice = "practice", Practice(game=game, cards=cards)
         slot.practised.append(game)
@@ -187,9 +187,9 @@ class Convention(Travel):
 
 def _started(scene: Scene, act: Act, seconds: int) -> Game:
     if act.game == "infected":
-        return Infected.start(scene, role_cards(scene.book)[act.game], limit=seconds)
+        return Infected.start(scene, role_cards(scene.content)[act.game], limit=seconds)
     if act.game == "assassin":
-        return Assassin.start(scene, role_cards(scene.book)[act.game], prologue=True, limit=seconds)
+        return Assassin.start(scene, role_cards(scene.content)[act.game], prologue=True, limit=seconds)
     # A vampire alone has nobody to betray.
     mode = act.betrayal if len(scene.party.seats) > 1 else "super_easy"
     cells = Cells.start(scene, mode=mode, obstacles=min(max(1, seconds // OBSTACLE), 6), prologue=True)

@@ -11,7 +11,7 @@ ENDING = 90
 """Seconds kept back for the last words, and for counting the cards."""
 PRACTICE = 90
 OBSTACLE = 240
-MOST_ACTS = 6
+MAX_ACTS = 6
 
 
 class Needs(NamedTuple):
@@ -54,7 +54,7 @@ class Act(BaseModel):
         return min(self.needs.shortest or self.longest, self.longest)
 
 
-Acts = Annotated[tuple[Act, ...], Field(min_length=1, max_length=MOST_ACTS)]
+Acts = Annotated[tuple[Act, ...], Field(min_length=1, max_length=MAX_ACTS)]
 
 
 class Fit(Model):

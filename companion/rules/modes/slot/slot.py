@@ -24,7 +24,7 @@ class Setup(Model):
     day: int
 
 
-class Record(Model):
+class ActResult(Model):
     game: str
     result: str
     """The game's own, or else "dropped", "skipped" or "unfinished"."""
@@ -43,7 +43,7 @@ class SlotView(Model):
     """Enough cards are on the table already to deal another game."""
     ahead: list[Fit]
     dropped: list[str]
-    records: list[Record]
+    records: list[ActResult]
     practice: PracticeView | None
     tally: TallyView | None
 
@@ -55,7 +55,7 @@ class Slot(Model):
     players: int = 0
     """The most that were seated at once."""
     stage: Stage = "free"
-    records: list[Record] = []
+    records: list[ActResult] = []
     """One for each act that is behind us."""
     began_at: float | None = None
     redealt: bool = False
@@ -90,13 +90,13 @@ class Slot(Model):
 
     def drop_up_to(self, place: int) -> None:
         self.records += [
-            Record(game=act.game, result="dropped") for act in self.setup.acts[len(self.records) : place]
+            ActResult(game=act.game, result="dropped") for act in self.setup.acts[len(self.records) : place]
         ]
 
     def record(self, result: str, time: SlotTime) -> None:
         seconds = 0 if self.began_at is None else round(time.used - self.began_at)
         self.records.append(
-            Record(game=self.setup.acts[len(self.records)].game, result=result, seconds=seconds)
+            ActResult(game=self.setup.acts[len(self.records)].game, result=result, seconds=seconds)
         )
         self.began_at, self.redealt = None, False
 
