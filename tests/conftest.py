@@ -2,15 +2,11 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
 
 from tests.playing import sitting
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 SOAK = bool(os.environ.get("SOAK"))
-
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")

@@ -6,10 +6,11 @@ from contextlib import closing, contextmanager
 import pytest
 
 from companion.decks.builtin import builtin_deck
-from companion.engine.handler import Command
-from companion.engine.table import Refused, Table
+from companion.engine.command import Command
+from companion.engine.table import Table
+from companion.errors import Refused
+from companion.rules.game import Viewer
 from companion.storage.journal import Journal
-from companion.text.words import builtin_words
 
 
 class Sitting:
@@ -23,9 +24,7 @@ class Sitting:
 
     def restart(self):
         """Forget all but the journal, as a power cut does."""
-        self.table = Table(
-            self.journal, builtin_words(), builtin_deck, lambda: self.time, lambda: self.secret, self._glow
-        )
+        self.table = Table(self.journal, builtin_deck, lambda: self.time, lambda: self.secret, self._glow)
         self.table.listeners.append(self.snapshots.append)
 
     def _glow(self, on):
@@ -34,7 +33,7 @@ class Sitting:
 
     @property
     def view(self):
-        return self.table.snapshot.view_at(self.time)
+        return self.table.snapshot.view_at(self.time, Viewer.GM)
 
     @property
     def game(self):
@@ -57,11 +56,11 @@ class Sitting:
 
     def refuses(self, do, **fields):
         """Check that the command is refused and tells nobody, and return the reason."""
-        snapshot, state = self.table.snapshot, self.table.handler.position.state.model_dump()
+        snapshot, state = self.table.snapshot, self.table.position.state.model_dump()
         with pytest.raises(Refused) as refusal:
             self.do(do, **fields)
         assert self.table.snapshot is snapshot
-        assert self.table.handler.position.state.model_dump() == state
+        assert self.table.position.state.model_dump() == state
         return str(refusal.value)
 
     def wait(self, seconds, step=0.05):

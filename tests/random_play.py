@@ -11,8 +11,8 @@ else they take from the public view, so they are not confused by an undo or a re
 """
 
 from companion.decks.standard import STANDARD
-from companion.engine.handler import Command
-from companion.engine.table import Refused
+from companion.engine.command import Command
+from companion.errors import Refused
 from companion.rules.games.cells.vampire import ABILITIES
 from companion.rules.refusal import Malformed
 

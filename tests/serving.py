@@ -6,9 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from urllib.request import Request, urlopen
 
-from companion.cli.bootstrap import open_box
-from companion.cli.running_box import Box
-from web.app import create_app
+from companion.cli.bootstrap import Box, create_app, open_box
 from web.auth.pairing import Pairing, keys_in
 from web.server.listening import listening
 

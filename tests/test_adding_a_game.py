@@ -14,7 +14,7 @@ from pathlib import Path
 
 from companion.cli.bootstrap import open_box
 from web.auth.pairing import Keys, Pairing
-from web.app import create_app
+from companion.cli.bootstrap import create_app
 
 
 def send(*commands):

@@ -12,12 +12,12 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from companion.backup.download import backup_of
+from companion.backup.download import download_backup
 from companion.cli.bootstrap import open_box
 from companion.decks.model import Card
 from companion.decks.store import DeckStore
 from companion.decks.teaching import from_face
-from companion.engine.handler import Command
+from companion.engine.command import Command
 from companion.packs.store import PackStore
 from companion.storage.settings import change_settings, load_settings
 from tests.journeying import next_command
@@ -115,7 +115,7 @@ def play(table):
         return table.execute(Command(**command)).view
 
     def as_it_stands(then):
-        number = table.handler.position.table
+        number = table.position.table
         return {"table": number, "view": table.snapshot.view, "secrets": table.secrets(), "then": then}
 
     expected = []
@@ -165,7 +165,9 @@ def main():
         furnish(data)
         with open_box(data, "none", "mock") as box:
             tables = box.queue.call(play)
-            (kept / "backup.zip").write_bytes(b"".join(backup_of(box, with_secrets=True)))
+            (kept / "backup.zip").write_bytes(
+                b"".join(download_backup(box.data, box.decks, box.packs, with_secrets=True))
+            )
         play_on(data, tables)
         expected = {"tables": tables, "settings": load_settings(data).model_dump(mode="json"), "birds": BIRDS}
         (kept / "expected.json").write_text(json.dumps(expected, indent=1))

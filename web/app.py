@@ -1,23 +1,20 @@
-"""The app factory."""
+"""What the table's app and the hall's board share: templates, fonts, headers and error replies."""
 
-from flask import Flask, Response, jsonify
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, jsonify, render_template
+from flask.typing import ResponseReturnValue
+from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
-from companion.cli.running_box import Box
-from companion.engine.table import Refused
-from companion.errors import BadInput
+from companion.errors import BadInput, Refused
+from companion.rules.games import GAMES
 from companion.rules.refusal import Malformed
 from companion.storage.journal import NotSaved
-from web.auth import routes as pair
-from web.auth.guard import Guard
-from web.auth.pairing import Pairing
-from web.manage import backups, camera, decks, doctor, hall, history, packs, slots, this_box
-from web.manage.host_info import NOT_INSTALLED, HostInfo
-from web.play import api, assets, gm
-from web.play import display as public
-from web.play.screens import Screens
-from web.play.streams import Streams
-from web.server.limits import Turns
+from companion.text.translation import language, listed, number
+from web import fonts
+from web.server.bodies import UploadRequest, wants_a_page
 
 MAX_REQUEST_BYTES = 64_000
 
@@ -30,45 +27,51 @@ HEADERS = {
 }
 
 
-def create_app(box: Box, pairing: Pairing, host_info: HostInfo = NOT_INSTALLED) -> Flask:
-    app = Flask(__name__)
-    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+def new_app(uploads: Path | None = None) -> Flask:
+    """`uploads` is the folder in which uploaded files wait."""
+    app = Flask("web")
+    app.request_class = UploadRequest
+    app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES, UPLOAD_FOLDER=uploads)
     app.json.sort_keys = False  # type: ignore[attr-defined]  # players are listed clockwise
-    guard, screens, streams = Guard(pairing), Screens(box), Streams(box.broadcast)
-    turns = Turns(guard.is_paired)
-
-    app.register_blueprint(api.routes(box, guard, streams))
-    app.register_blueprint(turns.taken_at(assets.routes(box, guard, screens)))
-    app.register_blueprint(assets.fonts())
-    app.register_blueprint(pair.routes(guard, screens))
-    app.register_blueprint(turns.taken_at(public.routes(screens, streams)))
-    app.register_blueprint(guard.for_the_gm(gm.routes(box, screens, streams)))
-    app.register_blueprint(guard.for_the_gm(history.routes(box, screens)))
-    app.register_blueprint(guard.for_the_gm(camera.routes(box, screens)))
-    app.register_blueprint(guard.for_the_gm(decks.routes(box, screens)))
-    app.register_blueprint(guard.for_the_gm(packs.routes(box, screens)))
-    app.register_blueprint(guard.for_the_gm(slots.routes(box, screens)))
-    app.register_blueprint(guard.for_the_gm(hall.routes(box, screens)))
-    app.register_blueprint(guard.for_the_gm(doctor.page(box, screens)))
-    app.register_blueprint(doctor.api(box, guard, host_info.doctors_pass))
-    app.register_blueprint(guard.for_the_gm(backups.routes(box, screens)))
-    app.register_blueprint(guard.for_the_gm(this_box.routes(box, guard, screens, host_info)))
-
-    add_error_replies(app)
+    _set_up_templates(app)
+    app.register_blueprint(fonts.routes())
+    for kind in *STATUS_OF, HTTPException:
+        app.register_error_handler(kind, _reply_to)
+    app.after_request(_with_headers)
     return app
 
 
-def add_error_replies(app: Flask) -> None:
-    for kind in *STATUS_OF, HTTPException:
-        app.register_error_handler(kind, _error_reply)
-    app.after_request(_with_headers)
+def error_reply(message: str, status: int) -> ResponseReturnValue:
+    """A page for a person who followed a link, and JSON for a script or a program."""
+    return render_template("error.html", message=message) if wants_a_page() else jsonify(
+        error=message
+    ), status
 
 
-def _error_reply(error: Exception) -> tuple[Response, int]:
+def _set_up_templates(app: Flask) -> None:
+    app.jinja_options = {
+        "extensions": ["jinja2.ext.i18n"],
+        "undefined": StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
+    templates: Any = app.jinja_env  # its extension adds methods
+    templates.install_gettext_callables(
+        lambda message: language().catalogue.gettext(message),
+        lambda singular, plural, count: language().catalogue.ngettext(singular, plural, count),
+        newstyle=True,
+    )
+    templates.policies |= {"json.dumps_kwargs": {"sort_keys": False}, "ext.i18n.trimmed": True}
+    templates.filters |= {"listed": listed, "number": number}
+    templates.globals |= {"GAMES": GAMES, "language": language}
+
+
+def _reply_to(error: Exception) -> ResponseReturnValue:
     if isinstance(error, HTTPException):
-        return jsonify(error=error.description), error.code or 500
-    status = next(status for kind, status in STATUS_OF.items() if isinstance(error, kind))
-    return jsonify(error=str(error)), status
+        return error_reply(error.description or "", error.code or 500)
+    return error_reply(
+        str(error), next(status for kind, status in STATUS_OF.items() if isinstance(error, kind))
+    )
 
 
 def _with_headers(response: Response) -> Response:

@@ -5,28 +5,22 @@ import os
 import shutil
 import sqlite3
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from math import inf
 from pathlib import Path
 from typing import Self
 
-from companion.backup.archive import packing, unpacking
-from companion.backup.recovery import (
-    BACKUPS,
-    JOURNAL,
-    SETTLED,
-    is_corrupt,
-    require_sound,
-    start_afresh,
-    unsettled,
-)
+from companion.backup.archive import read_backup, write_backup
+from companion.backup.recovery import BACKUPS, SETTLED, replace_corrupt_journal, unsettled
 from companion.engine.command_queue import CommandQueue
+from companion.engine.snapshot import Snapshot
 from companion.engine.table import Table
-from companion.engine.views import Snapshot
 from companion.errors import BadInput
 from companion.files import sync_folder
+from companion.storage.integrity import is_corrupt, require_sound_journal
 from companion.storage.journal import Journal, NotSaved
-from companion.storage.saved_tables import last_entry_in, reading
+from companion.storage.journal_reader import JournalReader, read_journal
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +29,7 @@ LOOK_SECONDS = 2.0
 CHECKED_BEFORE_PLAY = 5 * 10**6
 """In bytes. A larger journal is checked while play begins."""
 QUIET_SECONDS, SOONEST, LATEST = 10, 5 * 60, 15 * 60
-"""A backup waits for a lull, which it is given from the soonest to the latest time after the last."""
+"""Back up at the first pause after 5 minutes, or after 15 at the latest."""
 ROOM_TO_SHARE = 100_000
 ROOM_FOR_PLAY = 5 * 10**6
 """With less free than this, no backup is made: the game needs it more."""
@@ -47,18 +41,18 @@ def backups_in(folder: Path) -> list[Path]:
 
 
 class BackupScheduler:
-    def __init__(self, data: Path, table: Table, queue: CommandQueue) -> None:
+    def __init__(self, data: Path, journal: Journal, queue: CommandQueue, now: Callable[[], float]) -> None:
         self.damaged = unsettled(data)
         """Journals that were set aside, and whose games the GM has yet to be offered."""
-        self._data, self._queue, self._now = data, queue, table.now
-        self._journal: Journal = table.handler.journal
-        self._seen = table.snapshot
+        self._data, self._queue, self._now = data, queue, now
+        self._journal = journal
+        self._seen: Snapshot | None = None
         self._suspect = self._changed = True
         self._moved_at = self._now()
         self._tried_at = self._now() if backups_in(data) else -inf
         self._stepping = threading.Lock()
         self._stepped, self._nudged, self._stopping = threading.Event(), threading.Event(), False
-        self._thread = threading.Thread(target=self._run, name="caretaker", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="backups", daemon=True)
 
     def __enter__(self) -> Self:
         if self._journal.path:
@@ -74,12 +68,17 @@ class BackupScheduler:
             self._thread.join()
             self.step(hurry=True)
 
+    @property
+    def disk_was_full(self) -> bool:
+        """At the start, so that the journal cannot yet be read beside its writer."""
+        return self._journal.cramped
+
     def follow(self, snapshot: Snapshot) -> None:
-        if snapshot.revision != self._seen.revision:
+        last, self._seen = self._seen or snapshot, snapshot
+        if snapshot.revision != last.revision:
             self.note_a_change()
-        if snapshot.storage_fault not in (None, self._seen.storage_fault):
+        if snapshot.storage_fault not in (None, last.storage_fault):
             self.suspect()
-        self._seen = snapshot
 
     def note_a_change(self) -> None:
         self._changed, self._moved_at = True, self._now()
@@ -94,12 +93,12 @@ class BackupScheduler:
         for folder in self.damaged:
             (folder / SETTLED).touch()
         self.damaged = unsettled(self._data)
-        self._queue.post(Table.publish)
+        self._queue.call(Table.publish)
 
     def step(self, hurry: bool = False) -> None:
         with self._stepping:
             try:
-                self._look_after_the_journal(hurry)
+                self._check_or_back_up(hurry)
             except (sqlite3.Error, ValueError, OSError, NotSaved) as error:
                 # Only SQLite's and the system's own words are sure to hold no secret.
                 cause = error if isinstance(error, OSError | NotSaved) else type(error).__name__
@@ -113,7 +112,7 @@ class BackupScheduler:
             if not self._stopping:
                 self._nudged.wait(LOOK_SECONDS)
 
-    def _look_after_the_journal(self, hurry: bool) -> None:
+    def _check_or_back_up(self, hurry: bool) -> None:
         if self._journal.cramped and self._has_room(ROOM_TO_SHARE):
             self._queue.call(lambda table: self._journal.reopen())
         due = self._changed and (hurry or self._backup_is_due()) and self._has_room(ROOM_FOR_PLAY)
@@ -121,11 +120,11 @@ class BackupScheduler:
             return
         self._suspect = False
         try:
-            with reading(self._data / JOURNAL) as db:
+            with read_journal(self._data) as journal:
                 if due:
-                    self._back_up(db)
+                    self._back_up(journal)
                 else:
-                    require_sound(db)
+                    require_sound_journal(journal.connection)
         except sqlite3.Error as error:
             if not is_corrupt(error):
                 raise
@@ -138,18 +137,18 @@ class BackupScheduler:
     def _has_room(self, size: int) -> bool:
         return shutil.disk_usage(self._data).free >= size
 
-    def _back_up(self, db: sqlite3.Connection) -> None:
+    def _back_up(self, journal: JournalReader) -> None:
         older, tried_before = backups_in(self._data), self._tried_at
         self._changed, self._tried_at = False, self._now()
-        require_sound(db)
-        if last_entry_in(db) in (0, older and _last_entry_of(older[0])):
+        require_sound_journal(journal.connection)
+        if journal.last_entry() in (0, older and _last_entry_of(older[0])):
             self._tried_at = tried_before
             return
         folder, draft = self._data / BACKUPS, self._data / ".backup.draft"
         try:
             with draft.open("wb") as file:
-                with packing(file) as backup:
-                    backup.games(db, with_secrets=True)
+                with write_backup(file) as backup:
+                    backup.games(journal, with_secrets=True)
                 file.flush()
                 os.fsync(file.fileno())
             folder.mkdir(mode=0o700, exist_ok=True)
@@ -164,7 +163,7 @@ class BackupScheduler:
 
     def _replace_the_journal(self, table: Table) -> None:
         try:
-            start_afresh(table, self._data)
+            replace_corrupt_journal(table, self._data)
         finally:
             self.damaged = unsettled(self._data)
             table.publish()
@@ -172,6 +171,6 @@ class BackupScheduler:
 
 
 def _last_entry_of(path: Path) -> int | None:
-    with suppress(BadInput, OSError), path.open("rb") as file, unpacking(file) as backup:
+    with suppress(BadInput, OSError), path.open("rb") as file, read_backup(file) as backup:
         return backup.manifest.last_entry
     return None

@@ -4,11 +4,12 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from math import inf
-from typing import Literal, Self
+from typing import Self
 
 from companion.camera.retrying import RetryingCamera
+from companion.camera.tray import Tray
 from companion.vision.crop import Crop
 from companion.vision.detection import CardReader, Picture
 from companion.vision.preview import Preview
@@ -23,21 +24,6 @@ LOOK_SECONDS = 3.0
 """How long a look waits for its frame, and how long the camera then stays awake for the next."""
 
 READER_FAILED = "The card reader has failed: enter the cards by tapping, or choose another deck."
-
-Activity = Literal["resting", "learning", "waiting", "hand", "reading", "settled", "fault", "absent"]
-
-
-@dataclass(frozen=True)
-class Tray:
-    activity: Activity
-    cards: tuple[str, ...] = ()
-    """The named cards that lay there when the tray last settled, from left to right."""
-    unnamed: int = 0
-    placed: tuple[str, ...] = ()
-    """The cards that count for the first time in this report."""
-    fault: str | None = None
-    reader: CardReader | None = field(default=None, compare=False)
-    """The one that named the cards."""
 
 
 class CameraLoop:
@@ -75,7 +61,7 @@ class CameraLoop:
         self._nudged = threading.Event()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
-        self._guard = threading.Thread(target=self._stand_guard, name="camera guard", daemon=True)
+        self._guard = threading.Thread(target=self._watch_for_hangs, name="camera guard", daemon=True)
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -148,13 +134,13 @@ class CameraLoop:
         self._steps_begun += 1
         wake, watching = self._wakes, self._is_watching()
         if watching and wake != self._tracked_wake and self._camera and not self.fault:
-            self._tell(Tray("waiting"))
+            self._report_change(Tray("waiting"))
         frame = self._capture(wanted=watching or self._is_looking())
         if watching and frame is not None:
-            self._tell(self._track(frame, wake))
+            self._report_change(self._track(frame, wake))
         else:
             self._tracked_wake = self._preview = None
-            self._tell(self._idle_tray())
+            self._report_change(self._idle_tray())
         with self._stepped:
             self._frame, self._steps_done = frame, self._steps_begun
             self._stepped.notify_all()
@@ -162,7 +148,7 @@ class CameraLoop:
     def check(self) -> None:
         """Reports a hang, which the camera's own thread cannot do."""
         if self._retrying and (fault := self._retrying.fault):
-            self._tell(Tray("fault", fault=fault))
+            self._report_change(Tray("fault", fault=fault))
 
     def _run(self) -> None:
         while not self._stopping.is_set():
@@ -174,7 +160,7 @@ class CameraLoop:
         if self._retrying:
             self._retrying.close()
 
-    def _stand_guard(self) -> None:
+    def _watch_for_hangs(self) -> None:
         while not self._stopping.wait(IDLE_SECONDS):
             self.check()
 
@@ -227,7 +213,7 @@ class CameraLoop:
             return Tray("fault", fault=fault)
         return Tray("resting" if self._camera else "absent")
 
-    def _tell(self, tray: Tray) -> None:
+    def _report_change(self, tray: Tray) -> None:
         with self._reporting:
             if tray != self._reported:
                 self._reported = replace(tray, placed=())

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Self
 
-from companion.camera.loop import CameraLoop, Tray
+from companion.camera.loop import CameraLoop
+from companion.camera.tray import Tray
 from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.catalogue import DeckCatalogue
 from companion.decks.model import Deck
 from companion.decks.teaching import reader_for
-from companion.engine.views import Snapshot
 from companion.vision.detection import CardReader, Detection, Picture
 
 log = logging.getLogger(__name__)
@@ -28,31 +28,31 @@ class SharedReader:
     """A reader is for one thread at a time, and a test read comes from the page's."""
 
     reader: CardReader
-    turn: threading.Lock = field(default_factory=threading.Lock)
+    lock: threading.Lock = field(default_factory=threading.Lock)
 
     def read(self, picture: Picture) -> list[Detection]:
-        with self.turn:
+        with self.lock:
             return self.reader.read(picture)
 
 
 @dataclass(frozen=True)
-class _Order:
+class _Wanted:
     name: str
     version: str
 
 
 class ReaderLoader:
     def __init__(self, decks: DeckCatalogue, camera_loop: CameraLoop, republish: Callable[[], None]) -> None:
-        """`republish` has the writer call `follow` again."""
+        """`republish` has the command queue call `follow` again."""
         self.reader: SharedReader | None = None
         """None while it is being built, and if it cannot be."""
         self._decks = decks
         self._camera_loop = camera_loop
         self._republish = republish
         self._published = decks.version
-        self._order: _Order | None = None
-        self._filled: _Order | None = None
-        self._failed: _Order | None = None
+        self._wanted: _Wanted | None = None
+        self._built: _Wanted | None = None
+        self._failed: _Wanted | None = None
         self._handing_over = threading.Lock()
         self._nudged = threading.Event()
         self._stopping = False
@@ -69,20 +69,20 @@ class ReaderLoader:
 
     @property
     def failed(self) -> bool:
-        return self._failed is not None and self._failed is self._order
+        return self._failed is not None and self._failed is self._wanted
 
-    def follow(self, snapshot: Snapshot) -> None:
+    def follow(self, name: str) -> None:
         """The old reader goes at once, before another frame can reach it."""
-        name = self._decks.in_use = snapshot.view["deck"]
+        self._decks.in_use = name
         self._published = self._decks.version
-        order = _Order(name, self._decks.version_of(name))
-        if order != self._order:
+        wanted = _Wanted(name, self._decks.version_of(name))
+        if wanted != self._wanted:
             with self._handing_over:
-                self._order, self.reader = order, None
+                self._wanted, self.reader = wanted, None
                 self._camera_loop.use_reader(None)
             self._nudged.set()
 
-    def vouches_for(self, tray: Tray) -> bool:
+    def is_current(self, tray: Tray) -> bool:
         """A frame may have been on its way when the deck changed."""
         return tray.reader is None or tray.reader is self.reader
 
@@ -90,11 +90,11 @@ class ReaderLoader:
         self._decks.notice_changes()
         if self._decks.version != self._published:
             self._republish()
-        if (order := self._order) and order is not self._filled:
-            self._filled = order
+        if (wanted := self._wanted) and wanted is not self._built:
+            self._built = wanted
             self._decks.remember_the_one_in_use()
             if self._camera_loop.has_camera:
-                self._fill(order)
+                self._build(wanted)
 
     def _run(self) -> None:
         while not self._stopping:
@@ -103,15 +103,15 @@ class ReaderLoader:
             if not self._stopping:
                 self._nudged.wait(CHECK_SECONDS)
 
-    def _fill(self, order: _Order) -> None:
+    def _build(self, wanted: _Wanted) -> None:
         try:
-            reader = SharedReader(reader_for(order.name, self._decks.data))
+            reader = SharedReader(reader_for(wanted.name, self._decks.data))
         except Exception as error:
-            log.warning("The deck %r cannot be read: %s", order.name, error)
-            reader, self._failed = None, order
-        labels = _labels(self._decks.named(order.name))
+            log.warning("The deck %r cannot be read: %s", wanted.name, error)
+            reader, self._failed = None, wanted
+        labels = _labels(self._decks.named(wanted.name))
         with self._handing_over:
-            if order is self._order:
+            if wanted is self._wanted:
                 self.reader = reader
                 self._camera_loop.use_reader(reader, labels, fault=None if reader else UNREADABLE)
 

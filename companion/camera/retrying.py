@@ -55,7 +55,7 @@ class RetryingCamera:
     def frame(self) -> Picture | None:
         if not self.is_open and self._clock() < self._retry_at:
             return None
-        with self._minding_the_camera():
+        with self._catching_faults():
             if not self.is_open:
                 self._camera.open()
                 self.is_open, self._locks_done = True, 0
@@ -70,7 +70,7 @@ class RetryingCamera:
 
     def rest(self) -> None:
         if self.is_open:
-            with self._minding_the_camera():
+            with self._catching_faults():
                 self._camera.rest()
 
     def close(self) -> None:
@@ -79,7 +79,7 @@ class RetryingCamera:
             self._camera.close()
 
     @contextmanager
-    def _minding_the_camera(self) -> Iterator[None]:
+    def _catching_faults(self) -> Iterator[None]:
         self._calling_since = self._clock()
         try:
             yield

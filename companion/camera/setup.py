@@ -1,22 +1,20 @@
 """The camera as the GM uses it between games: to aim it, to try it, and to teach it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
-from companion.cli.running_box import Box
-from companion.engine.table import Refused, Table
-from companion.engine.views import Snapshot
-from companion.errors import BadInput
-from companion.storage.settings import change_settings
+from companion.camera.loop import CameraLoop
+from companion.camera.reader_loader import ReaderLoader
+from companion.errors import BadInput, Refused
+from companion.storage.settings import Settings, change_settings
+from companion.text.translation import gettext
 from companion.vision.advice import Advice, advise
 from companion.vision.crop import Crop
 from companion.vision.detection import Detection, Picture, Point
 
 LOOKS_FOR_A_LOCK = 4
 """Focus may hunt for longer than one look waits."""
-
-IN_PLAY = "A game is being played, and a secret card may lie in the tray. Finish or void the round first."
-NO_CAMERA = "This box has no camera."
-NO_PICTURE = "The camera has sent no picture: try again in a moment."
 
 
 @dataclass(frozen=True)
@@ -26,28 +24,39 @@ class TestRead:
     advice: list[Advice]
 
 
-def is_in_play(snapshot: Snapshot) -> bool:
-    games = snapshot.view["game"], snapshot.on_screen["game"]
-    return any(game and not game["result"] for game in games)
-
-
 class CameraSetup:
-    def __init__(self, box: Box) -> None:
-        self._box = box
+    def __init__(
+        self,
+        loop: CameraLoop,
+        readers: ReaderLoader,
+        data: Path,
+        settings: Settings,
+        game_on: Callable[[], bool],
+        after_look: Callable[[], None],
+    ) -> None:
+        """`after_look` tells the table that the cards now in the tray are not moves."""
+        self.settings = settings
+        self._loop = loop
+        self._readers = readers
+        self._data = data
+        self._game_on = game_on
+        self._after_look = after_look
+        loop.set_tray(settings.tray)
+        if settings.lock_camera:
+            loop.lock()
 
     def look(self, whole: bool, tries: int = 1) -> Picture:
-        camera_loop = self._box.camera_loop
         for _ in range(tries):
             self.require_free()
-            frame = camera_loop.look(whole)
+            frame = self._loop.look(whole)
             self.require_free()  # a game may have begun meanwhile
-            self._box.queue.post(Table.wait_for_lift)
+            self._after_look()
             if frame is not None:
                 return frame
-        raise Refused(camera_loop.fault or NO_PICTURE)
+        raise Refused(self._loop.fault or gettext("The camera has sent no picture: try again in a moment."))
 
     def test_read(self) -> TestRead:
-        tray, reader = self.look(whole=False), self._box.reader_loader.reader
+        tray, reader = self.look(whole=False), self._readers.reader
         detections = reader.read(tray) if reader else None
         return TestRead(detections, advise(tray, detections or []))
 
@@ -56,23 +65,30 @@ class CameraSetup:
         self.require_free()
         crop = Crop.around(corners)
         self._save(tray=corners and [[round(x, 4), round(y, 4)] for x, y in crop.corners])
-        self._box.camera_loop.set_tray(self._box.settings.tray)
+        self._loop.set_tray(self.settings.tray)
         return crop.corners
 
     def lock(self) -> None:
         self.require_free()
-        self._box.camera_loop.lock()
+        self._loop.lock()
         self.look(whole=True, tries=LOOKS_FOR_A_LOCK)
         self._save(lock_camera=True)
 
     def require_free(self) -> None:
-        if is_in_play(self._box.broadcast.latest):
-            raise Refused(IN_PLAY)
-        if not self._box.camera_loop.has_camera:
-            raise Refused(NO_CAMERA)
+        if self._game_on():
+            raise Refused(
+                gettext(
+                    "A game is being played, and a secret card may lie in the tray. "
+                    "Finish or void the round first."
+                )
+            )
+        if not self._loop.has_camera:
+            raise Refused(gettext("This box has no camera."))
 
     def _save(self, **changes: object) -> None:
         try:
-            self._box.settings = change_settings(self._box.data, **changes)
+            self.settings = change_settings(self._data, **changes)
         except OSError as error:
-            raise BadInput(f"The settings cannot be saved: {error.strerror}.") from error
+            raise BadInput(
+                gettext("The settings cannot be saved: %(cause)s.", cause=error.strerror)
+            ) from error

@@ -1,13 +1,9 @@
 """Turns what lies in the tray into the command that the game is waiting for."""
 
-from typing import TYPE_CHECKING
-
+from companion.camera.tray import Tray
 from companion.rules.fields import Model
 from companion.rules.refusal import require
 from companion.rules.scene import Awaited
-
-if TYPE_CHECKING:
-    from companion.camera.loop import Tray
 
 
 class TrayView(Model):
@@ -37,7 +33,7 @@ class TrayInput:
     def move_on(self) -> None:
         self._after_undo, self.objection = False, None
 
-    def cards_for(self, awaited: Awaited | None, tray: "Tray") -> dict[str, object] | None:
+    def cards_for(self, awaited: Awaited | None, tray: Tray) -> dict[str, object] | None:
         """The command's card fields, once the tray holds what is awaited."""
         self._tray = tray
         if awaited is None or tray.activity != "settled" or self._is_as_undone(tray):
@@ -50,7 +46,7 @@ class TrayInput:
         require(len(tray.placed) <= 1, "table.one_at_a_time")
         return {"card": tray.placed[0]} if tray.placed else None
 
-    def _is_as_undone(self, tray: "Tray") -> bool:
+    def _is_as_undone(self, tray: Tray) -> bool:
         if self._after_undo and self._undone_cards is None:
             self._undone_cards = sorted(tray.cards)
             return True

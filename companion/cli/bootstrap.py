@@ -1,53 +1,222 @@
-"""Builds the box from its real parts."""
+"""The one place that wires the parts together. No other module knows the whole box."""
 
-import fcntl
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from companion.backup.recovery import opened
+from filelock import Timeout
+from flask import Flask
+
+from companion.backup.recovery import open_table
+from companion.backup.restore import Restorer
+from companion.backup.scheduler import BackupScheduler
+from companion.camera.demo_sweeper import DemoSweeper
+from companion.camera.loop import CameraLoop
+from companion.camera.reader_loader import ReaderLoader
+from companion.camera.setup import CameraSetup
+from companion.camera.tray import Tray
 from companion.cli.cameras import choose_camera
-from companion.cli.running_box import Box, running
+from companion.convention.hall.reporter import Reporter
+from companion.convention.table_status import status_of
 from companion.decks.catalogue import DeckCatalogue
+from companion.decks.tablet_teaching import Teaching
+from companion.doctor.camera import CameraCheck
+from companion.doctor.checkup import Doctor
+from companion.doctor.pins import PinsCheck
+from companion.engine.box_status import BoxStatus, CameraStatus, DemoStatus, HallStatus, Notice, PanelStatus
+from companion.engine.broadcast import Broadcast
+from companion.engine.command_queue import CommandQueue
+from companion.engine.signals import Signals
+from companion.engine.snapshot import Snapshot
 from companion.engine.table import Table
 from companion.errors import BadInput
 from companion.packs.store import PackStore
+from companion.storage.folder_lock import folder_lock
 from companion.storage.journal import Journal
-from companion.storage.settings import load_settings
-from companion.text.words import builtin_words
-from hardware.panel import Gpio, open_panel
+from companion.storage.settings import Settings, load_settings
+from companion.text.translation import gettext
+from hardware.cameras import Camera
+from hardware.cameras.demo import DemoCamera
+from hardware.panel import Gpio, Panel, open_panel
+from web.app import new_app
+from web.auth import routes as pair
+from web.auth.guard import Guard
+from web.auth.pairing import Pairing
+from web.manage import backups, camera, decks, doctor, hall, history, packs, slots, teach, this_box
+from web.manage.deck_changes import DeckChanges
+from web.manage.host_info import NOT_INSTALLED, HostInfo
+from web.pages import Pages
+from web.play import api, assets, display, gm, health
+from web.play.screens import Screens
+from web.play.streams import Streams
+from web.server.limits import Turns
 
-LOCK = "lock"
+
+@dataclass
+class Box:
+    data: Path
+    settings: Settings
+    """As they were at the start."""
+    table: Table
+    """Only its `now` may be used from outside the queue."""
+    queue: CommandQueue
+    broadcast: Broadcast
+    decks: DeckCatalogue
+    packs: PackStore
+    camera_loop: CameraLoop
+    reader_loader: ReaderLoader
+    camera_setup: CameraSetup
+    demo: DemoCamera | None
+    panel: Panel
+    hall: Reporter
+    backups: BackupScheduler
+    doctor: Doctor
 
 
 @contextmanager
 def open_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
+    """Build the box from its real parts, and run its threads."""
     # Whatever can be refused comes first, before anything is written.
-    settings = load_settings(data)
-    decks = DeckCatalogue(data)
-    camera = choose_camera(camera_name, decks.paint)
+    settings, catalogue = load_settings(data), DeckCatalogue(data)
+    chosen_camera = choose_camera(camera_name, catalogue.paint)
     with ExitStack() as stack:
-        stack.enter_context(_sole_use_of(data))
+        data.mkdir(mode=0o700, parents=True, exist_ok=True)
+        try:
+            stack.enter_context(folder_lock(data))
+        except Timeout:
+            raise BadInput(
+                gettext(
+                    "Another table is running from %(data)s: stop it, or choose another --data.", data=data
+                )
+            ) from None
         panel = stack.enter_context(open_panel(gpio, settings.pins))
 
         def table_on(journal: Journal) -> Table:
-            return Table(journal, builtin_words(), decks.named, time.monotonic, secrets.token_hex, panel.glow)
+            return Table(journal, catalogue.named, time.monotonic, secrets.token_hex, panel.glow)
 
-        table = stack.enter_context(opened(data, table_on))
+        table = stack.enter_context(open_table(data, table_on))
         table.use_pack(PackStore(data).read(settings.pack).pack)
-        yield stack.enter_context(running(table, camera, panel, decks, data, settings))
+        yield stack.enter_context(run_box(table, chosen_camera, panel, catalogue, data, settings))
 
 
 @contextmanager
-def _sole_use_of(data: Path) -> Iterator[None]:
-    data.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (data / LOCK).open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise BadInput(
-                f"Another table is running from {data}: stop it, or choose another --data."
-            ) from None
-        yield
+def run_box(
+    table: Table,
+    source: Camera | None,
+    panel: Panel,
+    catalogue: DeckCatalogue,
+    data: Path,
+    settings: Settings,
+) -> Iterator[Box]:
+    queue, broadcast = CommandQueue(table), Broadcast(table.snapshot)
+
+    def republish() -> None:
+        queue.post(Table.publish)
+
+    def game_on() -> bool:
+        return broadcast.latest.game_on
+
+    def report(tray: Tray) -> None:
+        queue.post(lambda table: table.see(tray) if readers.is_current(tray) else None)
+
+    loop = CameraLoop(source, None, report)
+    readers = ReaderLoader(catalogue, loop, republish)
+    setup = CameraSetup(loop, readers, data, settings, game_on, lambda: queue.post(Table.wait_for_lift))
+    demo = source if isinstance(source, DemoCamera) else None
+    camera_check = CameraCheck(loop, setup, readers, catalogue, demo is not None, game_on)
+    box = Box(
+        data=data,
+        settings=settings,
+        table=table,
+        queue=queue,
+        broadcast=broadcast,
+        decks=catalogue,
+        packs=PackStore(data),
+        camera_loop=loop,
+        reader_loader=readers,
+        camera_setup=setup,
+        demo=demo,
+        panel=panel,
+        hall=Reporter(
+            lambda: status_of(broadcast.latest, table.now(), loop.fault, panel.fault), table.now, republish
+        ),
+        backups=BackupScheduler(data, table.journal, queue, table.now),
+        doctor=Doctor(data, camera_check, PinsCheck(panel, game_on), lambda: broadcast.latest.storage_fault),
+    )
+    panel.when_pressed = lambda: queue.post(lambda table: table.button(held=True))
+    panel.when_released = lambda: queue.post(lambda table: table.button(held=False))
+    table.box_status = lambda: _status(box)
+    table.listeners += _listeners(box)
+    table.publish()
+    with queue, loop, readers, box.backups, ExitStack() as closing:
+        closing.callback(broadcast.close)
+        closing.callback(box.hall.close)
+        yield box
+
+
+def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Flask:
+    app, guard, now = new_app(uploads=box.data), Guard(pairing), box.table.now
+    pages, streams, turns = Pages(app, box.broadcast), Streams(box.broadcast), Turns(guard.is_paired)
+    screens, deck_changes = Screens(app, pages, box.broadcast, now), DeckChanges(box.decks, box.queue)
+    restorer = Restorer(box.data, box.queue, box.decks, box.packs, box.backups)
+    teaching = Teaching(box.decks.store)
+    for_anyone = (
+        api.routes(box.queue, box.broadcast, guard, streams, now),
+        health.routes(box.broadcast, box.camera_loop, box.panel, box.backups),
+        pair.routes(guard, pages),
+        doctor.api(box.doctor, box.backups.suspect, guard, host.doctors_pass),
+        turns.taken_at(assets.routes(box.decks, guard, screens)),
+        turns.taken_at(display.routes(screens, streams)),
+    )
+    for_the_gm = (
+        gm.routes(box.queue, box.broadcast, box.camera_loop, box.demo, pages, screens, streams),
+        history.routes(box.data, box.decks.named, box.broadcast, pages),
+        camera.routes(box.camera_setup, box.demo, box.broadcast, pages),
+        decks.routes(box.decks, deck_changes, teaching, pages),
+        teach.routes(box.decks, deck_changes, teaching, box.camera_setup, pages),
+        packs.routes(box.packs, box.decks, box.queue, box.broadcast, pages),
+        slots.routes(box.data, pages),
+        hall.routes(box.data, box.hall, pages),
+        doctor.page(box.doctor, box.backups.suspect, pages),
+        backups.routes(box.data, box.decks, box.packs, box.backups, restorer, pages),
+        this_box.routes(box.data, guard, host, pages),
+    )
+    for routes in *for_anyone, *map(guard.for_the_gm, for_the_gm):
+        app.register_blueprint(routes)
+    return app
+
+
+def _listeners(box: Box) -> list[Callable[[Snapshot], None]]:
+    """Whom the table tells of each snapshot, in order."""
+    sweeper = box.demo and DemoSweeper(box.demo)
+
+    def steer_the_camera(snapshot: Snapshot) -> None:
+        if sweeper:
+            sweeper.follow(snapshot.awaits, snapshot.deck.name)
+        box.reader_loader.follow(snapshot.deck.name)
+        box.camera_loop.watch(snapshot.awaits is not None)
+
+    return [steer_the_camera, Signals(box.panel), box.broadcast.publish, box.backups.follow]
+
+
+def _status(box: Box) -> BoxStatus:
+    loop, panel, reporter, announcement = box.camera_loop, box.panel, box.hall, box.hall.announcement
+    return BoxStatus(
+        camera=CameraStatus(loop.label, loop.has_camera, loop.fault),
+        panel=PanelStatus(
+            panel.label, panel.fault, panel.mocked, panel.has_lantern, bool(panel.wiring.button)
+        ),
+        demo=DemoStatus(tuple(box.demo.cards)) if box.demo else None,
+        hall=HallStatus(
+            name=reporter.membership.name if reporter.membership else None,
+            connected=reporter.connected,
+            calling=reporter.calling_since is not None,
+            announcement=Notice(announcement.id, announcement.text) if announcement else None,
+        ),
+        decks=tuple(box.decks.all()),
+        taught_version=box.decks.version,
+        damaged=bool(box.backups.damaged),
+    )

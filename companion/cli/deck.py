@@ -1,6 +1,7 @@
 """`companion deck`: teaches, prints and keeps decks."""
 
 import io
+import sqlite3
 from pathlib import Path
 
 import click
@@ -8,7 +9,6 @@ import cv2
 from rich.console import Console
 from rich.progress import track
 
-from companion.backup.recovery import JOURNAL
 from companion.cli.options import data_option
 from companion.cli.print_deck import print_deck
 from companion.decks import teaching
@@ -16,10 +16,14 @@ from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.model import Card
 from companion.decks.store import MAX_CARDS, DeckStore, TaughtCard, check_deck_name
 from companion.decks.zip_file import export_deck, import_deck
+from companion.engine import deck_guard
 from companion.errors import BadInput
 from companion.files import write_whole
+from companion.rules.state import State
+from companion.storage.journal_reader import read_journal
+from companion.storage.schema import JOURNAL
+from companion.text.translation import gettext
 from companion.vision.pictures import load_picture
-from web.manage.deck_changes import require_no_game_with
 
 PICTURES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp"}
 UNREADABLE_PICTURES = {".heic", ".heif", ".avif", ".gif", ".dng"}
@@ -124,7 +128,7 @@ def import_zip(file: Path, name: str | None, data: Path) -> None:
 @data_option
 def rename(name: str, new_name: str, data: Path) -> None:
     """Give a taught deck another name."""
-    require_no_game_with(name, data / JOURNAL)
+    _require_deck_idle(name, data)
     DeckStore(data).rename(name, new_name)
     click.echo(f"{name} is now {new_name}.")
 
@@ -136,7 +140,7 @@ def rename(name: str, new_name: str, data: Path) -> None:
 @data_option
 def delete(name: str, card: str | None, yes: bool, data: Path) -> None:
     """Delete a taught deck, or one of its cards."""
-    require_no_game_with(name, data / JOURNAL)
+    _require_deck_idle(name, data)
     store = DeckStore(data)
     count = _cards(len(store.deck(name).cards))
     what = f"{name} ({count})" if card is None else f"{store.taught(name, card).card.id} from {name}"
@@ -147,6 +151,23 @@ def delete(name: str, card: str | None, yes: bool, data: Path) -> None:
     else:
         store.delete_card(name, card)
     click.echo(f"Deleted {what}.")
+
+
+def _state_in_play(data: Path) -> State:
+    """Read from the journal, since a table may be running beside this command."""
+    if not (data / JOURNAL).exists():
+        return State()
+    try:
+        with read_journal(data) as journal:
+            return journal.state_in_play()
+    except sqlite3.Error:
+        raise BadInput(gettext("The saved games cannot be read: `companion doctor` says why.")) from None
+
+
+def _require_deck_idle(name: str, data: Path) -> None:
+    state = _state_in_play(data)
+    deck_guard.require_no_game_with(state, name)
+    deck_guard.require_no_journey_with(state, name)
 
 
 def _card_from(files: list[Path]) -> TaughtCard:

@@ -1,6 +1,5 @@
-"""What `companion doctor` examines: the running table if there is one, else a box built for the visit."""
+"""What `companion doctor` examines: the running table if there is one, else a temporary box."""
 
-import fcntl
 import json
 import logging
 import secrets
@@ -8,36 +7,33 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, closing, contextmanager, suppress
-from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, Protocol
 
+from filelock import Timeout
 from pydantic import BaseModel
 
-from companion.backup.recovery import JOURNAL
-from companion.cli.bootstrap import LOCK
+from companion.cli.bootstrap import Box, run_box
 from companion.cli.cameras import choose_camera
-from companion.cli.running_box import Box, running
 from companion.decks.catalogue import DeckCatalogue
-from companion.doctor.checkup import Checkup, examine
+from companion.doctor.checkup import Checkup
 from companion.doctor.finding import Finding, Part
-from companion.doctor.pins import try_part
-from companion.engine.handler import Command
-from companion.engine.table import Refused, Table
-from companion.errors import BadInput
+from companion.engine.command import Command
+from companion.engine.table import Table
+from companion.errors import BadInput, Refused
 from companion.files import write_whole
+from companion.storage.folder_lock import LOCK, folder_lock
 from companion.storage.journal import Journal
-from companion.storage.saved_tables import reading, state_in_play
+from companion.storage.journal_reader import read_journal
 from companion.storage.settings import load_settings
-from companion.text.words import builtin_words
 from hardware.panel import Gpio, open_panel
 from web.manage.doctor import PASS_HEADER
 
 log = logging.getLogger(__name__)
 
-CARD = "running.json"
+RUNNING_FILE = "running.json"
 ANSWER_SECONDS = 45
 
 
@@ -67,9 +63,9 @@ class RunningTable(BaseModel):
 
     def _ask(self, method: str, path: str) -> Any:
         try:
-            with closing(HTTPConnection(self.host, self.port, timeout=ANSWER_SECONDS)) as line:
-                line.request(method, path, headers={PASS_HEADER: self.doctors_pass})
-                answer = json.load(line.getresponse())
+            with closing(HTTPConnection(self.host, self.port, timeout=ANSWER_SECONDS)) as connection:
+                connection.request(method, path, headers={PASS_HEADER: self.doctors_pass})
+                answer = json.load(connection.getresponse())
         except (OSError, HTTPException, ValueError):
             raise BadInput("It is running, but does not answer: start it again, and read its log.") from None
         if "error" in answer:
@@ -80,28 +76,17 @@ class RunningTable(BaseModel):
 @contextmanager
 def doctor_access(data: Path, host: str, port: int) -> Iterator[str]:
     nearest = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    card = RunningTable(host=nearest, port=port, doctors_pass=secrets.token_hex())
+    running = RunningTable(host=nearest, port=port, doctors_pass=secrets.token_hex())
     try:
-        (data / CARD).unlink(missing_ok=True)
-        write_whole(data / CARD, card.model_dump_json().encode(), mode=0o600)
+        (data / RUNNING_FILE).unlink(missing_ok=True)
+        write_whole(data / RUNNING_FILE, running.model_dump_json().encode(), mode=0o600)
     except OSError as error:  # the table starts on a full disk too
         log.warning("`companion doctor` will not reach this table: %s.", error.strerror)
     try:
-        yield card.doctors_pass
+        yield running.doctors_pass
     finally:
         with suppress(OSError):
-            (data / CARD).unlink()
-
-
-@dataclass
-class _StoppedTable:
-    box: Box
-
-    def examine(self) -> Checkup:
-        return examine(self.box)
-
-    def try_part(self, part: Part) -> Finding:
-        return try_part(self.box, part)
+            (data / RUNNING_FILE).unlink()
 
 
 @contextmanager
@@ -109,18 +94,18 @@ def doctor_target(data: Path, camera: str, gpio: Gpio) -> Iterator[DoctorTarget]
     """Holds the folder's lock, so that a table cannot start and find its pins taken."""
     with ExitStack() as stack:
         try:
-            with suppress(FileNotFoundError):
-                fcntl.flock(stack.enter_context((data / LOCK).open()), fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+            if (data / LOCK).exists():  # looking leaves no file behind
+                stack.enter_context(folder_lock(data))
+        except Timeout:
             target: DoctorTarget = _running_from(data)
         else:
-            target = _StoppedTable(stack.enter_context(_temporary_box(data.absolute(), camera, gpio)))
+            target = stack.enter_context(_temporary_box(data.absolute(), camera, gpio)).doctor
         yield target
 
 
 def _running_from(data: Path) -> RunningTable:
     try:
-        return RunningTable.model_validate_json((data / CARD).read_bytes())
+        return RunningTable.model_validate_json((data / RUNNING_FILE).read_bytes())
     except (OSError, ValueError):
         raise BadInput("It is running, but cannot be asked: open Menu, Doctor on its page.") from None
 
@@ -135,8 +120,8 @@ def _temporary_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
             stack.enter_context(chdir(stack.enter_context(TemporaryDirectory())))
         panel = stack.enter_context(open_panel(gpio, settings.pins))
         journal = stack.enter_context(closing(Journal(None)))
-        table = Table(journal, builtin_words(), decks.named, time.monotonic, secrets.token_hex)
-        with suppress(sqlite3.Error, Refused), reading(data / JOURNAL) as db:
+        table = Table(journal, decks.named, time.monotonic, secrets.token_hex)
+        with suppress(sqlite3.Error, Refused), read_journal(data) as saved:
             table.execute(Command.model_validate({"do": "seat", "players": ["Doctor"]}))
-            table.execute(Command.model_validate({"do": "deck", "name": state_in_play(db).deck}))
-        yield stack.enter_context(running(table, camera, panel, decks, data, settings))
+            table.execute(Command.model_validate({"do": "deck", "name": saved.state_in_play().deck}))
+        yield stack.enter_context(run_box(table, camera, panel, decks, data, settings))

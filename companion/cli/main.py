@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from companion.errors import BadInput
+from companion.errors import BadInput, Refused
 
 # Our matrices are small, and a second thread would only spin. This must come before numpy is imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -29,7 +29,7 @@ class Companion(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except BadInput as error:
+        except (BadInput, Refused) as error:
             raise click.ClickException(str(error)) from error
         except BrokenPipeError:
             raise  # click ends quietly when the output goes to `head`

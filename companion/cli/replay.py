@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from companion.decks.builtin import builtin_deck
-from companion.engine.handler import Command
-from companion.engine.table import Refused, Table
+from companion.engine.command import Command
+from companion.engine.table import Table
 from companion.engine.views import Json
-from companion.errors import BadInput
+from companion.errors import BadInput, Refused
+from companion.rules.game import Viewer
 from companion.rules.refusal import Malformed
 from companion.storage.journal import Journal
-from companion.text.words import builtin_words
 
 MAX_FILE_BYTES = 10_000_000
 
@@ -38,14 +38,14 @@ def referee(lines: list[str]) -> tuple[dict[int, str], Json]:
     """No time passes and the draws are fixed, so equal files give equal views."""
     refused = {}
     with closing(Journal(None)) as journal:
-        table = Table(journal, builtin_words(), builtin_deck, now=lambda: 0, new_secret=lambda: "replay")
+        table = Table(journal, builtin_deck, now=lambda: 0, new_secret=lambda: "replay")
         for number, line in enumerate(lines, start=1):
             try:
                 if line.strip():
                     table.execute(Command.from_json(line))
             except (Malformed, Refused) as error:
                 refused[number] = str(error)
-        return refused, table.snapshot.view_at(0)
+        return refused, table.snapshot.view_at(0, Viewer.GM)
 
 
 def _lines_of(file: Path) -> list[str]:

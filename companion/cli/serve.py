@@ -14,18 +14,16 @@ from typing import get_args
 import click
 
 from companion.cli.addresses import announce, origins
-from companion.cli.bootstrap import open_box
+from companion.cli.bootstrap import Box, create_app, open_box
 from companion.cli.box import installed_helper
 from companion.cli.doctor_target import doctor_access
 from companion.cli.hall import CERTIFICATE, membership_from
 from companion.cli.options import data_option
-from companion.cli.running_box import Box
 from companion.cli.watchdog import Watchdog
 from companion.errors import BadInput
 from hardware.board import serial_number
 from hardware.panel import Gpio
 from hardware.system.service import Service
-from web.app import create_app
 from web.auth.pairing import Pairing, keys_in
 from web.auth.power_up import pair_on_release
 from web.manage.host_info import HostInfo
@@ -72,9 +70,9 @@ def serve(
         doctors_pass = stack.enter_context(doctor_access(data, host, port))
         host_info = HostInfo(installed_helper(), lambda: origins(host, port), doctors_pass)
         server.wsgi_app = create_app(box, pairing, host_info)
-        _mind_the_pins(box, pairing, service)
-        _meanwhile(lambda: host_info.note_code(pairing.keys.code))
-        stack.enter_context(Watchdog(box, service, lambda: os.kill(os.getpid(), signal.SIGTERM)).on_duty())
+        _watch_the_button(box, pairing, service)
+        _in_the_background(lambda: host_info.note_code(pairing.keys.code))
+        stack.enter_context(_watchdog(box, service).running())
         try:
             announce(
                 host, port, pairing.keys.code, {"Camera": box.camera_loop.label, "Pins": box.panel.label}
@@ -87,18 +85,27 @@ def serve(
             click.echo("Stopped. The game is saved.")
 
 
+def _watchdog(box: Box, service: Service) -> Watchdog:
+    def restart() -> None:
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    return Watchdog(
+        box.queue, box.camera_loop, lambda: box.broadcast.latest.game_on, box.table.now, service, restart
+    )
+
+
 def _share_the_heap() -> None:
     """glibc would give threads up to eight heaps a core, and each keeps what a picture once needed."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)
 
 
-def _mind_the_pins(box: Box, pairing: Pairing, service: Service) -> None:
+def _watch_the_button(box: Box, pairing: Pairing, service: Service) -> None:
     # A restart after a crash is no power-up: a player may be holding the button for the lantern.
     if service.pins_last_used() is None:
-        _meanwhile(lambda: pair_on_release(box.panel, pairing, time.sleep))
+        _in_the_background(lambda: pair_on_release(box.panel, pairing, time.sleep))
     service.note_pins(box.panel.wiring)
 
 
-def _meanwhile(work: Callable[[], None]) -> None:
+def _in_the_background(work: Callable[[], None]) -> None:
     threading.Thread(target=work, daemon=True).start()

@@ -1,12 +1,12 @@
-"""Vouches to systemd for the table's writer, and gives up on a lost camera when no game would notice."""
+"""Tells systemd that the command queue is alive, and restarts for a lost camera once no game is on."""
 
 import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from companion.cli.running_box import Box
-from companion.engine.views import Snapshot
+from companion.camera.loop import CameraLoop
+from companion.engine.command_queue import CommandQueue
 from hardware.system.service import Service
 
 log = logging.getLogger(__name__)
@@ -18,27 +18,38 @@ BETWEEN_CAMERA_RESTARTS = 600
 
 
 class Watchdog:
-    def __init__(self, box: Box, service: Service, restart: Callable[[], None]) -> None:
-        self._box = box
+    def __init__(
+        self,
+        queue: CommandQueue,
+        camera: CameraLoop,
+        game_on: Callable[[], bool],
+        now: Callable[[], float],
+        service: Service,
+        restart: Callable[[], None],
+    ) -> None:
+        self._queue = queue
+        self._camera = camera
+        self._game_on = game_on
+        self._now = now
         self._service = service
         self._restart = restart
-        self._vouched_for: float | None = None
+        self._reported_turn: float | None = None
 
     def look(self) -> None:
-        turned_at = self._box.queue.turned_at
-        if turned_at != self._vouched_for:
-            self._vouched_for = turned_at
+        turned_at = self._queue.turned_at
+        if turned_at != self._reported_turn:
+            self._reported_turn = turned_at
             self._service.notify("WATCHDOG=1")
-        if self._box.camera_loop.beyond_recovery and between_encounters(self._box.broadcast.latest):
+        if self._camera.beyond_recovery and not self._game_on():
             self._restart_for_the_camera()
 
     @contextmanager
-    def on_duty(self) -> Iterator[None]:
+    def running(self) -> Iterator[None]:
         """Only under systemd's watchdog: nothing else would start the table again."""
-        relieved = threading.Event()
+        stopping = threading.Event()
 
         def keep_looking() -> None:
-            while not relieved.wait(min(LOOK_SECONDS, self._service.watchdog_seconds / 3)):
+            while not stopping.wait(min(LOOK_SECONDS, self._service.watchdog_seconds / 3)):
                 self.look()
 
         if self._service.watchdog_seconds:
@@ -46,17 +57,12 @@ class Watchdog:
         try:
             yield
         finally:
-            relieved.set()
+            stopping.set()
 
     def _restart_for_the_camera(self) -> None:
         # The monotonic clock runs from power-up, so it can be compared across restarts.
-        now, last = self._box.table.now(), self._service.recall(CAMERA_RESTART)
+        now, last = self._now(), self._service.recall(CAMERA_RESTART)
         if last is None or now - float(last) >= BETWEEN_CAMERA_RESTARTS:
             log.warning("The camera cannot be recovered, so the table is starting again.")
             self._service.remember(CAMERA_RESTART, str(now))
             self._restart()
-
-
-def between_encounters(snapshot: Snapshot) -> bool:
-    game = snapshot.view["game"]
-    return not snapshot.unveiling and (game is None or game["result"] is not None)

@@ -5,10 +5,11 @@ import io
 from contextlib import suppress
 from dataclasses import dataclass
 
-from companion.engine.slot_clock import USED
-from companion.rules.modes.slot.slot import ActResult, Slot
+from companion.engine.clock_commands import SLOT_CLOCK, seconds_used
+from companion.rules.modes.slot.mode import Slot
+from companion.rules.modes.slot.views import ActResult
 from companion.rules.versions import CannotOpen
-from companion.storage.journal import Journal
+from companion.storage.journal_reader import JournalReader
 
 COLUMNS = (
     "day",
@@ -33,13 +34,13 @@ class Group:
         return self.slot.tally.short_by if self.slot.tally.counted else None
 
 
-def groups_by_day(journal: Journal) -> dict[int, list[Group]]:
+def groups_by_day(journal: JournalReader) -> dict[int, list[Group]]:
     days: dict[int, list[Group]] = {}
     for table in journal.tables_begun_by("group"):
         with suppress(CannotOpen):  # Saved tables names it
             if slot := journal.head(table)[1].state.slot:
                 days.setdefault(slot.setup.day, []).append(
-                    Group(slot, journal.seconds_left(table, USED) or 0)
+                    Group(slot, seconds_used(journal, table, SLOT_CLOCK) or 0)
                 )
     return days
 

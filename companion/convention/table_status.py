@@ -3,37 +3,26 @@
 from math import ceil
 
 from companion.convention.hall.messages import Part, TableStatus
-from companion.engine.views import Snapshot
+from companion.engine.snapshot import Snapshot
 from companion.rules.party import MAX_TRAVELLERS
 
 
 def status_of(
     snapshot: Snapshot, now: float, camera_fault: str | None, pins_fault: str | None
 ) -> TableStatus:
-    view, clock = snapshot.on_screen, snapshot.clock
-    players = len(view["players"])
+    view = snapshot.public
     faults: dict[Part, str | None] = {
         "camera": camera_fault,
         "pins": pins_fault,
         "storage": snapshot.storage_fault,
     }
-    table_status = TableStatus(
-        state="seated" if players else "free",
-        game=view["game"]["name"] if view["game"] else "journey" if view["journey"] else None,
+    clock = snapshot.slot_clock if view.slot else snapshot.clock
+    return TableStatus(
+        state="slot" if snapshot.slot_clock else "seated" if view.players else "free",
+        game=view.game.name if view.game else "journey" if view.journey else None,
         seconds_left=ceil(clock.left(now)) if clock else None,
         running=bool(clock and clock.running),
-        players=players,
-        seats_free=MAX_TRAVELLERS - players,
+        players=len(view.players),
+        seats_free=(view.slot.setup.most if view.slot else MAX_TRAVELLERS) - len(view.players),
         faults=tuple(part for part, fault in faults.items() if fault),
-    )
-    if not view["slot"]:
-        return table_status
-    slot_clock = snapshot.slot_clock
-    return table_status.model_copy(
-        update={
-            "state": "slot" if slot_clock else "free",
-            "seconds_left": slot_clock and ceil(slot_clock.at(now).left),
-            "running": bool(slot_clock and slot_clock.running),
-            "seats_free": view["slot"]["setup"]["most"] - players,
-        }
     )

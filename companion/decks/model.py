@@ -1,10 +1,6 @@
 """A deck as the games see it: which cards there are, and what each one means."""
 
-from typing import Literal
-
 from pydantic import BaseModel, ConfigDict
-
-Role = Literal["infected", "assassin"]
 
 
 class Card(BaseModel):
@@ -14,7 +10,8 @@ class Card(BaseModel):
     name: str
     suit: str | None = None
     number: int | None = None
-    role: Role | None = None
+    role: str | None = None
+    """The name of the game whose role card this is."""
     spirit: str | None = None
     """The id of the spirit that this card is or stands in for, which gives it a Bargain and an encounter."""
 

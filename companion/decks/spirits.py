@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from companion.content import BUILTIN
-from companion.decks.model import Card, Deck, Role
+from companion.decks.model import Card, Deck
 
 
 class Spirit(BaseModel):
@@ -20,7 +20,7 @@ class Spirit(BaseModel):
     """The id of the ordinary card that can take this spirit's place."""
     bargain: str
     """The rule of behaviour that binds whoever holds this card as a Bargain."""
-    role: Role | None = None
+    role: str | None = None
 
 
 class _SpiritsFile(BaseModel):

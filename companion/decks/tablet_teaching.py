@@ -8,14 +8,16 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator
 
 from companion.decks import teaching
-from companion.decks.model import Card, Role
+from companion.decks.model import Card
 from companion.decks.store import DeckStore, TaughtCard
 from companion.decks.teaching import TeachingWarning
 from companion.errors import BadInput
+from companion.rules.games import ROLE_GAMES
 from companion.rules.party import TOKEN
+from companion.text.translation import gettext, listed
 from companion.vision.detection import FACE_DOWN, Picture
 from companion.vision.pictures import decode_picture, encode_jpeg
 from companion.vision.taught import cut_out, is_blank, is_blurred
@@ -34,7 +36,14 @@ class CardDetails(BaseModel):
     name: str = ""
     suit: str | None = None
     number: int | None = None
-    role: Role | None = None
+    role: str | None = None
+
+    @field_validator("role")
+    @classmethod
+    def _is_a_games(cls, role: str | None) -> str | None:
+        if role not in (None, *ROLE_GAMES):
+            raise ValueError(gettext("it should be %(expected)s", expected=listed(ROLE_GAMES, "or")))
+        return role
 
 
 class Naming(CardDetails):

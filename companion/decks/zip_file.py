@@ -1,22 +1,22 @@
 """A taught deck as one zip file, to keep or to carry to another box.
 
-It holds `deck.json`, and `faces/N.jpg` and perhaps `photos/N.jpg` for the Nth card there. Members are only
-ever read into memory, by those names, so no name in a zip reaches the file system.
+It holds `deck.json`, and `faces/N.jpg` and perhaps `photos/N.jpg` for the Nth card there.
 """
 
 import io
 import warnings
-import zlib
 from collections.abc import Iterator
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from PIL import Image
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from companion.decks.model import Card
 from companion.decks.store import MAX_CARDS, DeckStore, TaughtCard
 from companion.errors import BadInput
+from companion.storage.zips import SafeZip, ZipKind, open_zip
+from companion.text.translation import N_
 
 FORMAT = 1
 MAX_MEGABYTES = 1000
@@ -25,13 +25,22 @@ SIDES = range(16, 2049)
 """Of a picture, in pixels."""
 
 
-class _Version(BaseModel):
+class _Manifest(BaseModel):
     format: int
-
-
-class _Manifest(_Version):
     name: str
     cards: tuple[Card, ...]
+
+
+DECK_ZIP = ZipKind(
+    marker="deck.json",
+    megabytes=MAX_MEGABYTES,
+    unpacked_megabytes=MAX_MEGABYTES,
+    members=10 * MAX_CARDS,
+    member_megabytes=lambda name: MAX_MEMBER_MEGABYTES,
+    damaged=N_("That file is not a zip, or it is damaged."),
+    wrong_kind=N_("That zip is not one exported deck: it has no deck.json, or several."),
+    too_large=N_("That zip unpacks to more than %(megabytes)s MB or %(members)s files."),
+)
 
 
 def export_deck(store: DeckStore, name: str, file: IO[bytes]) -> None:
@@ -47,50 +56,15 @@ def export_deck(store: DeckStore, name: str, file: IO[bytes]) -> None:
 
 def import_deck(store: DeckStore, file: IO[bytes], name: str | None = None) -> str:
     """Adds the deck, under `name` or else its own, and returns that. All of it arrives, or none."""
-    if file.seek(0, io.SEEK_END) > MAX_MEGABYTES * 10**6:
-        raise BadInput(f"That file is larger than {MAX_MEGABYTES} MB.")
-    try:
-        with ZipFile(file) as archive:
-            _check_members(archive)
-            manifest = _manifest(archive)
-            name = manifest.name if name is None else name
-            store.create(name, _cards(archive, manifest))
-    except (BadZipFile, EOFError, NotImplementedError, UnicodeDecodeError, zlib.error) as error:
-        raise BadInput("That file is not a zip, or it is damaged.") from error
+    with open_zip(file, DECK_ZIP) as archive:
+        manifest = _manifest(archive)
+        name = manifest.name if name is None else name
+        store.create(name, _cards(archive, manifest))
     return name
 
 
-def _check_members(archive: ZipFile) -> None:
-    members = archive.infolist()
-    if sum(member.file_size for member in members) > MAX_MEGABYTES * 10**6:
-        raise BadInput(f"That zip unpacks to more than {MAX_MEGABYTES} MB.")
-    for member in members:
-        if member.file_size > MAX_MEMBER_MEGABYTES * 10**6:
-            raise BadInput(f"{member.filename!r} in that zip is larger than {MAX_MEMBER_MEGABYTES} MB.")
-        encrypted = member.flag_bits & 1
-        if encrypted or member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-            raise BadInput("That zip has a password or an unusual compression; export the deck again.")
-
-
-def _member(archive: ZipFile, name: str) -> bytes:
-    try:
-        with archive.open(name) as member:
-            # With no count, a member that lies about its size would be unpacked whole.
-            return member.read(MAX_MEMBER_MEGABYTES * 10**6)
-    except KeyError:
-        raise BadInput(f"That zip is not an exported deck: it has no {name}.") from None
-
-
-def _manifest(archive: ZipFile) -> _Manifest:
-    text = _member(archive, "deck.json")
-    try:
-        if _Version.model_validate_json(text).format > FORMAT:
-            raise BadInput("That deck was exported by a newer Table Companion; update this one to use it.")
-        manifest = _Manifest.model_validate_json(text)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "its start"
-        raise BadInput(f"deck.json in that zip is wrong at {place}: {first['msg']}.") from error
+def _manifest(archive: SafeZip) -> _Manifest:
+    manifest = archive.manifest(_Manifest, FORMAT)
     if len(manifest.cards) > MAX_CARDS:
         raise BadInput(f"A deck holds at most {MAX_CARDS} cards.")
     if len({card.id for card in manifest.cards}) < len(manifest.cards):
@@ -98,15 +72,15 @@ def _manifest(archive: ZipFile) -> _Manifest:
     return manifest
 
 
-def _cards(archive: ZipFile, manifest: _Manifest) -> Iterator[TaughtCard]:
-    members = set(archive.namelist())
+def _cards(archive: SafeZip, manifest: _Manifest) -> Iterator[TaughtCard]:
+    members = archive.members
     for number, card in enumerate(manifest.cards, start=1):
         face, photo = f"faces/{number}.jpg", f"photos/{number}.jpg"
         yield TaughtCard(card, _jpeg(archive, face), _jpeg(archive, photo) if photo in members else None)
 
 
-def _jpeg(archive: ZipFile, name: str) -> bytes:
-    data = _member(archive, name)
+def _jpeg(archive: SafeZip, name: str) -> bytes:
+    data = archive.read(name)
     try:
         with (
             warnings.catch_warnings(action="ignore"),

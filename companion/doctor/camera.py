@@ -1,14 +1,16 @@
 """The camera, its focus and a test read. Cards are counted, never named, and no picture leaves here."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from random import Random
 
-from companion.camera.setup import CameraSetup, is_in_play
-from companion.cli.running_box import Box
+from companion.camera.loop import CameraLoop
+from companion.camera.reader_loader import ReaderLoader
+from companion.camera.setup import CameraSetup
+from companion.decks.catalogue import DeckCatalogue
 from companion.doctor.finding import Finding
-from companion.engine.table import Refused
-from companion.errors import BadInput
+from companion.errors import BadInput, Refused
 from companion.vision.advice import Advice, advise
 from companion.vision.detection import CardReader, Picture
 from hardware.cameras.demo import DemoCamera
@@ -25,54 +27,64 @@ MENDS: dict[Advice, str] = {
 }
 
 
-def check_the_camera(box: Box) -> Iterator[Finding]:
-    camera_loop = box.camera_loop
-    if not camera_loop.has_camera:
-        yield Finding("Camera", "note", "There is none, so cards are entered by a tap.")
-    elif is_in_play(box.broadcast.latest):
-        unseen = f"{camera_loop.label}: not checked during a game. Check again after the round."
-        yield Finding("Camera", "fault" if camera_loop.fault else "note", camera_loop.fault or unseen)
-        yield Finding("Test read", "note", "A game is being played, so the doctor does not look in the tray.")
-    else:
-        yield from _with_a_look(box)
+@dataclass(frozen=True)
+class CameraCheck:
+    loop: CameraLoop
+    setup: CameraSetup
+    readers: ReaderLoader
+    decks: DeckCatalogue
+    is_demo: bool
+    game_on: Callable[[], bool]
 
+    def findings(self) -> Iterator[Finding]:
+        if not self.loop.has_camera:
+            yield Finding("Camera", "note", "There is none, so cards are entered by a tap.")
+        elif self.game_on():
+            unseen = f"{self.loop.label}: not checked during a game. Check again after the round."
+            yield Finding("Camera", "fault" if self.loop.fault else "note", self.loop.fault or unseen)
+            yield Finding(
+                "Test read", "note", "A game is being played, so the doctor does not look in the tray."
+            )
+        else:
+            yield from self._with_a_look()
 
-def _with_a_look(box: Box) -> Iterator[Finding]:
-    tray = None
-    try:
-        tray = CameraSetup(box).look(whole=False, tries=LOOKS)
-        size = f"{tray.shape[1]} × {tray.shape[0]} pixels of tray"
-        yield DEMO if box.demo else Finding("Camera", "ok", f"{box.camera_loop.label}: {size}.")
-    except Refused as refusal:
-        yield Finding("Camera", "fault", str(refusal))
-    if reader := _reader_of(box):
-        yield _read_a_drawn_card(box, reader)
-        if tray is not None and not box.demo:
-            yield from _read_the_tray(tray, reader)
-    else:
-        yield Finding(
-            "Reader", "fault", box.camera_loop.fault or "It is still getting ready: check again soon."
+    def _with_a_look(self) -> Iterator[Finding]:
+        tray = None
+        try:
+            tray = self.setup.look(whole=False, tries=LOOKS)
+            size = f"{tray.shape[1]} × {tray.shape[0]} pixels of tray"
+            yield DEMO if self.is_demo else Finding("Camera", "ok", f"{self.loop.label}: {size}.")
+        except Refused as refusal:
+            yield Finding("Camera", "fault", str(refusal))
+        if reader := self._reader():
+            yield self._read_a_drawn_card(reader)
+            if tray is not None and not self.is_demo:
+                yield from _read_the_tray(tray, reader)
+        else:
+            yield Finding(
+                "Reader", "fault", self.loop.fault or "It is still getting ready: check again soon."
+            )
+
+    def _reader(self) -> CardReader | None:
+        deadline = time.monotonic() + READER_SECONDS
+        while not (self.readers.reader or self.readers.failed) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        return self.readers.reader
+
+    def _read_a_drawn_card(self, reader: CardReader) -> Finding:
+        """Tells a fault in the software from one in the camera."""
+        cards, table = (
+            [card.id for card in self.decks.named(self.decks.in_use).cards[:3]],
+            DemoCamera(self.decks.paint, Random(0)),
         )
-
-
-def _reader_of(box: Box) -> CardReader | None:
-    deadline = time.monotonic() + READER_SECONDS
-    while not (box.reader_loader.reader or box.reader_loader.failed) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return box.reader_loader.reader
-
-
-def _read_a_drawn_card(box: Box, reader: CardReader) -> Finding:
-    """Tells a fault in the software from one in the camera."""
-    cards, table = [card.id for card in box.table.deck.cards[:3]], DemoCamera(box.decks.paint, Random(0))
-    try:
-        table.lay(cards)
-        if any(seen.card in cards for seen in reader.read(table.capture())):
-            return Finding("Reader", "ok", "It names cards of the table's deck in a test picture.")
-    except BadInput as error:
-        return Finding("Reader", "fault", f"{error} Import the deck again.")
-    mend = "teach the deck again, or for a built-in one run the installer again"
-    return Finding("Reader", "fault", f"It names no card in a test picture: {mend}.")
+        try:
+            table.lay(cards)
+            if any(seen.card in cards for seen in reader.read(table.capture())):
+                return Finding("Reader", "ok", "It names cards of the table's deck in a test picture.")
+        except BadInput as error:
+            return Finding("Reader", "fault", f"{error} Import the deck again.")
+        mend = "teach the deck again, or for a built-in one run the installer again"
+        return Finding("Reader", "fault", f"It names no card in a test picture: {mend}.")
 
 
 def _read_the_tray(tray: Picture, reader: CardReader) -> Iterator[Finding]:

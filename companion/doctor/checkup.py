@@ -1,12 +1,15 @@
 """Every check of a box, in the order in which they are told."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
 from pydantic import BaseModel
 
-from companion.cli.running_box import Box
-from companion.doctor.camera import check_the_camera
+from companion.doctor.camera import CameraCheck
 from companion.doctor.computer import check_the_computer
 from companion.doctor.finding import Finding, Part
-from companion.doctor.pins import check_the_pins, parts_to_try
+from companion.doctor.pins import PinsCheck
 from companion.doctor.stores import check_the_stores
 
 
@@ -15,6 +18,21 @@ class Checkup(BaseModel):
     to_try: list[Part]
 
 
-def examine(box: Box) -> Checkup:
-    checks = check_the_camera(box), check_the_pins(box), check_the_stores(box), check_the_computer(box.data)
-    return Checkup(findings=[finding for check in checks for finding in check], to_try=parts_to_try(box))
+@dataclass(frozen=True)
+class Doctor:
+    data: Path
+    camera: CameraCheck
+    pins: PinsCheck
+    storage_fault: Callable[[], str | None]
+
+    def examine(self) -> Checkup:
+        findings = [
+            *self.camera.findings(),
+            *self.pins.findings(),
+            *check_the_stores(self.data, self.storage_fault(), self.camera.decks.faults),
+            *check_the_computer(self.data),
+        ]
+        return Checkup(findings=findings, to_try=self.pins.parts_to_try())
+
+    def try_part(self, part: Part) -> Finding:
+        return self.pins.try_part(part)

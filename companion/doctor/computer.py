@@ -2,12 +2,14 @@
 
 import os
 import platform
-import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.version import Version
 
 from companion.doctor.finding import Finding
 from hardware.board import on_a_pi
@@ -80,13 +82,18 @@ def check_heat(vitals: Vitals) -> Finding:
 
 
 def _unmet_needs() -> Iterator[str]:
-    for need in metadata.requires("table-companion") or []:
-        if wanted := re.fullmatch(r"([\w-]+)(?:>=([\w.]+))?", need):  # an extra's has more to it
-            name, oldest = wanted[1], wanted[2] or ""
-            if (version := _version_of(name)) is None:
-                yield f"{name} is not installed: {REINSTALL}."
-            elif _numbers_in(version) < _numbers_in(oldest):
-                yield f"{name} {version} is older than {oldest}: {REINSTALL}."
+    for need in map(Requirement, metadata.requires("table-companion") or []):
+        if need.marker and not need.marker.evaluate({"extra": ""}):
+            continue
+        name, version = need.name, _version_of(need.name)
+        if version is None:
+            yield f"{name} is not installed: {REINSTALL}."
+            continue
+        for bound in (bound for bound in need.specifier if not bound.contains(version, prereleases=True)):
+            if Version(version) < Version(bound.version):
+                yield f"{name} {version} is older than {bound.version}: {REINSTALL}."
+            else:
+                yield f"{name} {version} is too new, since it must be {bound}: {REINSTALL}."
 
 
 def _version_of(name: str) -> str | None:
@@ -94,7 +101,3 @@ def _version_of(name: str) -> str | None:
         return metadata.version(name)
     except metadata.PackageNotFoundError:
         return None
-
-
-def _numbers_in(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]

@@ -1,4 +1,4 @@
-"""The doctor's checks, for the command line and the page alike."""
+"""One line of the doctor's report."""
 
 from dataclasses import dataclass
 from typing import Literal

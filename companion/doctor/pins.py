@@ -2,12 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import get_args
 
-from companion.camera.setup import is_in_play
-from companion.cli.running_box import Box
 from companion.doctor.finding import Finding, Part
-from companion.engine.table import Refused
+from companion.errors import Refused
 from hardware.panel import Beat, Panel
 
 SHOW_SECONDS, PRESS_SECONDS = 1.5, 10.0
@@ -24,50 +23,52 @@ MENDS = {
 }
 
 
-def mend_for(part: Part, panel: Panel) -> str:
-    return MENDS[part].format(pin=panel.wiring.pins[part])
+@dataclass(frozen=True)
+class PinsCheck:
+    panel: Panel
+    game_on: Callable[[], bool]
 
+    def fix_for(self, part: Part) -> str:
+        return MENDS[part].format(pin=self.panel.wiring.pins[part])
 
-def parts_to_try(box: Box) -> list[Part]:
-    if box.panel.mocked or box.panel.fault or is_in_play(box.broadcast.latest):
-        return []
-    return [part for part in get_args(Part) if part in box.panel.wiring.pins]
+    def parts_to_try(self) -> list[Part]:
+        if self.panel.mocked or self.panel.fault or self.game_on():
+            return []
+        return [part for part in get_args(Part) if part in self.panel.wiring.pins]
 
+    def findings(self) -> Iterator[Finding]:
+        panel = self.panel
+        if panel.fault:
+            yield Finding("Pins", "fault", panel.fault)
+        elif panel.mocked:
+            yield Finding("Pins", "note", "Mock pins: there is no real LED, buzzer or button to try.")
+        elif self.game_on():
+            yield Finding("Pins", "ok", f"{panel.label}. They are not tried during a game.")
+        else:
+            yield Finding("Pins", "ok", f"{panel.label}.")
+            if panel.held:
+                yield Finding("Button", "fault", f"It is down. If nobody holds it, {self.fix_for('button')}.")
 
-def check_the_pins(box: Box) -> Iterator[Finding]:
-    panel = box.panel
-    if panel.fault:
-        yield Finding("Pins", "fault", panel.fault)
-    elif panel.mocked:
-        yield Finding("Pins", "note", "Mock pins: there is no real LED, buzzer or button to try.")
-    elif is_in_play(box.broadcast.latest):
-        yield Finding("Pins", "ok", f"{panel.label}. They are not tried during a game.")
-    else:
-        yield Finding("Pins", "ok", f"{panel.label}.")
-        if panel.held:
-            yield Finding("Button", "fault", f"It is down. If nobody holds it, {mend_for('button', panel)}.")
-
-
-def try_part(box: Box, part: Part) -> Finding:
-    panel, topic = box.panel, part.capitalize()
-    if is_in_play(box.broadcast.latest):
-        raise Refused(IN_PLAY)
-    if part not in parts_to_try(box):
-        raise Refused(panel.fault or f"This box has no real {part}.")
-    if part == "button":
-        if _within(PRESS_SECONDS, lambda: not panel.held) and _within(PRESS_SECONDS, lambda: panel.held):
-            return Finding(topic, "ok", "The button works.")
-        return Finding(topic, "fault", f"No press was felt: {mend_for(part, panel)}.")
-    if part == "lantern":
-        panel.glow(True)
-        _within(SHOW_SECONDS, lambda: is_in_play(box.broadcast.latest))
-        panel.glow(False)
-    else:
-        panel.play(PATTERNS[part])
-        _within(2 * SHOW_SECONDS, lambda: not panel.playing)
-    if panel.fault:
-        return Finding(topic, "fault", panel.fault)
-    return Finding(topic, "note", f"If the {part} did not {SIGNS[part]}: {mend_for(part, panel)}.")
+    def try_part(self, part: Part) -> Finding:
+        panel, topic = self.panel, part.capitalize()
+        if self.game_on():
+            raise Refused(IN_PLAY)
+        if part not in self.parts_to_try():
+            raise Refused(panel.fault or f"This box has no real {part}.")
+        if part == "button":
+            if _within(PRESS_SECONDS, lambda: not panel.held) and _within(PRESS_SECONDS, lambda: panel.held):
+                return Finding(topic, "ok", "The button works.")
+            return Finding(topic, "fault", f"No press was felt: {self.fix_for(part)}.")
+        if part == "lantern":
+            panel.glow(True)
+            _within(SHOW_SECONDS, lambda: self.game_on())
+            panel.glow(False)
+        else:
+            panel.play(PATTERNS[part])
+            _within(2 * SHOW_SECONDS, lambda: not panel.playing)
+        if panel.fault:
+            return Finding(topic, "fault", panel.fault)
+        return Finding(topic, "note", f"If the {part} did not {SIGNS[part]}: {self.fix_for(part)}.")
 
 
 def _within(seconds: float, happened: Callable[[], bool]) -> bool:

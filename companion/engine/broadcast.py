@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 
-from companion.engine.views import Snapshot
+from companion.engine.snapshot import Snapshot
 
 
 class Broadcast:

@@ -1,4 +1,4 @@
-"""A named clock, kept as time left: it never needs to know the date."""
+"""The one kind of clock. It is named, and kept as time left, so it never needs to know the date."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -8,11 +8,14 @@ from companion.rules.scene import Countdown
 
 @dataclass(frozen=True)
 class Clock:
+    table: int
     key: str
+    """Its name in the journal."""
     countdown: Countdown
     seconds_left: float
+    seconds_used: float
     as_of: float
-    """The monotonic time at which `seconds_left` was true."""
+    """The monotonic time at which those two were true."""
     paused: bool = False
     brought_back: bool = False
     """Paused by a restart or an undo, and not by anyone's wish."""
@@ -22,23 +25,25 @@ class Clock:
         return not self.paused and not self.countdown.held
 
     def left(self, now: float) -> float:
-        return max(0, self.seconds_left - (now - self.as_of)) if self.running else self.seconds_left
+        return max(0, self.seconds_left - self._passed(now))
 
-    def elapsed(self, now: float) -> float:
-        return max(0, self.countdown.seconds - self.left(now))
+    def used(self, now: float) -> float:
+        """How long it has run. Pauses and adjustments do not count, and overtime does."""
+        return self.seconds_used + self._passed(now)
 
     def warning(self, now: float) -> bool:
         return self.left(now) <= self.countdown.warning
 
-    def changed(
-        self, now: float, *, paused: bool | None = None, countdown: Countdown | None = None, add: float = 0
-    ) -> Self:
-        return replace(
-            self,
-            countdown=countdown or self.countdown,
-            # An adjustment never ends the round by itself.
-            seconds_left=max(self.left(now) + add, min(self.left(now), 1)),
-            as_of=now,
-            paused=self.paused if paused is None else paused,
-            brought_back=self.brought_back and paused is None,
-        )
+    def at(self, now: float) -> Self:
+        return replace(self, seconds_left=self.left(now), seconds_used=self.used(now), as_of=now)
+
+    def with_pause(self, now: float, paused: bool) -> Self:
+        return replace(self.at(now), paused=paused, brought_back=False)
+
+    def adjusted(self, now: float, seconds: float, at_least: float = 0) -> Self:
+        """It is never cut below `at_least` seconds left."""
+        left = self.left(now)
+        return replace(self.at(now), seconds_left=max(left + seconds, min(left, at_least)))
+
+    def _passed(self, now: float) -> float:
+        return now - self.as_of if self.running else 0

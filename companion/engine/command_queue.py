@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 Answer = TypeVar("Answer")
 Job = Callable[[Table], object]
 
-RESTLESS_TICK = 0.02
+FAST_TICK = 0.02
 IDLE_TICK = 1.0
 
 
@@ -24,7 +24,7 @@ class CommandQueue:
         """When the thread last came round, for a watchdog."""
         self._table = table
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
-        self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="command queue", daemon=True)
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -62,6 +62,6 @@ class CommandQueue:
 
     def _next_job(self) -> Job | None:
         try:
-            return self._jobs.get(timeout=RESTLESS_TICK if self._table.restless else IDLE_TICK)
+            return self._jobs.get(timeout=FAST_TICK if self._table.needs_fast_ticks else IDLE_TICK)
         except Empty:
             return lambda table: None

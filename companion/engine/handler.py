@@ -1,191 +1,108 @@
-"""Takes a command, and has it ruled on and journalled whole or not at all."""
+"""Takes a command, and has it ruled on and journalled, whole or not at all."""
 
-from collections.abc import Callable
-from typing import Annotated
-
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, ValidationError
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from companion.decks.model import Deck
+from companion.engine.clock_commands import ClockCommands
+from companion.engine.command import Command
 from companion.engine.lantern import Lantern
-from companion.engine.pack_versions import PackVersion, PackVersions
+from companion.engine.lantern_commands import LanternCommands
+from companion.engine.live import Live
 from companion.engine.position import Position
-from companion.engine.slot_clock import SlotTimekeeper
-from companion.engine.slot_commands import MAX_NICKNAME, SlotCommands
-from companion.engine.timekeeper import Timekeeper
-from companion.engine.views import saved_view
-from companion.rules.fields import Name, Seat
-from companion.rules.moves import move, parse, rule_for
-from companion.rules.refusal import Malformed, Refusal, require
-from companion.rules.scene import Cue
-from companion.rules.state import State
+from companion.engine.slot_commands import SlotCommands
+from companion.engine.table_commands import TableCommands, require_playable
+from companion.packs.versions import PackVersions
+from companion.rules.moves import parse, require_no_clash, rule_for
+from companion.rules.refusal import Refusal, require
+from companion.rules.state import KINDS
 from companion.rules.versions import CannotOpen
 from companion.storage.journal import Journal
-from companion.text.words import Words
 
-
-class Command(BaseModel):
-    model_config = ConfigDict(extra="allow")
-
-    do: StrictStr
-    id: Annotated[StrictStr, Field(max_length=200)] | StrictInt | None = None
-    """A command sent again with the same id counts once."""
-    at: StrictInt | None = None
-    """The revision that the sender was looking at."""
-
-    @classmethod
-    def from_json(cls, text: str | bytes) -> "Command":
-        try:
-            return cls.model_validate_json(text)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            if fault["loc"]:
-                raise Malformed(f'The field "{fault["loc"][0]}" is wrong: {fault["msg"]}.') from None
-            raise Malformed(f"A command is one JSON object: {fault['msg']}.") from None
+require_no_clash(KINDS.values(), shared=(TableCommands, ClockCommands, LanternCommands, SlotCommands))
 
 
 class CommandHandler:
-    """Answers the commands that no game owns, and hands the rest to the rules."""
+    """It holds no state of the table: a `Live` goes in, and the next comes out once it is committed."""
 
     def __init__(
         self,
         journal: Journal,
+        packs: PackVersions,
         decks: Callable[[str], Deck],
         now: Callable[[], float],
         new_secret: Callable[[], str],
-        lantern: Lantern,
-        words: Words,
     ) -> None:
-        self.journal = journal
-        self.timekeeper = Timekeeper(journal, now)
-        self.slot_timekeeper = SlotTimekeeper(journal, now)
-        self.slot_commands = SlotCommands(self, decks, new_secret)
-        self.lantern = lantern
-        self.pack_versions = PackVersions(journal, words)
-        self.position = Position.nobody_seated()
+        self._journal = journal
+        self._packs = packs
         self._decks = decks
-        self._new_secret = new_secret
-        self.not_resumed: str | None = None
-        for table in journal.tables(most=1):
+        self._now = now
+        self._tables = TableCommands(journal, decks, new_secret)
+        self._clocks = ClockCommands(journal, now)
+        self._lantern = LanternCommands(now)
+        self._slots = SlotCommands(journal, packs, decks, new_secret)
+
+    def resume(self) -> Live:
+        """The table that was last in play, with its clocks paused. Raises CannotOpen."""
+        for table in self._journal.tables(most=1):
+            return self._arrive(Live(Position.saved(self._journal, table)))
+        return Live()
+
+    def execute(self, live: Live, command: Command) -> Live:
+        """Raises Malformed, Refusal or NotSaved, and then nothing has been written."""
+        live = replace(live, cues=())
+        with self._journal.transaction():
+            if command.id is not None:
+                if self._journal.has_receipt(str(command.id)):
+                    return live
+                self._journal.keep_receipt(str(command.id))
+            require(command.at in (None, live.position.revision), "table.stale")
             try:
-                self.go_back_to(Position.saved(journal, table))
+                after = self._dispatch(live, command.do, command.model_extra or {})
             except CannotOpen as reason:
-                self.not_resumed = str(reason)
+                raise Refusal("table.cannot_open", reason=str(reason)) from None
+            self._keep(live, after)
+            return after
 
-    @property
-    def deck(self) -> Deck:
-        return self._decks(self.position.state.deck)
+    def save_clocks(self, live: Live) -> None:
+        with self._journal.transaction():
+            self._clocks.save(live.clocks)
 
-    @property
-    def pack_version(self) -> PackVersion:
-        return self.pack_version_for(self.position.state)
+    def _dispatch(self, live: Live, do: str, fields: Mapping[str, object]) -> Live:
+        for owner in self._tables, self._clocks, self._lantern, self._slots:
+            if rule := rule_for(do, owner):
+                after: Live = rule(live, **dict(parse(rule, fields, live.position.names)))
+                return after if after.position.entry is live.position.entry else self._arrive(after)
+        if live.position.state.needs_new_table(do):
+            live = self._arrive(self._tables.seat_again(live))
+        return self._play(live, do, fields)
 
-    def pack_version_for(self, state: State) -> PackVersion:
-        return self.pack_versions.of(state, self._decks(state.deck))
+    def _arrive(self, live: Live) -> Live:
+        """At a position that was loaded, and not played to."""
+        self._packs.of(live.position.state)  # it cannot be opened without its pack
+        live = replace(live, position=live.position.nicknamed(), lantern=Lantern())
+        return self._clocks.follow(live, going_back=True)
 
-    def execute(self, command: Command) -> list[Cue]:
-        before = self.position, self.timekeeper.clock, self.slot_timekeeper.clock
-        try:
-            with self.journal.transaction():
-                try:
-                    return self._execute_once(command)
-                except CannotOpen as reason:
-                    raise Refusal("table.cannot_open", reason=str(reason)) from None
-        except BaseException:
-            self.position, self.timekeeper.clock, self.slot_timekeeper.clock = before
-            raise
-
-    def _execute_once(self, command: Command) -> list[Cue]:
-        if command.id is not None:
-            if self.journal.has_receipt(str(command.id)):
-                return []
-            self.journal.keep_receipt(str(command.id))
-        require(command.at in (None, self.position.revision), "table.stale")
-        fields = command.model_extra or {}
-        for owner in self, self.timekeeper, self.lantern, self.slot_commands, self.slot_timekeeper:
-            if rule := rule_for(command.do, owner):
-                rule(**dict(parse(rule, fields, self.position.names)))
-                return []
-        if command.do == "journey" and not self.position.state.untouched:
-            self.seat_again()
-        pinned, elapsed, content = (
-            self.position.state.edition,
-            self.timekeeper.elapsed,
-            self.pack_version.links.content,
+    def _play(self, live: Live, do: str, fields: Mapping[str, object]) -> Live:
+        before, now = live.position.state, self._now()
+        elapsed, content = live.clock.used(now) if live.clock else 0, self._packs.of(before).links.content
+        position, scene = live.position.after(
+            self._journal, do, fields, elapsed, content, live.slot_time(now)
         )
-        rounds = self.position.state.rounds
-        self.position, scene = self.position.after(
-            self.journal, command.do, fields, elapsed, content, self.slot_timekeeper.time
-        )
-        if not pinned:
-            self.pack_versions.keep(self.position.state)
-        if command.do == "deck":
-            require(self.deck.cards and not self.deck.gone, "table.unknown_deck", name=self.deck.name)
-        self.timekeeper.follow(self.position, going_back=False, resume=scene.resumes_clock)
-        self.slot_timekeeper.follow(self.position)
-        self.slot_commands.forget_who_has_left()
-        if self.position.state.rounds != rounds:
-            self.lantern.put_down()  # its roles were those of a round that has been dealt again
+        state = position.state
+        if do == "deck":
+            require_playable(self._decks(state.deck))
+        live = replace(live, position=position.nicknamed(), cues=tuple(scene.cues))
+        live = self._clocks.follow(live, going_back=False, resume=scene.resumes_clock)
         if scene.calls_for_lantern:
-            self.take_up_lantern()
-        elif not self.position.state.playing or rule_for(command.do, self.position.state.game):
-            self.lantern.put_down()  # the game has gone on without it
-        return scene.cues
+            return self._lantern.take_up(live)
+        game_moved_on = state.rounds != before.rounds or not state.unresolved_game or rule_for(do, state.game)
+        return self._lantern.put_away(live) if game_moved_on else live
 
-    @move("seat")
-    def seat(self, players: Annotated[list[Name], Field(max_length=100)]) -> None:
-        self.go_back_to(Position.seated(self.journal, players, self._new_secret(), self.deck.name))
-
-    @move("again")
-    def seat_again(self, deck: StrictStr | None = None) -> None:
-        """The same players at a new table. The old one stays saved, and what outlasts a game comes along."""
-        cards = self._decks(deck) if deck else self.deck
-        require(not deck or (cards.cards and not cards.gone), "table.unknown_deck", name=cards.name)
-        travellers = self.position.state.party.travellers
-        players = [self.position.names.by_seat[seat] for seat in travellers]
-        kept = (traveller.keepsakes for traveller in travellers.values())
-        self.go_back_to(Position.seated(self.journal, players, self._new_secret(), cards.name, kept))
-
-    @move("open")
-    def open_saved(self, table: Annotated[StrictInt, Field(ge=0, lt=2**63)]) -> None:
-        self.go_back_to(Position.saved(self.journal, table))
-        self.journal.open_table(table)
-
-    @move("undo")
-    def undo(self) -> None:
-        self.go_back_to(self.position.undone(self.journal))
-
-    @move("resume")
-    def resume(self) -> None:
-        """Play cannot go on in a slot that stands still, so either clock's Resume starts both."""
-        self.timekeeper.resume()
-        if self.slot_timekeeper.clock:
-            self.slot_timekeeper.resume()
-
-    @move("slot_resume")
-    def resume_the_slot(self) -> None:
-        self.slot_timekeeper.resume()
-        if self.timekeeper.clock:
-            self.timekeeper.resume()
-
-    @move("rename")
-    def rename(self, player: Seat, name: Name) -> None:
-        if self.position.state.slot:
-            self.slot_commands.nickname(player, name[:MAX_NICKNAME])
-        else:
-            self.position = self.position.renamed(self.journal, player, name)
-
-    @move("lantern")
-    def take_up_lantern(self) -> None:
-        state = self.position.state
-        roles = state.game.lantern_roles() if state.game and state.playing else {}
-        require(roles, "lantern.no_roles")
-        self.lantern.take_up(roles)
-
-    def go_back_to(self, position: Position) -> None:
-        saved_view(position)
-        self.pack_version_for(position.state)
-        self.position, self.not_resumed = position, None
-        self.timekeeper.follow(position, going_back=True)
-        self.slot_timekeeper.follow(position)
-        self.slot_commands.forget_who_has_left()
-        self.lantern.put_down()
+    def _keep(self, before: Live, after: Live) -> None:
+        """Save what the journal holds beside its entries."""
+        if before.clocks != after.clocks:
+            self._clocks.save([*before.clocks, *after.clocks])
+        edition, chosen = after.position.state.edition, self._packs.chosen
+        if edition == chosen.edition and edition != before.position.state.edition:
+            self._journal.keep_pack(chosen.edition, chosen.stored)

@@ -1,30 +1,20 @@
-"""What the journal remembers of a table: its line in the list of saved ones, and its chronicle."""
+"""What the journal remembers of a table: its line in the list of saved ones, and its chronicle.
+
+These are made from a reader of the journal, never on the command queue.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
-from companion.engine.handler import CommandHandler
-from companion.engine.pack_versions import PackVersion
 from companion.engine.position import Position
-from companion.engine.views import Json, saved_view
+from companion.engine.views import Json, as_json, view_of
+from companion.packs.versions import PackVersion, PackVersions
 from companion.rules.changes import changes_between
-from companion.rules.encounter import Encounter
+from companion.rules.fields import Names
+from companion.rules.game import Game, Viewer
 from companion.rules.state import State
 from companion.rules.versions import CannotOpen
-from companion.storage.journal import Journal
-
-
-@dataclass(frozen=True)
-class Chapter:
-    """A game that was played to its end, told from its public view alone."""
-
-    game: Json
-    card: str | None
-    reader: str | None
-    terrain: str | None
-    changes: list[Json]
-    edition: PackVersion
+from companion.storage.journal_reader import JournalReader
 
 
 @dataclass(frozen=True)
@@ -38,13 +28,28 @@ class Saved:
 
 
 @dataclass(frozen=True)
+class Chapter:
+    """A game that was played to its end, as it declares itself."""
+
+    game: str
+    title_key: str
+    result: str
+    line: Json
+    card: str | None
+    reader: str | None
+    terrain: str | None
+    changes: list[Json]
+    pack_version: PackVersion
+
+
+@dataclass(frozen=True)
 class Chronicle:
     view: Json
     chapters: list[Chapter]
-    edition: PackVersion
+    pack_version: PackVersion
 
 
-def saved_tables(journal: Journal, most: int) -> list[Saved]:
+def saved_tables(journal: JournalReader, most: int) -> list[Saved]:
     """The table in play comes first. One that was only set up for slots has nothing to go back to."""
     set_ups = set(journal.tables_begun_by("slots"))
     tables = journal.tables(most + len(set_ups))
@@ -52,47 +57,59 @@ def saved_tables(journal: Journal, most: int) -> list[Saved]:
     return [_saved(journal, table) for table in worth_listing[:most]]
 
 
-def _saved(journal: Journal, table: int) -> Saved:
+def chronicle_of(journal: JournalReader, packs: PackVersions, table: int) -> Chronicle:
+    """Raises Refusal if there is no such table, and CannotOpen if this version cannot read it."""
+    position = Position.saved(journal, table)
+    chapters = [
+        _chapter(state, state.game, position.names, packs.of(state))
+        for state in _last_of_each_round(journal, journal.trail(table))
+        if state.game and state.game.over and not state.game_on
+    ]
+    return Chronicle(_public_json(position), chapters, packs.of(position.state))
+
+
+def _saved(journal: JournalReader, table: int) -> Saved:
     try:
         position = Position.saved(journal, table)
-        view = saved_view(position)
-        return Saved(table, list(view["players"]), view, position.state.rounds)
     except CannotOpen as reason:
         return Saved(table, list(journal.names_at(table).by_seat.values()), cannot_open=str(reason))
+    view = _public_json(position)
+    return Saved(table, list(view["players"]), view, position.state.rounds)
 
 
-def chronicle_of(handler: CommandHandler, table: int) -> Chronicle:
-    position = Position.saved(handler.journal, table)
-    chapters = [
-        _chapter(handler, position, state) for state in _last_of_each_round(handler.journal, position)
-    ]
-    return Chronicle(
-        saved_view(position), list(filter(None, chapters))[::-1], handler.pack_version_for(position.state)
-    )
+def _public_json(position: Position) -> Json:
+    return as_json(view_of(position.state, Viewer.PUBLIC), position.names)
 
 
-def _last_of_each_round(journal: Journal, position: Position) -> Iterator[State]:
-    """Newest first. What was undone is not on this trail."""
-    entries = [position.entry]
-    while (follows := entries[-1].follows) is not None:
-        entries.append(journal.entry(follows))
-    yield position.state
-    for later, earlier in pairwise(entry.state for entry in entries):
-        if later.game is None or later.rounds != earlier.rounds:
-            yield earlier
+def _last_of_each_round(journal: JournalReader, trail: list[int]) -> Iterator[State]:
+    """The oldest first. A stretch that begins and ends in one round is not read, however long it is."""
+
+    def between(first: int, at_first: State, last: int, at_last: State) -> Iterator[State]:
+        if (at_first.rounds, at_first.game is None) == (at_last.rounds, at_last.game is None):
+            return
+        if last == first + 1:
+            yield at_first
+            return
+        middle = (first + last) // 2
+        at_middle = journal.entry(trail[middle]).state
+        yield from between(first, at_first, middle, at_middle)
+        yield from between(middle, at_middle, last, at_last)
+
+    newest = journal.entry(trail[-1]).state
+    yield from between(0, journal.entry(trail[0]).state, len(trail) - 1, newest)
+    yield newest
 
 
-def _chapter(handler: CommandHandler, position: Position, state: State) -> Chapter | None:
-    game, names = state.game, position.names
-    if game is None or not game.over:
-        return None
-    before = game.party_before_rewards if isinstance(game, Encounter) else None
-    changes = changes_between(before or state.party, state.party)
+def _chapter(state: State, game: Game, names: Names, pack_version: PackVersion) -> Chapter:
+    before = game.ledger_before_result
     return Chapter(
-        game=game.public(state.party).model_dump(mode="json", context=names),
-        card=game.role if isinstance(game, Encounter) else None,
+        game=game.name,
+        title_key=game.title_key,
+        result=str(game.result),
+        line=as_json(game.chronicle_line(), names),
+        card=game.round_card,
         reader=names.by_seat[before.reader] if before and before.reader is not None else None,
         terrain=state.journey.terrain if state.journey else None,
-        changes=[change.model_dump(mode="json", context=names) for change in changes],
-        edition=handler.pack_version_for(state),
+        changes=[as_json(change, names) for change in changes_between(before or state.party, state.party)],
+        pack_version=pack_version,
     )

@@ -3,13 +3,11 @@
 A round is not journalled. The roles are, and after a restart the table simply goes round again.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
-from typing import Literal
+from typing import Literal, Self
 
-from companion.rules.fields import Flag, Model, Seat
-from companion.rules.moves import move
+from companion.rules.fields import Model, Seat
 from companion.rules.refusal import require
 
 WINDOW = 3.0
@@ -36,73 +34,49 @@ class Window:
         return any(start <= (now - self.opened) % PERIOD < end for start, end in FLASHES[self.dark])
 
 
+@dataclass(frozen=True)
 class Lantern:
-    def __init__(self, now: Callable[[], float], glow: Callable[[bool], None]) -> None:
-        self._now = now
-        self._glow = glow
-        self._roles: list[tuple[Seat, bool]] = []
-        self._practising = False
-        self._window: Window | None = None
-        self._held = False
-        self._chirped_at = -inf
+    """With no roles left to tell, it is put away."""
+
+    roles: tuple[tuple[Seat, bool], ...] = ()
+    """Who is still to look, and whether theirs is the dark role."""
+    practising: bool = False
+    window: Window | None = None
+    chirped_at: float = -inf
+
+    @classmethod
+    def taken_up(cls, roles: dict[Seat, bool]) -> Self:
+        require(roles, "lantern.no_roles")
+        return cls(tuple(roles.items()), practising=True)
 
     @property
-    def in_use(self) -> bool:
-        return bool(self._roles)
+    def player(self) -> Seat | None:
+        """Whose turn it is to look."""
+        return self.roles[0][0] if self.roles and not self.practising else None
 
-    @property
-    def shining(self) -> bool:
-        return self._window is not None
+    def looked_into(self, now: float) -> Self:
+        """With the present player's window open."""
+        return replace(self, window=self.window or Window(self.roles[0][1], now))
 
-    def take_up(self, roles: dict[Seat, bool]) -> None:
-        self.put_down()
-        self._roles, self._practising = list(roles.items()), True
+    def pressed(self, now: float) -> Self:
+        ready = self.player is not None and now >= self.chirped_at + HANDOVER
+        return self.looked_into(now) if ready else self
 
-    @move("lantern_away")
-    def put_down(self) -> None:
-        self._roles, self._window, self._practising = [], None, False
-        self._glow(False)
+    def at(self, now: float) -> Self:
+        """A window that has had its time closes, and the next player is called."""
+        if self.window is None or now < self.window.opened + WINDOW:
+            return self
+        if self.practising:
+            return replace(self, window=None)
+        return replace(self, window=None, roles=self.roles[1:], chirped_at=now)
 
-    @move("lantern_practise")
-    def practise(self, dark: Flag) -> None:
-        require(self._practising, "lantern.not_now")
-        self._window = Window(dark, self._now())
-
-    @move("lantern_pass")
-    def pass_round(self) -> None:
-        require(self._practising, "lantern.not_now")
-        self._practising, self._window = False, None
-
-    def look(self, player: Seat) -> bool:
-        """Open this player's window from the tablet, and return their role."""
-        require(self.in_use and not self._practising and self._roles[0][0] == player, "lantern.not_now")
-        self._open_window()
-        return self._roles[0][1]
-
-    def button(self, held: bool) -> None:
-        self._held = held
-        if held and self.in_use and not self._practising and self._now() >= self._chirped_at + HANDOVER:
-            self._open_window()
-
-    def tick(self) -> bool:
-        """Drive the LED, and return whether a player's window has just closed."""
-        now, window = self._now(), self._window
-        if window and now >= window.opened + WINDOW:
-            self._window = None
-        self._glow(bool(self._window and self._window.is_lit(now) and (self._held or self._practising)))
-        closed = window is not None and self._window is None and not self._practising
-        if closed:
-            del self._roles[0]
-            self._chirped_at = now
-        return closed
+    def is_lit(self, now: float, button_held: bool) -> bool:
+        return bool(self.window and self.window.is_lit(now) and (button_held or self.practising))
 
     def public(self) -> LanternView | None:
-        if not self.in_use:
+        if not self.roles:
             return None
-        if self._practising:
-            return LanternView(stage="practice", player=None, to_come=len(self._roles))
-        stage: Literal["looking", "waiting"] = "looking" if self._window else "waiting"
-        return LanternView(stage=stage, player=self._roles[0][0], to_come=len(self._roles) - 1)
-
-    def _open_window(self) -> None:
-        self._window = self._window or Window(self._roles[0][1], self._now())
+        if self.practising:
+            return LanternView(stage="practice", player=None, to_come=len(self.roles))
+        stage: Literal["looking", "waiting"] = "looking" if self.window else "waiting"
+        return LanternView(stage=stage, player=self.player, to_come=len(self.roles) - 1)

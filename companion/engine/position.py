@@ -1,17 +1,28 @@
 """Where a saved table stands, and the journalled steps from one position to the next."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
-from companion.rules.chance import Chance
+from companion.engine.views import as_json, view_of
 from companion.rules.content import Content
 from companion.rules.fields import Names
-from companion.rules.party import Party
+from companion.rules.game import Viewer
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Scene, SlotTime
 from companion.rules.state import State
-from companion.storage.journal import Entry, Journal
+from companion.rules.versions import CannotOpen
+from companion.storage.journal import Journal
+from companion.storage.journal_reader import Entry, JournalReader
+from companion.text.translation import gettext
+
+
+def require_viewable(state: State, names: Names) -> None:
+    """Raises CannotOpen for a stored state that loads, but of which no screen could be drawn."""
+    try:
+        as_json(view_of(state, Viewer.GM), names)
+    except (LookupError, ArithmeticError, TypeError, ValueError):
+        raise CannotOpen(gettext("its players or its game do not fit this version")) from None
 
 
 @dataclass(frozen=True)
@@ -28,29 +39,22 @@ class Position:
         return cls(table=0, secret="", names=Names(), entry=Entry(0, {}, State(), None), revision=0)
 
     @classmethod
-    def saved(cls, journal: Journal, table: int) -> Self:
+    def saved(cls, journal: JournalReader, table: int) -> Self:
         secret = journal.secret_of(table)
         if secret is None:
             raise Refusal("table.unknown")
-        revision, entry = journal.head(table)
-        return cls(table, secret, journal.names_at(table), entry, revision)
+        (revision, entry), names = journal.head(table), journal.names_at(table)
+        require_viewable(entry.state, names)
+        return cls(table, secret, names, entry, revision)
 
     @classmethod
-    def seated(
-        cls,
-        journal: Journal,
-        players: list[str],
-        secret: str,
-        deck: str,
-        keepsakes: Iterable[dict[str, list[str]]] = (),
+    def new(
+        cls, journal: Journal, command: Mapping[str, object], state: State, names: Names, secret: str
     ) -> Self:
-        names = Names()
-        state = State(party=Party.seated([names.admit(name) for name in players]), deck=deck)
-        for traveller, kept in zip(state.party.travellers.values(), keepsakes, strict=False):
-            traveller.keepsakes = kept
+        """The first position of a new table."""
         table = journal.new_table(secret)
         journal.keep_names(table, names)
-        journal.append(table, {"do": "seat", "players": state.party.seats}, {}, state)
+        journal.append(table, command, {}, state)
         return cls.saved(journal, table)
 
     @property
@@ -71,8 +75,9 @@ class Position:
         content: Content,
         slot_time: SlotTime,
     ) -> tuple[Self, Scene]:
+        """Play a move on a copy of the state, and journal it."""
         state, names = self.state.model_copy(deep=True), self.names.copy()
-        scene = Scene(state.party, Chance(self.secret, state.rounds), elapsed, content, slot_time)
+        scene = state.scene(self.secret, elapsed, content, slot_time)
         command = {"do": do, **state.play(scene, do, fields, names)}
         if names != self.names:
             journal.keep_names(self.table, names)
@@ -81,10 +86,11 @@ class Position:
         return replace(self, names=names, entry=entry, revision=revision), scene
 
     def undone(self, journal: Journal) -> Self:
-        """Loads the earlier state. No rule runs, so a later ruling cannot change a stored game."""
+        """Load the earlier state. No rule runs, so a later ruling cannot change a stored game."""
         if self.entry.follows is None:
             raise Refusal("table.nothing_to_undo")
         earlier = journal.entry(self.entry.follows)
+        require_viewable(earlier.state, self.names)
         revision = journal.append(self.table, {"do": "undo"}, {}, earlier.state, restores=earlier.id)
         return replace(self, entry=earlier, revision=revision)
 
@@ -93,3 +99,9 @@ class Position:
         require(list(names.by_seat.values()).count(name) == 1, "party.same_name")
         journal.keep_names(self.table, names)
         return replace(self, names=names)
+
+    def nicknamed(self, nicknames: Mapping[int, str] = {}) -> Self:
+        """With these nicknames added, and without those of anyone who has left. None is ever stored."""
+        wanted, seats = {**self.names.nicknames, **nicknames}, self.state.party.seats
+        kept = {seat: name for seat, name in wanted.items() if name and seat in seats}
+        return replace(self, names=replace(self.names, nicknames=kept))

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from companion.engine.snapshot import Beacon, Snapshot
 from companion.engine.table import BUILD_UP
-from companion.engine.views import Beacon, Snapshot
 from companion.rules.scene import Cue
 from hardware.panel import Beat, Panel, Pattern
 

@@ -5,105 +5,130 @@ Nothing here waits or starts a thread. `CommandQueue` makes every call from one.
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import NamedTuple
 
+from companion.camera.tray import Tray
 from companion.camera.tray_input import TrayInput
 from companion.decks.model import Deck
-from companion.engine.handler import Command, CommandHandler
-from companion.engine.lantern import Lantern
-from companion.engine.views import Beacon, Json, Snapshot, public_view
+from companion.engine.box_status import BoxStatus
+from companion.engine.command import Command
+from companion.engine.handler import CommandHandler
+from companion.engine.live import Live
+from companion.engine.position import Position
+from companion.engine.snapshot import Beacon, Snapshot, Undo
+from companion.engine.views import Json, TableView, as_json, view_of
+from companion.errors import Refused
+from companion.packs.loader import builtin_pack
+from companion.packs.renderer import TextRenderer
 from companion.packs.schema import Pack
-from companion.rules.party import TOKEN, card_behind
-from companion.rules.refusal import Refusal
+from companion.packs.versions import PackVersion, PackVersions
+from companion.rules.game import Viewer
+from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Cue
+from companion.rules.versions import CannotOpen
 from companion.storage.journal import Journal, NotSaved
 from companion.text.words import Words
 
-if TYPE_CHECKING:
-    from companion.camera.loop import Tray
-
 BUILD_UP = 2.0
-SLOT_REDRAW = 5.0
+SAVE_SECONDS = 1.0
+SLOT_REDRAW_SECONDS = 5.0
+"""What will still fit in a slot changes with the time left."""
 UNVEILINGS = {Cue.UNVEIL_GUILTY, Cue.UNVEIL_INNOCENT}
 
 
-class Refused(Exception):
-    """A refusal in the pack's words, for its sender alone."""
-
-
-def card_name(deck: Deck, entry: str) -> str:
-    name = deck.name_of(card_behind(entry))
-    return (f"{name} (token)" if name else "A token") if entry.startswith(TOKEN) else name
+class Unveiling(NamedTuple):
+    view: TableView
+    """What the public sees meanwhile."""
+    ends: float
 
 
 class Table:
     def __init__(
         self,
         journal: Journal,
-        words: Words,
         decks: Callable[[str], Deck],
         now: Callable[[], float],
         new_secret: Callable[[], str],
         glow: Callable[[bool], None] = lambda on: None,
     ) -> None:
+        self.journal = journal
         self.now = now
         self.listeners: list[Callable[[Snapshot], None]] = []
-        self._lantern = Lantern(now, glow)
-        self.handler = CommandHandler(journal, decks, now, new_secret, self._lantern, words)
+        self.box_status: Callable[[], BoxStatus] = BoxStatus
+        self._glow = glow
+        self._packs = PackVersions(journal, decks)
+        self._pack_broken = False
+        self._handler = CommandHandler(journal, self._packs, decks, now, new_secret)
         self._tray_input = TrayInput()
-        self._veil: tuple[Json, float] | None = None
+        self._button_held = False
+        self._unveiling: Unveiling | None = None
         self._storage_fault: str | None = None
+        self._saved_at = self._published_at = now()
+        self._not_resumed: str | None = None
+        try:
+            self.live = self._handler.resume()
+        except CannotOpen as reason:
+            self.live, self._not_resumed = Live(), str(reason)
         self.snapshot = self._snapshot(cues=(), cue_number=0)
 
     @property
+    def position(self) -> Position:
+        return self.live.position
+
+    @property
+    def pack_version(self) -> PackVersion:
+        return self._packs.of(self.position.state)
+
+    @property
     def deck(self) -> Deck:
-        return self.handler.deck
+        return self.snapshot.deck
 
     @property
     def words(self) -> Words:
-        return self.pack_version.words
+        return self.snapshot.pack_version.words
+
+    @property
+    def needs_fast_ticks(self) -> bool:
+        clock = self.live.clock
+        return bool(self._unveiling or self.live.lantern.window or (clock and clock.running))
 
     def use_pack(self, pack: Pack | None) -> None:
         """None is one that could not be read. A journey under way goes on with its own copy."""
-        self.handler.pack_versions.choose(pack)
+        self._packs.chosen, self._pack_broken = pack or builtin_pack(), pack is None
         self.publish()
 
-    @property
-    def restless(self) -> bool:
-        """Whether `tick` should be called many times a second."""
-        clock = self.handler.timekeeper.clock
-        return bool(self._veil or self._lantern.shining or (clock and clock.running))
-
     def execute(self, command: Command, cues: Iterable[Cue] = ()) -> Snapshot:
-        """Raises Malformed, Refused or NotSaved, and then nothing has changed and nobody is told."""
-        before = self.handler.position
+        """Raises Malformed, Refused or NotSaved, and then nothing has changed."""
+        before = self.position
         try:
-            cues = [*cues, *self.handler.execute(command)]
+            self.live = self._handler.execute(self.live, command)
         except Refusal as refusal:
             raise Refused(self._explain(refusal)) from None
         except NotSaved as error:
             self._note_storage_fault(error)
             raise
-        after = self.handler.position
+        after = self.position
         if (after.table, after.state.rounds) != (before.table, before.state.rounds):
-            self._veil = None
+            self._unveiling = None
         if after.revision != before.revision:
-            self._storage_fault = None
+            self._storage_fault = self._not_resumed = None
             self._tray_input.move_on()
             if command.do == "undo":
                 self._tray_input.wait_for_lift()
-                self._veil = None
-        if UNVEILINGS.intersection(cues):
-            self._veil = self.snapshot.on_screen, self.now() + BUILD_UP
-        return self.publish(cues)
+                self._unveiling = None
+        if UNVEILINGS.intersection(self.live.cues):
+            self._unveiling = Unveiling(self.snapshot.public, self.now() + BUILD_UP)
+        self._drive_the_lantern()
+        return self.publish([*cues, *self.live.cues])
 
-    def see(self, tray: "Tray") -> None:
-        awaited = None if self._veil else self.handler.position.state.awaited()
+    def see(self, tray: Tray) -> None:
+        awaited = self.snapshot.awaits
         try:
             cards = self._tray_input.cards_for(awaited, tray)
             if awaited and cards:
                 fields = awaited.model_dump(
-                    include={"do", "player"}, exclude_none=True, context=self.handler.position.names
+                    include={"do", "player"}, exclude_none=True, context=self.position.names
                 )
                 self.execute(Command(**fields, **cards), cues=[Cue.CARD_READ])
                 return
@@ -119,9 +144,9 @@ class Table:
 
     def button(self, held: bool) -> None:
         """It lights the lantern while that is going round, and otherwise stops and starts the clock."""
-        self._lantern.button(held)
-        clock = self.handler.timekeeper.clock
-        if self._lantern.in_use:
+        self._button_held, lantern, clock = held, self.live.lantern, self.live.clock
+        if lantern.roles:
+            self.live = replace(self.live, lantern=lantern.pressed(self.now()) if held else lantern)
             self.publish()
         elif held and clock:
             with suppress(NotSaved):
@@ -129,86 +154,103 @@ class Table:
 
     def look(self, player: str) -> bool:
         """The lantern's stand-in: open this player's window, and return whether theirs is the dark role."""
+        lantern = self.live.lantern
         try:
-            dark = self._lantern.look(self.handler.position.names.seat_of(player))
+            require(self.position.names.seat_of(player) == lantern.player, "lantern.not_now")
         except Refusal as refusal:
             raise Refused(self._explain(refusal)) from None
+        self.live = replace(self.live, lantern=lantern.looked_into(self.now()))
         self.publish()
-        return dark
+        return lantern.roles[0][1]
 
     def secrets(self) -> Json | None:
-        position = self.handler.position
-        secrets = position.state.game.secrets() if position.state.game else None
-        return secrets.model_dump(mode="json", context=position.names) if secrets else None
+        """What a referee may see. It is never put in a snapshot."""
+        game = self.position.state.game
+        secrets = game.secrets() if game else None
+        return as_json(secrets, self.position.names) if secrets else None
 
     def tick(self) -> None:
-        if self._lantern.tick():
-            self.publish([Cue.CHIRP])
-        if self._veil and self.now() >= self._veil[1]:
-            self._veil = None
+        self._drive_the_lantern()
+        if self._unveiling and self.now() >= self._unveiling.ends:
+            self._unveiling = None
             self.publish()
-        self._keep_time()
-        if self.handler.slot_timekeeper.save_is_due:
-            self._keep_the_slots_time()
-
-    def _keep_the_slots_time(self) -> None:
-        """Publishes now and then, since what will still fit changes with the time left."""
-        ran_out, shown = self.handler.slot_timekeeper.ran_out, self.snapshot.slot_clock
         try:
-            with self.handler.journal.transaction():
-                self.handler.slot_timekeeper.save()
+            self._run_the_clocks()
         except NotSaved as error:
-            self._storage_fault = str(error)
-        if ran_out or not shown or self.now() >= shown.as_of + SLOT_REDRAW:
-            self.publish([Cue.TIME_UP] if ran_out else [])
-
-    def _keep_time(self) -> None:
-        timekeeper = self.handler.timekeeper
-        if not (clock := timekeeper.clock):
-            return
-        try:
-            if timekeeper.ran_out:
-                self.execute(Command(do="expire"))
-            elif self._beacon() != self.snapshot.beacon:
-                self.publish([Cue.WARNING] if clock.countdown.warning_sounds else [])
-            elif timekeeper.save_is_due:
-                with self.handler.journal.transaction():
-                    timekeeper.save()
-        except NotSaved as error:
-            timekeeper.clock = clock.changed(self.now(), paused=True)
+            clock = self.live.clock
+            self.live = replace(self.live, clock=clock and clock.with_pause(self.now(), True))
             self._note_storage_fault(error)
+
+    def journal_replaced(self) -> None:
+        """The table in play has been copied to a new journal, where its entries have other ids."""
+        if self.position.table:
+            saved = Position.saved(self.journal, self.position.table)
+            self.live = replace(self.live, position=replace(saved, names=self.position.names))
+            self._handler.save_clocks(self.live)
 
     def publish(self, cues: Iterable[Cue] = ()) -> Snapshot:
         last, cues = self.snapshot, tuple(cues)
         self.snapshot = self._snapshot(cues or last.cues, last.cue_number + bool(cues))
+        self._published_at = self.now()
         for listener in self.listeners:
             listener(self.snapshot)
         return self.snapshot
 
+    def _drive_the_lantern(self) -> None:
+        before, lantern = self.live.lantern, self.live.lantern.at(self.now())
+        self.live = replace(self.live, lantern=lantern)
+        self._glow(lantern.is_lit(self.now(), self._button_held))
+        if lantern.roles != before.roles:
+            self.publish([Cue.CHIRP])
+
+    def _run_the_clocks(self) -> None:
+        now, clock = self.now(), self.live.clock
+        if clock and clock.running and clock.left(now) == 0:
+            self.execute(Command(do="expire"))
+        elif clock and self._beacon() != self.snapshot.beacon:
+            self.publish([Cue.WARNING] if clock.countdown.warning_sounds else [])
+        if (slot_clock := self.live.slot_clock) and slot_clock.running:
+            ran_out = slot_clock.seconds_left > 0 and slot_clock.left(now) == 0
+            if ran_out or now >= self._published_at + SLOT_REDRAW_SECONDS:
+                self.live = replace(self.live, slot_clock=slot_clock.at(now))
+                self.publish([Cue.TIME_UP] if ran_out else [])
+        if any(one.running for one in self.live.clocks) and now >= self._saved_at + SAVE_SECONDS:
+            self._saved_at = now
+            self._handler.save_clocks(self.live)
+
     def _snapshot(self, cues: tuple[Cue, ...], cue_number: int) -> Snapshot:
-        position = self.handler.position
-        self.pack_version = (
-            self.handler.pack_version
-        )  # kept here for other threads, which must not reach the journal
-        view = public_view(position, self._lantern.public(), self.handler.slot_timekeeper.time)
+        live, position, state, game = self.live, self.position, self.position.state, self.position.state.game
+        lantern, slot_time = live.lantern.public(), live.slot_time(self.now())
+        views = {viewer: view_of(state, viewer, lantern, slot_time) for viewer in Viewer}
+        if self._unveiling:
+            views[Viewer.PUBLIC] = self._unveiling.view
+        last = position.undoable
         return Snapshot(
-            view=view,
-            on_screen=self._veil[0] if self._veil else view,
-            unveiling=self._veil is not None,
+            views=views,
+            names=position.names,
+            table=position.table,
             revision=position.revision,
-            undoable=position.undoable,
-            clock=self.handler.timekeeper.clock,
+            undo=Undo(state.undo_label(last), game.undo_warning(last) if game else None) if last else None,
+            unveiling=self._unveiling is not None,
+            game_on=state.game_on or self._unveiling is not None,
+            setting_up=game is not None and game.setting_up,
+            title_key=game.title_key if game else None,
+            clock=live.clock,
+            slot_clock=live.slot_clock,
             beacon=self._beacon(),
-            tray=self._tray_input.view(None if self._veil else position.state.awaited()),
+            tray=self._tray_input.view(None if self._unveiling else state.awaited()),
             cues=cues,
             cue_number=cue_number,
+            pack_version=self.pack_version,
+            chosen_pack=self._packs.chosen,
+            pack_broken=self._pack_broken,
             storage_fault=self._storage_fault,
-            slot_clock=self.handler.slot_timekeeper.clock,
-            not_resumed=self.handler.not_resumed,
+            not_resumed=self._not_resumed,
+            box=self.box_status(),
         )
 
     def _beacon(self) -> Beacon:
-        clock = self.handler.timekeeper.clock
+        clock = self.live.clock
         if not clock or not clock.running:
             return "dark"
         return "blinking" if clock.warning(self.now()) else "steady"
@@ -218,9 +260,4 @@ class Table:
         self.publish()
 
     def _explain(self, refusal: Refusal) -> str:
-        values = dict(refusal.values)
-        if isinstance(seat := values.get("player"), int):
-            values["player"] = self.handler.position.names.by_seat[seat]
-        if isinstance(card := values.get("card"), str):
-            values["card"] = card_name(self.deck, card)
-        return self.words.say(f"refused.{refusal.key}", **values)
+        return TextRenderer(self.pack_version).refusal(refusal, self.position.names)

@@ -2,40 +2,15 @@
 
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
-from typing import Literal
 
-from companion.packs.problems import Fault, instead_of, step_place
-from companion.packs.schema import STEP_TEXTS, Page
-from companion.rules.content import SUITS, TERRAINS
-from companion.rules.party import ITEMS
-from companion.rules.scripted.steps import (
-    START,
-    Ask,
-    Card,
-    Clock,
-    Each,
-    Effect,
-    If,
-    Poll,
-    Say,
-    Step,
-    jumps_of,
-    tallied,
-)
+from companion.packs.problems import Fault, step_place
+from companion.packs.schema import Page
+from companion.rules.scripted.box_steps import Each
+from companion.rules.scripted.known import AT_THE_START, IN_EACH, TALLIES, Known, misuse_of
+from companion.rules.scripted.step import Step
+from companion.rules.scripted.steps import START, tallied
+from companion.text.suggestions import instead_of
 from companion.text.words import BLANK
-
-Kind = Literal["players", "number", "cards", "yes or no"] | tuple[str, ...]
-"""A tuple lists the words that an answer can be."""
-Known = dict[str, Kind]
-
-AT_THE_START: Known = {
-    **dict.fromkeys(("everyone", "reader", "poorest", "richest", *ITEMS), "players"),
-    **dict.fromkeys(("curses", "travellers", "half"), "number"),
-    "terrain": TERRAINS,
-}
-IN_EACH: Known = {"traveller": "players", "neighbour": "players"}
-TALLIES: Known = {"total": "number", "yes": "players", "no": "players", "most": "players", "least": "players"}
-COUNTABLE = ("players", "number", "yes or no")
 
 
 def faults_in_script(page: Page, file: str) -> Iterator[Fault]:
@@ -83,20 +58,21 @@ class _Walk:
     def _mistakes_in(self, part: str) -> Iterator[tuple[str, str]]:
         known, in_each, steps = self._known[part], self._in_each[part], self._parts[part]
         for index, step in enumerate(steps):
-            mends = list(_misuses(step, known))
+            mends = [mend for text in step.texts().values() for mend in _unknown_blanks(text, known)]
+            mends += step.check(known)
             if isinstance(step, Each):
                 mends += ["one `each` cannot run inside another: move it after"] if in_each else []
                 mends += self._arrive(step.part, known | IN_EACH, in_each=True)
                 tallies = tallied(self._parts, step.part)
                 known = known | {f"{name}_{end}": kind for name in tallies for end, kind in TALLIES.items()}
-            for name, kind in _kept_by(step).items():
+            for name, kind in step.keeps().items():
                 if name in AT_THE_START | IN_EACH or known.get(name, kind) != kind:
                     mends.append(f'"{name}" already means something else: keep this under another name')
-            known = known | _kept_by(step)
-            for to in jumps_of(step):
+            known = known | step.keeps()
+            for to in step.jumps():
                 mends += self._arrive(to, known, in_each)
             yield from ((step_place(part, index), mend) for mend in mends)
-            if _leaves(step):
+            if step.ends_its_part:
                 if steps[index + 1 :]:
                     yield step_place(part, index + 1), "play never gets this far: move or remove this step"
                 return
@@ -113,80 +89,8 @@ class _Walk:
 
 
 def _ways_from(step: Step) -> list[str]:
-    return jumps_of(step) + ([step.part] if isinstance(step, Each) else [])
-
-
-def _leaves(step: Step) -> bool:
-    both_ways = isinstance(step, If) and step.then and step.else_
-    return bool(step.goto or both_ways or (isinstance(step, Say) and step.result))
-
-
-def _kept_by(step: Step) -> Known:
-    match step:
-        case Card(keep=name):
-            return {
-                name: "cards",
-                f"{name}_number": "number",
-                f"{name}_suit": SUITS,
-                f"{name}_odd": "yes or no",
-            }
-        case Clock(keep=str(name)):
-            kinds: Known = {"countdown": "yes or no", "stopwatch": "number", "turns": "players"}
-            return {name: kinds[step.kind]}
-        case Ask(for_="yes or no" | "number" as kind):
-            return {step.keep: kind}
-        case Ask(for_="suit"):
-            return {step.keep: SUITS}
-        case Ask() | Poll():
-            return {step.keep: tuple(step.options) if step.options else "players"}
-    return {}
-
-
-def _misuses(step: Step, known: Known) -> Iterator[str]:
-    fields = dict(step)
-    for text in *map(fields.get, ("text", *STEP_TEXTS)), *(fields.get("options") or {}).values():
-        yield from _unknown_blanks(text or "", known)
-    for name in filter(None, map(fields.get, ("who", "but", "among", "to"))):
-        yield from _unless_among(name, known, "players")
-    if isinstance(step, Effect) and step.using:
-        yield from _unless_among(step.using, known, "cards")
-    if isinstance(step, If):
-        yield from _misuses_of_test(step, known)
-
-
-def _misuses_of_test(test: If, known: Known) -> Iterator[str]:
-    kind = known.get(test.name)
-    if kind is None:
-        yield _not_known(test.name, known)
-    elif test.carries or test.holds:
-        yield from _unless_among(test.name, known, "players")
-    elif kind == "cards":
-        yield f"cards are tested by {test.name}_number, {test.name}_suit or {test.name}_odd: use one of those"
-    elif test.same_as:
-        yield from _unless_among(test.same_as, known, kind)
-    elif isinstance(test.is_, str):
-        words = ("yes", "no") if kind == "yes or no" else kind if isinstance(kind, tuple) else ()
-        if test.is_ not in words:
-            yield f'"{test.name}" can never be "{test.is_}": {instead_of(test.is_, words)}'
-    elif isinstance(kind, tuple):
-        yield f'"{test.name}" is one of {", ".join(kind)}: test it with, say, is = "{kind[0]}"'
-    elif isinstance(other := test.at_least or test.more_than, str):
-        yield from _unless_among(other, known, *COUNTABLE)
-
-
-def _unless_among(name: str, known: Known, *kinds: object) -> Iterator[str]:
-    fitting = [one for one, kind in known.items() if kind in kinds]
-    if name not in known:
-        yield _not_known(name, known)
-    elif name not in fitting:
-        yield f'"{name}" is the wrong kind of answer for this: {instead_of(name, fitting)}'
+    return step.jumps() + ([step.part] if isinstance(step, Each) else [])
 
 
 def _unknown_blanks(text: str, known: Known) -> Iterator[str]:
-    return (_not_known(name, known) for name in BLANK.findall(text) if name not in known)
-
-
-def _not_known(name: str, known: Known) -> str:
-    return (
-        f'"{name}" is not known on every way here: `keep` it in an earlier step, or {instead_of(name, known)}'
-    )
+    return (mend for name in BLANK.findall(text) for mend in misuse_of(name, known))

@@ -11,13 +11,14 @@ from tomlkit.items import String
 
 from companion.errors import BadInput
 from companion.files import write_whole
+from companion.packs.builtin_words import builtin_words
 from companion.packs.files import ABOUT, CARDS, Files, check_size, files_in
 from companion.packs.links import plain
 from companion.packs.loader import read_pack
 from companion.packs.page_import import Sections
 from companion.packs.schema import FORMAT, Link
-from companion.rules.content import CODED
-from companion.text.words import BLANK, builtin_words
+from companion.rules.games import GAMES, ROLE_GAMES
+from companion.text.words import BLANK
 
 Table = dict[str, Any]
 
@@ -71,7 +72,7 @@ def page_edit(files: Files, sections: Sections) -> Edit:
     if not (re.search(r"[^\W_]", title) and "story" in texts and "challenge" in texts):
         raise BadInput("A page needs a title, a story and a challenge.")
     name = plain(title)
-    if name in CODED:
+    if name in ROLE_GAMES:
         return _words_edit(files, name, title, texts)
     known = {plain(page.title): one for one, page in reversed(read_pack(files).encounters.items())}
     file = f"encounters/{known.get(name, name[:50])}.toml"
@@ -90,8 +91,8 @@ def _words_edit(files: Files, game: str, title: str, texts: dict[str, str]) -> E
     file = f"words/{game}.toml"
     rules = "\n\n".join(filter(None, (texts["challenge"], texts.pop("help", ""))))
     texts["challenge"] = texts["rules"] = rules
-    if game == "assassin" and "failed" in texts:
-        texts["out_of_time"] = texts["failed"]
+    if "failed" in texts:
+        texts |= dict.fromkeys(GAMES[game].failure_words, texts["failed"])
     bargain = texts.pop("bargain", None)
     wanted = {game: {"title": title, **texts}} | ({"bargains": {game: bargain}} if bargain else {})
     document, replaces = _document(files, file), False

@@ -2,16 +2,17 @@
 
 import io
 import re
-import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import tomlkit
 
 from companion.content import BUILTIN
 from companion.errors import BadInput
-from companion.text.words import BARGAINS
+from companion.packs.builtin_words import BARGAINS
+from companion.storage.zips import ZipKind, open_zip
+from companion.text.translation import N_
 
 Files = Mapping[str, bytes]
 
@@ -64,37 +65,29 @@ def zipped(files: Files) -> bytes:
 
 
 def unzipped(content: bytes) -> Files:
-    """The pack may lie in a folder of the zip, as it does when a folder is compressed."""
-    check_size([len(content)])
-    try:
-        with ZipFile(io.BytesIO(content)) as archive:
-            named = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
-            tops = [name.removesuffix(ABOUT) for name in named if PurePosixPath(name).name == ABOUT]
-            if len(tops) != 1:
-                raise BadInput(f"That zip must hold one pack, with one {ABOUT}; it has {len(tops)}.")
-            inside = {
-                name.removeprefix(tops[0]): one for name, one in named.items() if name.startswith(tops[0])
-            }
-            members = {name: member for name, member in inside.items() if _is_meant(name)}
-            check_size(member.file_size for member in members.values())
-            if any(
-                one.flag_bits & 1 or one.compress_type not in (ZIP_STORED, ZIP_DEFLATED)
-                for one in members.values()
-            ):
-                raise BadInput("That zip has a password or an unusual compression: make a plain one.")
-            # With no count, a member that lies about its size would be unpacked whole.
-            return {name: archive.open(member).read(member.file_size + 1) for name, member in members.items()}
-    except (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error) as error:
-        raise BadInput("That file is not a zip, or it is damaged.") from error
+    with open_zip(io.BytesIO(content), PACK_ZIP) as archive:
+        return {name: archive.read(name) for name in archive.members}
 
 
 def check_size(sizes: Iterable[int]) -> None:
     counted = list(sizes)
-    if len(counted) > MAX_FILES or sum(counted) > MAX_BYTES:
-        raise BadInput(f"A pack may hold up to {MAX_FILES} files and {MAX_MEGABYTES} MB, packed or unpacked.")
+    PACK_ZIP.require_within(len(counted), sum(counted))
 
 
 def _is_meant(name: str) -> bool:
     """Notes, pictures and hidden files are passed over; "words.toml.txt" is a mistake to report."""
     leaf = PurePosixPath(name).name
     return not leaf.startswith((".", "#")) and leaf.lower().endswith((".toml", ".toml.txt"))
+
+
+PACK_ZIP = ZipKind(
+    marker=ABOUT,
+    megabytes=MAX_MEGABYTES,
+    unpacked_megabytes=MAX_MEGABYTES,
+    members=MAX_FILES,
+    member_megabytes=lambda name: MAX_MEGABYTES,
+    damaged=N_("That file is not a zip, or it is damaged."),
+    wrong_kind=N_("That zip must hold one pack, with one pack.toml."),
+    too_large=N_("A pack may hold up to %(members)s files and %(megabytes)s MB, packed or unpacked."),
+    wanted=_is_meant,
+)

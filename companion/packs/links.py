@@ -10,7 +10,8 @@ from companion.decks.model import Card, Deck
 from companion.decks.spirits import SPIRITS, Spirit
 from companion.packs.problems import Fault
 from companion.packs.schema import Link, Pack
-from companion.rules.content import CODED, SUITS, CardFacts, Content
+from companion.rules.content import SUITS, CardFacts, Content
+from companion.rules.games import ROLE_GAMES
 from companion.rules.scripted.steps import marks_read_by
 
 RANKS = 13
@@ -31,7 +32,9 @@ class Links:
     def __init__(self, pack: Pack, deck: Deck) -> None:
         self.pack, self.deck = pack, deck
         self._made = {plain(card): link for card, link in pack.cards.items()}
-        self._titled = {plain(title): game for game in CODED for title in (game, pack.words[f"{game}.title"])}
+        self._titled = {
+            plain(title): game for game in ROLE_GAMES for title in (game, pack.title_of(game) or game)
+        }
         self._claims: dict[str, list[tuple[int, str]]] = defaultdict(list)
         for order, (name, page) in enumerate(pack.encounters.items()):
             self._titled.setdefault(plain(page.title), name)
@@ -43,7 +46,7 @@ class Links:
             edition=pack.edition,
             scripts={name: page.steps for name, page in pack.encounters.items()},
             terrains={name: page.terrains for name, page in pack.encounters.items()},
-            faces={card.id: self._face(card, place) for place, card in enumerate(deck.cards)},
+            cards={card.id: self._facts(card, place) for place, card in enumerate(deck.cards)},
             unsuited=frozenset(
                 name for name, page in pack.encounters.items() if not marks_read_by(page.steps) <= shown
             ),
@@ -54,7 +57,7 @@ class Links:
 
     def encounters_of(self, card: Card) -> tuple[str, ...]:
         names = _names_of(card)
-        games = (game for game in CODED if game in map(self._titled.get, names))
+        games = (game for game in ROLE_GAMES if game in map(self._titled.get, names))
         claims = sorted(claim for name in names for claim in self._claims.get(name, ()))
         closest_first = self.made_for(card).encounter, card.role, *games, *(name for _, name in claims)
         return tuple(dict.fromkeys(filter(None, closest_first)))
@@ -71,10 +74,10 @@ class Links:
         names: dict[str, dict[str, None]] = defaultdict(dict)
         for card in self.deck.cards:
             if card.suit and card.suit not in SUITS:
-                names[self.content.faces[card.id].suit][card.suit.capitalize()] = None
+                names[self.content.cards[card.id].suit][card.suit.capitalize()] = None
         return {f"suits.{suit}": " or ".join(own) for suit, own in names.items()}
 
-    def _face(self, card: Card, place: int) -> CardFacts:
+    def _facts(self, card: Card, place: int) -> CardFacts:
         """A card that was taught with no number or suit takes one from its place in the deck."""
         if card.suit in SUITS:
             suit = card.suit

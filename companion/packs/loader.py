@@ -8,26 +8,39 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from companion.packs.builtin_words import builtin_words
 from companion.packs.checker import faults_in_script
 from companion.packs.files import ABOUT, CARDS, PROGRAMMES, Files, builtin_files, is_read
-from companion.packs.problems import BrokenPack, Fault, faults_from, instead_of
+from companion.packs.problems import BrokenPack, Fault, faults_from
 from companion.packs.schema import FORMAT, About, Link, Pack, Page, Programme
-from companion.rules.content import CODED
-from companion.rules.games import GAMES
+from companion.rules.games import GAMES, ROLE_GAMES
+from companion.text.suggestions import instead_of
 from companion.text.toml_errors import place_and_cause
-from companion.text.words import BLANK, builtin_words, flatten
+from companion.text.words import BLANK, flatten
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
 
 @cache
 def builtin_pack() -> Pack:
-    return _Reader(builtin_files(), others=()).pack()
+    """Without the programmes of any game that has been removed."""
+    pack = _Reader(builtin_files(), others=_games_with_words()).pack()
+    playable = {*GAMES, *pack.encounters}
+    programmes = {
+        name: programme
+        for name, programme in pack.programmes.items()
+        if all(act.game in playable for act in programme.play)
+    }
+    return pack.model_copy(update={"programmes": programmes})
+
+
+def _games_with_words() -> tuple[str, ...]:
+    return tuple(key.removesuffix(".blurb") for key in builtin_words().texts if key.endswith(".blurb"))
 
 
 def read_pack(files: Files) -> Pack:
     """The pack laid over the built-in one. Raises BrokenPack."""
-    return _Reader(files, others=(*builtin_pack().encounters, *CODED)).pack().over(builtin_pack())
+    return _Reader(files, others=(*builtin_pack().encounters, *ROLE_GAMES)).pack().over(builtin_pack())
 
 
 class _Reader:
@@ -71,7 +84,7 @@ class _Reader:
     def _encounters(self) -> Iterator[tuple[str, Page]]:
         for file in self._files_in("encounters"):
             name = PurePosixPath(file).stem
-            if name in CODED:
+            if name in ROLE_GAMES:
                 mend = f"that game's rules are built in: put its words in words/{name}.toml"
                 self._faults.append(Fault(file, "its name", mend))
             elif page := self._parsed(Page, self._table(file), file):

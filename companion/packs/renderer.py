@@ -1,39 +1,61 @@
 """Puts a view's keys and values into a pack's words."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from companion.decks.model import Deck
-from companion.engine.pack_versions import PackVersion
-from companion.engine.table import card_name
-from companion.engine.views import Json
-from companion.rules.party import ITEMS, card_behind
-from companion.text.words import to_html
+from companion.packs.versions import PackVersion
+from companion.rules.fields import Names
+from companion.rules.party import ITEMS, TOKEN, card_behind
+from companion.rules.refusal import Refusal
+from companion.text.translation import gettext
+from companion.text.words import BLANK, to_html
+
+Json = dict[str, Any]
 
 
 class TextRenderer:
-    def __init__(self, edition: PackVersion) -> None:
-        self.words, self.links = edition.words, edition.links
-        self.deck: Deck = edition.links.deck
+    def __init__(self, version: PackVersion) -> None:
+        self.words, self.links = version.words, version.links
+        self.deck: Deck = version.links.deck
 
     def title(self, encounter: str) -> str:
         return self.links.pack.title_of(encounter)
 
-    def title_of(self, game: Json) -> str:
-        return self.title(game.get("encounter") or game["name"])
+    def result(self, game: str, result: str) -> str:
+        """A result in a word or two: the game's own, if it has words under NAME.results."""
+        own, general = self.say(f"{game}.results.{result}"), self.say(f"slot.results.{result}")
+        return own or general or result.replace("_", " ").capitalize()
+
+    def refusal(self, refusal: Refusal, names: Names) -> str:
+        values = dict(refusal.values)
+        if isinstance(seat := values.get("player"), int):
+            values["player"] = names.by_seat[seat]
+        if isinstance(card := values.get("card"), str):
+            values["card"] = self.card_name(card)
+        return self.words.say(f"refused.{refusal.key}", **values)
+
+    def line(self, line: Json) -> str:
+        """A `Line` as HTML. It is empty if the pack has no such words, or they have a blank that it lacks."""
+        text, values = self.words.texts.get(line["key"], ""), self._filled(line["blanks"])
+        return to_html(text, values) if values.keys() >= set(BLANK.findall(text)) else ""
 
     def say(self, key: str, game: Json | None = None) -> str:
         """Empty for a text that the encounter does without."""
-        return self.words.say(key, **self._blanks(game)) if key in self.words.texts else ""
+        return self.words.say(key, **self._answers_in(game)) if key in self.words.texts else ""
 
     def html(self, key: str, game: Json | None = None) -> str:
-        return to_html(self.words.texts.get(key, ""), self._blanks(game))
+        return to_html(self.words.texts.get(key, ""), self._answers_in(game))
 
     def listed(self, names: Iterable[str]) -> str:
         *first, last = list(names) or [self.say("tale.nobody")]
         return self.words.say("tale.and", first=", ".join(first), last=last) if first else last
 
     def card_name(self, entry: str) -> str:
-        return card_name(self.deck, entry)
+        name = self.deck.name_of(card_behind(entry))
+        if not entry.startswith(TOKEN):
+            return name
+        return gettext("%(card)s (token)", card=name) if name else gettext("A token")
 
     def bargain_rule(self, entry: str) -> str:
         card = self.deck.card(card_behind(entry))
@@ -57,14 +79,22 @@ class TextRenderer:
         )
         return Deck(name=self.deck.name, cards=tuple(cards))
 
-    def role_card(self, role: str) -> str | None:
-        faces = self.links.content.faces
-        return next((card for card, face in faces.items() if face.encounters[:1] == (role,)), None)
-
-    def _blanks(self, game: Json | None) -> dict[str, object]:
-        if not game or "answers" not in game:
+    def role_card_names(self) -> dict[str, str]:
+        """By game, for the words that lay out a full Path. Empty unless the deck has every card they name."""
+        cards = self.links.content.cards
+        leading = {
+            facts.encounters[0]: card for card, facts in reversed([*cards.items()]) if facts.encounters
+        }
+        games = BLANK.findall(self.words.texts["journey.path.full"])
+        if not all(game in leading for game in games):
             return {}
-        answers = game["answers"]
+        return {game: self.card_name(leading[game]) for game in games}
+
+    def _answers_in(self, game: Json | None) -> dict[str, object]:
+        """A scripted encounter's texts have its answers for blanks."""
+        return self._filled(game["answers"]) if game else {}
+
+    def _filled(self, answers: Json) -> dict[str, object]:
         return {
             **answers["numbers"],
             **{name: self.say(key) for name, key in answers["words"].items()},

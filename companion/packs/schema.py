@@ -9,11 +9,11 @@ from pydantic import Field, StringConstraints
 
 from companion.rules.content import TERRAINS, Terrain
 from companion.rules.modes.slot.programme import Acts
-from companion.rules.scripted.steps import Parts, Text, Written, key_of
+from companion.rules.scripted.step import Text, Written
+from companion.rules.scripted.steps import Parts, key_of
 
 FORMAT = 1
 Title = Annotated[str, StringConstraints(strict=True, pattern=r"\S", max_length=255)]
-STEP_TEXTS = ("yes", "no", "stop")
 
 
 class About(Written):
@@ -45,12 +45,8 @@ class Page(Written):
                 yield f"encounter.{name}.{field}", text
         for part, steps in self.steps.items():
             for index, step in enumerate(steps):
-                key, fields = key_of(name, part, index), dict(step)
-                if "text" in fields:
-                    yield key, fields["text"]
-                yield from ((f"{key}.{label}", fields[label]) for label in STEP_TEXTS if fields.get(label))
-                options = fields.get("options") or {}
-                yield from ((f"{key}.options.{option}", label) for option, label in options.items())
+                key = key_of(name, part, index)
+                yield from ((key + ending, text) for ending, text in step.texts().items())
 
 
 class Link(Written):

@@ -1,7 +1,7 @@
-"""What The Infected and The Assassin share: a role card, its deal, and a result that is booked once."""
+"""The base of games that are passed or failed: a role card, its deal, and a result that is booked once."""
 
 from abc import abstractmethod
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from companion.rules.dealing import Deal, Dealing, Hands
 from companion.rules.fields import CardId, Seat
@@ -10,6 +10,8 @@ from companion.rules.moves import move
 from companion.rules.party import Party
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Scene
+from companion.rules.slot_fit import SlotPlan
+from companion.text.translation import N_
 
 Result = Literal["passed", "failed"]
 
@@ -33,6 +35,22 @@ class Encounter(Game):
     @property
     def refereed(self) -> bool:
         return bool(self.dealing or self.hands)
+
+    @property
+    def round_card(self) -> CardId:
+        return self.role
+
+    @property
+    def ledger_before_result(self) -> Party | None:
+        return self.party_before_rewards
+
+    @classmethod
+    def start_in_slot(cls, scene: Scene, plan: SlotPlan) -> Self:
+        return cls.start(scene, plan.role)
+
+    def limit_within(self, limit: int, seconds: int) -> int:
+        """A time limit cut to fit a slot, in whole tens of seconds and no lower than the game's shortest."""
+        return min(limit, max(seconds // 10 * 10, self.slot_needs.shortest or 0))
 
     def deal_under_way(self) -> Dealing:
         if self.dealing is None:
@@ -62,11 +80,11 @@ class Encounter(Game):
         self.reward(scene, result, winner, culprit)
         scene.party.pass_the_reading()
 
-    @move("redeal")
+    @move("redeal", undo=N_("dealing again"))
     def redeal(self, scene: Scene) -> None:
         self.deal_under_way().cards.clear()
 
-    @move("result")
+    @move("result", undo=N_("the result"))
     def enter_result(
         self, scene: Scene, result: Result, winner: Seat | None = None, culprit: Seat | None = None
     ) -> None:
@@ -74,7 +92,7 @@ class Encounter(Game):
         self.ended_by_hand = True
         self.end(scene, result, winner, culprit)
 
-    @move("overrule")
+    @move("overrule", undo=N_("the corrected result"))
     def overrule(
         self, scene: Scene, result: Result, winner: Seat | None = None, culprit: Seat | None = None
     ) -> None:

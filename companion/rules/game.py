@@ -1,13 +1,23 @@
-"""What the table needs from any game."""
+"""All that the box needs to know of a game. Nothing outside a game asks for more, or switches on its name."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection
+from enum import Enum, auto
 from typing import ClassVar, Self
 
 from companion.rules.fields import CardId, Model, Seat
+from companion.rules.lines import Blanks, Line
 from companion.rules.party import Party
-from companion.rules.scene import Awaited, Countdown
+from companion.rules.scene import Awaited, Countdown, Scene
+from companion.rules.slot_fit import PracticeRound, SlotNeeds, SlotPlan
 from companion.rules.versions import Versioned
+
+
+class Viewer(Enum):
+    PUBLIC = auto()
+    """Every screen, the GM's panel too, since the host may be playing."""
+    GM = auto()
+    """A program with the GM's code, which is told a result before the table is."""
 
 
 class GameView(Model):
@@ -19,7 +29,10 @@ class GameView(Model):
 
 
 class Game(Versioned):
-    """A game's whole state, secrets included. Its `@move` methods are its commands."""
+    """A game's whole state, secrets included. Its `@move` methods are its commands.
+
+    A game must give `name`, `players`, `start` and `public`. Everything else has a default.
+    """
 
     name: str
     """Given a default by each game: it is the `game` of `start`, and names its templates and words."""
@@ -29,17 +42,48 @@ class Game(Versioned):
     start: ClassVar[Callable[..., Self]]
     """A class method `start(cls, scene, ...)`, whose signature is the rest of the `start` command."""
     players: ClassVar[range]
+    list_order: ClassVar[int] = 100
+    """Where it comes in lists of games, the lowest first."""
+    has_role_card: ClassVar[bool] = False
+    """A card of the deck stands for it, a card is dealt to each player, and every full Path holds it."""
+    needs_its_pack: ClassVar[bool] = False
+    """The table keeps a copy of the pack while this is played."""
+    failure_words: ClassVar[tuple[str, ...]] = ("failed",)
+    """The keys of its words that an imported page's failure replaces."""
+    slot_needs: ClassVar[SlotNeeds] = SlotNeeds()
+    practice_round: ClassVar[PracticeRound | None] = None
 
     @property
     def over(self) -> bool:
         return self.result is not None
 
+    # What may be seen.
+
     @abstractmethod
     def public(self, party: Party) -> GameView: ...
+
+    def view_for(self, party: Party, viewer: Viewer) -> GameView:
+        """Override this where viewers are told different things."""
+        return self.public(party)
 
     def secrets(self) -> Model | None:
         """What a referee sees while holding the control."""
         return None
+
+    def lantern_roles(self) -> dict[Seat, bool]:
+        """Whom the lantern goes round, and whether each has the dark role."""
+        return {}
+
+    @property
+    def holds_secret(self) -> bool:
+        """While it does, the camera is not shown, and the round stays out of backups and the chronicle."""
+        return not self.over
+
+    def undo_warning(self, do: str) -> str | None:
+        """A question to ask first, if taking back this command would show something. Mark it with `N_`."""
+        return None
+
+    # Clocks and cards.
 
     def countdown(self) -> Countdown | None:
         return None
@@ -47,10 +91,44 @@ class Game(Versioned):
     def awaited(self, party: Party) -> Awaited | None:
         return None
 
-    def lantern_roles(self) -> dict[Seat, bool]:
-        """Whom the lantern goes round, and whether each has the dark role."""
-        return {}
+    @property
+    def round_card(self) -> CardId | None:
+        """The card that stands for this round."""
+        return None
 
     def cards_in_play(self) -> Collection[CardId]:
         """Cards that are on the table, and so cannot be booked by hand."""
         return ()
+
+    def demo_card(self, player: Seat) -> CardId | None:
+        """A card that this player could plausibly show now, for the demo table."""
+        return None
+
+    # In a slot.
+
+    @classmethod
+    def start_in_slot(cls, scene: Scene, plan: SlotPlan) -> Self:
+        return cls.start(scene)
+
+    @property
+    def setting_up(self) -> bool:
+        """Play has not begun."""
+        return False
+
+    def shorten(self, seconds: int) -> None:
+        """Called before each move in a slot, with the time that is left for this game."""
+
+    # In the chronicle.
+
+    @property
+    def title_key(self) -> str:
+        return f"{self.name}.title"
+
+    @property
+    def ledger_before_result(self) -> Party | None:
+        """The party as it stood before this round's rewards, once they are booked."""
+        return None
+
+    def chronicle_line(self) -> Line:
+        """By default the words NAME.RESULT, where {player} is whoever is out."""
+        return Line(key=f"{self.name}.{self.result}", blanks=Blanks(players={"player": self.out}))

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterable
 from itertools import count
-from typing import Literal, Self, get_args
+from typing import Literal, Protocol, Self, get_args
 
 from companion.rules.fields import CardId, Model, Seat
-from companion.rules.moves import move
 from companion.rules.refusal import require
-from companion.rules.scene import Cue, Scene
 
 Item = Literal[
     "knife", "rope", "flute", "mask", "ring", "letter", "locket",
@@ -24,6 +22,12 @@ TOKEN = "token-"
 def card_behind(entry: str) -> str:
     """The card that a ledger entry is, or that a token such as "token-1:QS" stands for."""
     return entry.partition(":")[2] if entry.startswith(TOKEN) else entry
+
+
+class Bell(Protocol):
+    """The part of a `Scene` that a Curse needs."""
+
+    def toll(self, times: int) -> None: ...
 
 
 class Traveller(Model):
@@ -95,9 +99,9 @@ class Party(Model):
         """A card that was only lent stays its holder's, and a token is booked for it."""
         self.traveller(seat).pile(boon).append(self.token_for(card) if card in self.held else card)
 
-    def curse(self, scene: Scene, card: CardId | None) -> None:
+    def curse(self, scene: Bell, card: CardId | None) -> None:
         self.curses.append(card if card and card not in self.held else self.token_for(card or ""))
-        scene.cues += [Cue.TOLL] * min(len(self.curses), CURSES_TO_FLEE)
+        scene.toll(min(len(self.curses), CURSES_TO_FLEE))
 
     def charge_a_blessing(self, seat: Seat) -> None:
         if self.traveller(seat).blessings:
@@ -106,12 +110,12 @@ class Party(Model):
     def pass_the_reading(self) -> None:
         self.reader = self.from_reader[1 % len(self.seats)]
 
-    def welcome(self, seat: Seat) -> None:
+    def add_player(self, seat: Seat) -> None:
         require(seat not in self.travellers, "party.same_name")
         require(len(self.seats) < MAX_TRAVELLERS, "party.size", most=MAX_TRAVELLERS)
         self.travellers[seat] = Traveller()
 
-    def part_with(self, seat: Seat) -> None:
+    def remove_player(self, seat: Seat) -> None:
         """What they held goes back, and what they owed is forgiven."""
         self.traveller(seat)
         require(len(self.seats) > 1, "party.size", most=MAX_TRAVELLERS)
@@ -125,19 +129,16 @@ class Party(Model):
         require(sorted(seats) == sorted(self.seats), "party.everyone_once")
         self.travellers = {seat: self.travellers[seat] for seat in seats}
 
-    @move("give")
-    def give(self, scene: Scene, player: Seat, item: Item) -> None:
+    def give(self, player: Seat, item: Item) -> None:
         holder = self.holder_of(item)
         require(holder is None, "party.item_held", player=holder, item=item.upper())
         self.traveller(player).items.append(item)
 
-    @move("take")
-    def take(self, scene: Scene, player: Seat, item: Item) -> None:
+    def take(self, player: Seat, item: Item) -> None:
         require(self.holder_of(item) == player, "party.item_not_held", player=player, item=item.upper())
         self.traveller(player).items.remove(item)
 
-    @move("discard")
-    def discard(self, scene: Scene, player: Seat, card: CardId) -> None:
+    def discard(self, player: Seat, card: CardId) -> None:
         traveller = self.traveller(player)
         held = traveller.blessings + traveller.bargains
         if card not in held:  # a token also goes by the card that it stands for
@@ -150,12 +151,10 @@ class Party(Model):
             require(card in traveller.bargains, "party.card_not_held", player=player, card=card)
             traveller.bargains.remove(card)
 
-    @move("lift")
-    def lift_curse(self, scene: Scene, card: CardId) -> None:
+    def lift_curse(self, card: CardId) -> None:
         require(card in self.curses, "party.not_a_curse", card=card)
         self.curses.remove(card)
 
-    @move("reader")
-    def appoint_reader(self, scene: Scene, player: Seat) -> None:
+    def appoint_reader(self, player: Seat) -> None:
         self.traveller(player)
         self.reader = player

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from companion.rules.chance import Chance
 from companion.rules.content import Content
 from companion.rules.fields import Model, Seat
-
-if TYPE_CHECKING:
-    from companion.rules.party import Party
+from companion.rules.party import Party
 
 
 class Cue(StrEnum):
@@ -32,7 +30,7 @@ class SlotTime(NamedTuple):
 
 @dataclass
 class Scene:
-    party: "Party"
+    party: Party
     chance: Chance
     elapsed: float = 0
     """Seconds that the clock has run, for a rule that reads a stopwatch."""
@@ -47,7 +45,11 @@ class Scene:
     def cue(self, cue: Cue) -> None:
         self.cues.append(cue)
 
+    def toll(self, times: int) -> None:
+        self.cues += [Cue.TOLL] * times
+
     def unveil(self, guilty: bool) -> None:
+        """Run the build-up, during which the screens hold back whatever this move revealed."""
         self.cue(Cue.UNVEIL_GUILTY if guilty else Cue.UNVEIL_INNOCENT)
 
 

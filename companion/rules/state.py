@@ -3,68 +3,114 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, ClassVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator, Field, SerializeAsAny, StrictStr
 
-from companion.rules.encounter import Encounter
-from companion.rules.fields import CardId, Names, NewSeat, Seat
+from companion.rules.chance import Chance
+from companion.rules.content import Content
+from companion.rules.fields import Flag, Names
 from companion.rules.game import Game
 from companion.rules.games import GAMES
+from companion.rules.migrations import STATE_MIGRATIONS
+from companion.rules.modes.free_play import FreePlay
 from companion.rules.modes.journey import Journey
-from companion.rules.modes.slot.convention import Convention
-from companion.rules.modes.travel import KINDS
-from companion.rules.moves import move, parse, rule_for
-from companion.rules.party import TOKEN
+from companion.rules.modes.mode import Mode, TableScene
+from companion.rules.modes.slot.mode import Slot
+from companion.rules.moves import Move, move, moves_of, parse, require_no_clash, rule_for
+from companion.rules.party import TOKEN, Party
 from companion.rules.refusal import Malformed, Refusal, require
-from companion.rules.scene import Awaited, Countdown, Scene
+from companion.rules.scene import Awaited, Countdown, SlotTime
 from companion.rules.scripted.game import Tale
+from companion.rules.versions import CannotOpen, Migration, Versioned
+from companion.text.translation import N_, gettext
 
-CORRECTIONS = {"give", "take", "grant", "discard", "lift"}
+KINDS: dict[str, type[Game]] = {**GAMES, "tale": Tale}
+"""Every kind of game that a state can hold."""
+MODES: tuple[type[Mode], ...] = (FreePlay, Journey, Slot)
 
 
-class State(Convention):
+def _stored_game(stored: object) -> object:
+    if not isinstance(stored, dict):
+        return stored
+    if (name := stored.get("name")) not in KINDS:
+        raise CannotOpen(gettext('its game "%(name).40s" is not installed', name=name))
+    return KINDS[name].load(stored)
+
+
+class State(Versioned):
+    migrations: ClassVar[tuple[Migration, ...]] = STATE_MIGRATIONS
+
+    party: Party = Party()
+    mode: Annotated[FreePlay | Journey | Slot, Field(discriminator="kind")] = FreePlay()
+    game: Annotated[SerializeAsAny[Game] | None, BeforeValidator(_stored_game)] = None
+    rounds: int = 0
+    """Games started here, voided ones too. Each has clocks and draws of its own."""
     deck: str = "standard"
     edition: str | None = None
-    """The stored copy of the pack that a journey, or an encounter played alone, began with."""
+    """The hash of the stored copy of the pack, while the mode or the game needs one."""
+
+    @property
+    def journey(self) -> Journey | None:
+        return self.mode if isinstance(self.mode, Journey) else None
+
+    @property
+    def slot(self) -> Slot | None:
+        return self.mode if isinstance(self.mode, Slot) else None
+
+    @property
+    def game_on(self) -> bool:
+        """The one answer to "is a game on?": from its start until it has no secret left."""
+        return self.game is not None and self.game.holds_secret
+
+    @property
+    def unresolved_game(self) -> Game | None:
+        """The game, until it has a result."""
+        return self.game if self.game and not self.game.over else None
 
     def countdown(self) -> Countdown | None:
-        return self.game.countdown() if self.game and self.playing else None
+        return game.countdown() if (game := self.unresolved_game) else None
 
     def awaited(self) -> Awaited | None:
-        if self.game:
-            return self.game.awaited(self.party)
-        if self.slot and self.slot.stage == "count":
-            return Awaited(do="count", count=1)
-        return Awaited(do="path") if self.wants_a_card else None
+        return (self.game or self.mode).awaited(self.party)
 
-    def play(self, scene: Scene, do: str, fields: Mapping[str, object], names: Names) -> dict[str, object]:
+    def needs_new_table(self, do: str) -> bool:
+        """A journey never sets out over what has been played here."""
+        return do == "journey" and bool(self.rounds or self.party.fled or not isinstance(self.mode, FreePlay))
+
+    def undo_label(self, do: str) -> str:
+        """What the command that led to this state is called. Pass it to `gettext`."""
+        declared = self._declared(do)
+        return (declared and declared.undo) or N_("the last move")
+
+    def scene(self, secret: str, elapsed: float, content: Content, slot_time: SlotTime) -> TableScene:
+        chance = Chance(secret, self.rounds)
+        return TableScene(self.party, chance, elapsed, content, slot_time, game=self.game, rounds=self.rounds)
+
+    def play(
+        self, scene: TableScene, do: str, fields: Mapping[str, object], names: Names
+    ) -> dict[str, object]:
         """Change this state by one command, and return its fields with seats in place of names.
 
         A refusal may leave the state half changed, so play on a copy.
         """
-        if self.slot:
-            require(do not in ("start", "encounter", "seek"), "slot.by_programme")
-            require(do != "deck", "slot.deck_fixed")
-            require(do != "join", "slot.no_typing")
-            self.keep_to_the_slot(scene)
-        owed = self.party.owes
-        command = self._obey(scene, do, fields, names)
-        if do in CORRECTIONS and self.party.owes == owed:  # paying the debt is part of the rewards
-            self._correct_before_rewards_too(scene, do, fields, names)
-        self.note_the_cards(scene)
-        self.edition = (
-            scene.content.edition if self.journey or self.slot or isinstance(self.game, Tale) else None
-        )
-        return command
+        if do in self.mode.forbids:
+            raise Refusal(self.mode.forbids[do])
+        self.mode.before_move(scene)
+        owed = scene.party.owes
+        command = self._start(scene, fields, names) if do == "start" else self._move(scene, do, fields, names)
+        declared = self._declared(do)
+        if declared and declared.corrects_ledger and scene.party.owes == owed:  # paying a debt is a reward
+            self._correct_the_earlier_ledger(scene, declared, command)
+        self.mode.after_move(scene)
+        self.party, self.game, self.rounds = scene.party, scene.game, scene.rounds
+        keeps_pack = self.mode.needs_its_pack or (self.game and self.game.needs_its_pack)
+        self.edition = scene.content.edition if keeps_pack else None
+        named = {"game": fields["game"]} if do == "start" else {}
+        return named | command.model_dump(mode="json", by_alias=True)
 
-    def _obey(self, scene: Scene, do: str, fields: Mapping[str, object], names: Names) -> dict[str, object]:
-        if do == "start":
-            kind, options = game_and_options(fields, names)
-            self.start(scene, kind, options)
-            return {"game": fields["game"], **options.model_dump(mode="json", by_alias=True)}
-        owners = self, self.game, self.party, None if self.game else self.journey
-        rule = next(filter(None, (rule_for(do, owner) for owner in owners)), None)
+    def _move(self, scene: TableScene, do: str, fields: Mapping[str, object], names: Names) -> BaseModel:
+        rule = rule_for(do, self) or rule_for(do, self.mode) or rule_for(do, self.game)
         if rule is None:
             raise _out_of_place(do, fields, names)
         command = parse(rule, fields, names)
@@ -73,99 +119,62 @@ class State(Convention):
             clock = self.countdown()
             require(clock and not clock.held, "clock.none")
         rule(scene, **dict(command))
-        self.party = scene.party
-        return command.model_dump(mode="json", by_alias=True)
+        return command
 
-    def _correct_before_rewards_too(
-        self, scene: Scene, do: str, fields: Mapping[str, object], names: Names
-    ) -> None:
+    def _start(self, scene: TableScene, fields: Mapping[str, object], names: Names) -> BaseModel:
+        options = dict(fields)
+        name = options.pop("game", None)
+        if not isinstance(name, str) or name not in GAMES:
+            raise Malformed(gettext('The field "game" must be one of: %(games)s.', games=", ".join(GAMES)))
+        command = parse(GAMES[name].start, options, names)
+        self.start(scene, name, command)
+        return command
+
+    def _declared(self, do: str) -> Move | None:
+        owners: tuple[type, ...] = State, type(self.mode), type(self.game)
+        return next(filter(None, (moves_of(owner).get(do) for owner in owners)), None)
+
+    def _correct_the_earlier_ledger(self, scene: TableScene, declared: Move, command: BaseModel) -> None:
         """So that an overruled result takes back its rewards alone, and the chronicle tells only of them."""
-        if isinstance(self.game, Encounter) and (before := self.game.party_before_rewards):
+        if scene.game and (before := scene.game.ledger_before_result):
             with suppress(Refusal):  # it corrected one of the rewards themselves
-                State(party=before)._obey(replace(scene, party=before, cues=[]), do, fields, names)
+                getattr(self.mode, declared.method)(replace(scene, party=before, cues=[]), **dict(command))
 
-    def start(self, scene: Scene, kind: type[Game], options: BaseModel) -> None:
-        require(self.party.seats, "party.not_seated")
-        self.open_round(scene, kind.model_fields["name"].default)
-        fewest, most = kind.players[0], kind.players[-1]
-        require(len(self.party.seats) in kind.players, "game.players", fewest=fewest, most=most)
-        self.game = kind.start(scene, **dict(options))
+    @move("start", undo=N_("starting the game"))
+    def start(self, scene: TableScene, name: str, options: BaseModel) -> None:
+        """The one move whose schema is not its own signature, but that of the game's `start`."""
+        require(scene.party.seats, "party.not_seated")
+        self.mode.open_round(scene, name)
+        players = GAMES[name].players
+        require(len(scene.party.seats) in players, "game.players", fewest=players[0], most=players[-1])
+        scene.game = GAMES[name].start(scene, **dict(options))
 
-    @move("void")
-    def void(self, scene: Scene) -> None:
-        require(self.playing, "game.none")
-        self.game = None
+    @move("journey", undo=N_("setting out"))
+    def set_out(self, scene: TableScene, short: Flag = False) -> None:
+        require(not self.needs_new_table("journey"), "journey.this_table")
+        self.mode = Journey.set_out(scene, short)
 
-    @move("close")
-    def close(self, scene: Scene) -> None:
-        """Clear a finished game from the screens."""
-        require(self.game and self.game.over, "game.not_over")
-        require(self.party.owes is None, "party.owes", player=self.party.owes)
-        if self.journey and self.game:
-            self.journey.move_on(scene, self.game.result)
-        if self.slot and self.game:
-            self.close_the_act(scene, str(self.game.result))
-        self.game = None
-
-    @move("deck")
-    def use_deck(self, scene: Scene, name: str) -> None:
+    @move("deck", undo=N_("the change of deck"))
+    def use_deck(self, scene: TableScene, name: StrictStr) -> None:
         """The ledger books one deck's cards, so the deck can change only while it holds none."""
-        require(not self.playing, "game.under_way")
-        require(all(card.startswith(TOKEN) for card in self.party.held), "party.deck_in_ledger")
-        require(not (self.journey and self.journey.path), "journey.deck_fixed")
-        self.deck, self.game, self.sought = name, None, None
-
-    @move("grant")
-    def grant(
-        self,
-        scene: Scene,
-        as_: Literal["blessing", "bargain", "curse"],
-        card: CardId | None = None,
-        player: Seat | None = None,
-    ) -> None:
-        if card:
-            self.party.require_in_deck([card])
-            on_table = self.game.cards_in_play() if self.game and self.playing else ()
-            require(card not in on_table, "party.card_in_play")
-        if as_ == "curse":
-            require(player is None, "party.curse_is_shared")
-            self.party.curse(scene, card)
-        elif player is None or card is None:
-            raise Malformed(f'A {as_} needs the fields "player" and "card".')
-        else:
-            self.party.win(player, as_, card)
-
-    @move("join")
-    def join(self, scene: Scene, player: NewSeat) -> None:
-        require(not self.playing, "game.under_way")
-        self.party.welcome(player)
-
-    @move("leave")
-    def leave(self, scene: Scene, player: Seat) -> None:
-        if self.slot:
-            self.walk_away(scene, player)
-            return
-        require(not self.playing, "game.under_way")
-        self.party.part_with(player)
-
-    @move("reseat")
-    def reseat(self, scene: Scene, players: list[Seat]) -> None:
-        require(not self.playing, "game.under_way")
-        self.party.rearrange(players)
-
-
-def game_and_options(fields: Mapping[str, object], names: Names) -> tuple[type[Game], BaseModel]:
-    options = dict(fields)
-    name = options.pop("game", None)
-    if not isinstance(name, str) or name not in GAMES:
-        raise Malformed(f'The field "game" must be one of: {", ".join(GAMES)}.')
-    return GAMES[name], parse(GAMES[name].start, options, names)
+        require(not scene.playing, "game.under_way")
+        require(all(card.startswith(TOKEN) for card in scene.party.held), "party.deck_in_ledger")
+        self.mode.deck_changing()
+        self.deck, scene.game = name, None
 
 
 def _out_of_place(do: str, fields: Mapping[str, object], names: Names) -> Exception:
-    """A well-formed move of some other game is against the rules; anything else is malformed."""
-    rule = next(filter(None, (rule_for(do, kind) for kind in (*KINDS.values(), Journey))), None)
-    if rule is None:
-        return Malformed(f'There is no command "{do[:40]}".')
-    parse(rule, fields, names)
-    return Refusal("clock.none" if do == "expire" else "game.not_now")
+    """A well-formed move of another game or mode is against the rules; anything else is malformed."""
+    errors: list[Exception] = []
+    for owner in (*KINDS.values(), *MODES):
+        if rule := rule_for(do, owner):
+            try:
+                parse(rule, fields, names)
+            except Malformed as error:
+                errors.append(error)
+            else:
+                return Refusal("clock.none" if do == "expire" else getattr(owner, "not_now", "game.not_now"))
+    return errors[0] if errors else Malformed(gettext('There is no command "%(name).40s".', name=do))
+
+
+require_no_clash(KINDS.values(), shared=(State, *MODES))

@@ -6,6 +6,8 @@ from typing import Any, ClassVar, Self
 from pydantic import ValidationError, computed_field
 
 from companion.rules.fields import Model
+from companion.text.translation import gettext
+from companion.text.validation import problems_in
 
 Stored = dict[str, Any]
 Migration = Callable[[Stored], None]
@@ -30,13 +32,17 @@ class Versioned(Model):
         """Migrate a stored state and check it. One with no version is version 1."""
         version = stored.pop("state_version", 1)
         if version not in range(1, len(cls.migrations) + 2):
-            raise CannotOpen("it was saved by a newer Table Companion")
+            raise CannotOpen(gettext("it was saved by a newer Table Companion"))
         try:
             for migrate in cls.migrations[version - 1 :]:
                 migrate(stored)
             return cls.model_validate(stored)
         except ValidationError as error:
-            field = ".".join(map(str, error.errors()[0]["loc"]))
-            raise CannotOpen(f'its field "{field[:80]}" does not fit this version') from None
+            field = problems_in(error)[0].field
+            raise CannotOpen(
+                gettext('its field "%(field)s" does not fit this version', field=field)
+            ) from None
         except (LookupError, TypeError, ValueError, AttributeError):
-            raise CannotOpen(f"it could not be migrated from version {version}") from None
+            raise CannotOpen(
+                gettext("it could not be migrated from version %(version)s", version=version)
+            ) from None

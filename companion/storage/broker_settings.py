@@ -3,14 +3,17 @@
 import ssl
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import Self
+from typing import Annotated, Self
 from urllib.parse import unquote, urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
 
-from companion.convention.hall.messages import TableName
 from companion.errors import BadInput
+from companion.text.one_line import one_line
+from companion.text.translation import gettext
+from companion.text.validation import explain
 
+MAX_TABLE_NAME = 40
 PORTS = {"mqtt": 1883, "mqtts": 8883}
 NO_PAHO = "The hall needs paho-mqtt: install it with `pip install 'table-companion[hall]'`."
 
@@ -35,10 +38,7 @@ class Broker(BaseModel):
         try:
             return cls.model_validate(fields)
         except ValidationError as error:
-            fault = error.errors()[0]
-            what = "".join(f"'s {field}" for field in fault["loc"][:1]).replace("'s name", "'s table name")
-            cause = fault["msg"].removeprefix("Value error, ")
-            raise BadInput(f"The hall{what} cannot be used: {cause}.") from None
+            raise BadInput(explain(error, gettext("The hall’s broker, login or table name"))) from None
 
     @model_validator(mode="before")
     @classmethod
@@ -79,7 +79,7 @@ class Broker(BaseModel):
 class Membership(Broker):
     """The [hall] table of settings.toml."""
 
-    name: TableName
+    name: Annotated[str, AfterValidator(lambda text: one_line(text, MAX_TABLE_NAME))]
 
 
 def _parts_of(typed: str) -> dict[str, str]:

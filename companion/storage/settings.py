@@ -12,6 +12,8 @@ from companion.errors import BadInput
 from companion.files import write_whole
 from companion.storage.broker_settings import Membership
 from companion.text.toml_errors import place_and_cause
+from companion.text.translation import gettext
+from companion.text.validation import explain, problems_in
 from companion.vision.crop import Crop
 from hardware.wiring import Wiring
 
@@ -83,12 +85,16 @@ def _parsed(text: str, path: Path) -> Settings:
         place, cause = place_and_cause(error, text)
         raise BadInput(f"{path} is not valid TOML at {place}: {cause}.") from None
     except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(map(str, fault["loc"]))
-        if place == "format" and isinstance(fault["input"], str):
-            raise BadInput(f"{path}, at format: write the number with no quotes.") from None
-        if place == "format":
-            raise BadInput(f"{path} is not in format {FORMAT}, the one that this version reads.") from None
-        if fault["type"] == "extra_forbidden":
-            raise BadInput(f"{path}: there is no setting called {place}.") from None
-        raise BadInput(f"{path}, at {place}: {fault['msg'].removeprefix('Value error, ')}.") from None
+        raise BadInput(_sentence_for(error, path)) from None
+
+
+def _sentence_for(error: ValidationError, path: Path) -> str:
+    problem = problems_in(error)[0]
+    if problem.field == "format":
+        return gettext(
+            "%(path)s is not in format 1, the one that this version reads: write format = 1, with no quotes.",
+            path=path,
+        )
+    if problem.kind == "extra_forbidden":
+        return gettext("%(path)s: there is no setting called %(name)s.", path=path, name=problem.field)
+    return explain(error, str(path))

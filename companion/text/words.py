@@ -1,19 +1,13 @@
 """The pack's words, by key. Rules give keys and values; only here do they become sentences."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
-
-from companion.content import BUILTIN
-from companion.decks.spirits import SPIRITS
-
-BARGAINS = {spirit.id: spirit.bargain for spirit in SPIRITS.values()}
 
 # Not str.format, which would let a pack reach into the attributes of its values.
 BLANK = re.compile(r"\{(\w+)\}")
@@ -54,10 +48,3 @@ class Words:
 
     def html(self, key: str, /, **values: object) -> str:
         return to_html(self.texts[key], values)
-
-
-@cache
-def builtin_words() -> Words:
-    files = sorted((BUILTIN / "words").glob("*.toml"))
-    tables = [{"bargains": BARGAINS}, *(tomllib.loads(file.read_text("utf-8")) for file in files)]
-    return Words(dict(pair for table in tables for pair in flatten(table)))

@@ -9,6 +9,8 @@ from uuid import UUID
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from companion.errors import BadInput
+from companion.text.translation import gettext
+from companion.text.validation import problems_in
 
 COUNTRIES = Path("/usr/share/zoneinfo/iso3166.tab")
 HOTSPOT_ADDRESS = "10.42.0.1"
@@ -113,12 +115,12 @@ def parse_request(json: bytes) -> SystemRequest:
     try:
         return _REQUEST.validate_json(json)
     except ValidationError as error:
-        fault = error.errors()[0]
-        if fault["type"] == "value_error":
-            raise BadInput(str(fault["ctx"]["error"])) from None
-        if fault["type"] == "missing":
-            raise BadInput(f"The {fault['loc'][-1]} is missing.") from None
-        raise BadInput("That is not something that the box can be asked.") from None
+        problem = problems_in(error)[0]
+        if problem.kind == "value_error":
+            raise BadInput(problem.reason) from None
+        if problem.kind == "missing":
+            raise BadInput(gettext("The %(field)s is missing.", field=problem.path[-1])) from None
+        raise BadInput(gettext("That is not something that the box can be asked.")) from None
 
 
 class Network(BaseModel):

@@ -22,9 +22,9 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from companion.backup.recovery import JOURNAL
 from companion.cli.bootstrap import open_box
-from companion.storage.saved_tables import read_table, table_numbers, write_table
+from companion.storage.saved_tables import read_table, write_table
+from companion.storage.schema import JOURNAL
 from companion.vision.pictures import encode_jpeg
 from tests.journeying import play_until, stage_is
 from tests.made_up_decks import in_two_rows, ordinary, photo
@@ -124,10 +124,10 @@ def store_a_year(data):
                 while command := players.move(table.view):
                     send(table, command)
         db = table.journal.connection
-        played = [read_table(db, number) for number in table_numbers(db)]
+        played = [read_table(table.journal, number) for number in table.journal.table_numbers()]
         with table.journal.transaction():
             for copy in range(len(played), 2 * EVENINGS):
-                write_table(db, played[copy % len(played)], seed=str(copy))
+                write_table(table.journal, played[copy % len(played)], seed=str(copy))
         (moves,) = db.execute("SELECT count(*) FROM entries").fetchone()
     print(f"A year: {moves:,} moves, {(data / JOURNAL).stat().st_size / 1e6:.0f} MB")
 

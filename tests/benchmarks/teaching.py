@@ -9,12 +9,11 @@ from tempfile import TemporaryDirectory
 
 import cv2
 
-from companion.cli.bootstrap import open_box
+from companion.cli.bootstrap import create_app, open_box
 from companion.decks.model import Card
 from companion.decks.teaching import from_face, reader_for
 from tests.made_up_decks import illustrated
 from tests.taught_decks import eventually, show, tray_of
-from web.app import create_app
 from web.auth.pairing import Keys, Pairing
 
 CARDS, IN_A_TRAY = 40, 8

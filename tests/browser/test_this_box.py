@@ -4,10 +4,9 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from companion.cli.bootstrap import open_box
+from companion.cli.bootstrap import create_app, open_box
 from tests.hardware.fake_pi_os import FakePi
 from tests.serving import Served
-from web.app import create_app
 from web.auth.pairing import Pairing, keys_in
 from web.manage.host_info import HostInfo
 from web.server.listening import listening

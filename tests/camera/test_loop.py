@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from companion.camera import retrying
-from companion.camera.loop import LOOK_SECONDS, CameraLoop, Tray
+from companion.camera.loop import LOOK_SECONDS, CameraLoop
+from companion.camera.tray import Tray
 from companion.errors import BadInput
 from hardware.cameras import CameraError
 from tests.vision.dealing import HEIGHT, WIDTH, Pose, Stage

@@ -9,16 +9,15 @@ import pytest
 from click.testing import CliRunner
 
 from companion.camera import reader_loader
-from companion.camera.loop import Tray
-from companion.camera.setup import CameraSetup
+from companion.camera.tray import Tray
 from companion.cli.bootstrap import open_box
 from companion.cli.main import main
 from companion.decks.catalogue import DeckCatalogue
 from companion.decks.model import Card
 from companion.decks.store import DeckStore
 from companion.decks.tablet_teaching import Teaching
-from companion.engine.handler import Command
-from companion.engine.table import Refused
+from companion.engine.command import Command
+from companion.errors import Refused
 from companion.vision.detection import Detection
 from tests.taught_decks import eventually, shelve, show, tray_of
 
@@ -100,7 +99,7 @@ def test_while_a_reader_is_built_the_table_goes_on_and_the_old_one_names_nothing
         do(box, "start", game="infected", role="Fish 0")
         eventually(box.camera_loop.preview)
         late = ("standard 0", "standard 300", "Fish 0")
-        box.camera_loop._tell(Tray("settled", late, placed=late, reader=old))
+        box.camera_loop._report_change(Tray("settled", late, placed=late, reader=old))
         assert box.queue.call(lambda table: table.snapshot).view["game"]["phase"] == "lay"
         assert old.reader.readings == 0
         may_finish.set()
@@ -139,7 +138,7 @@ def test_the_demo_table_paints_the_deck_in_use_and_is_cleared_when_it_changes(da
 def test_cards_on_the_demo_table_can_be_cut_out_for_teaching(data):
     with open_box(data, "demo", "mock") as box:
         box.demo.lay(["AS", "QH", "7D", "2C"])
-        cuts = Teaching(box.decks.store).cut_several(CameraSetup(box).look(whole=False))
+        cuts = Teaching(box.decks.store).cut_several(box.camera_setup.look(whole=False))
         assert [cut.flaw for cut in cuts] == [None] * 4
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.camera.loop import Tray
+from companion.camera.tray import Tray
 from companion.rules.scene import Cue
 
 CARDS = ("QS", "2H", "3H", "4H")

@@ -2,10 +2,10 @@ import pytest
 from click.testing import CliRunner
 
 from companion.cli.main import main
+from companion.content import BUILTIN
 from companion.packs.files import files_in
 from companion.packs.loader import builtin_pack, read_pack
 from companion.packs.renderer import TextRenderer
-from companion.text.words import BUILTIN
 from tests.packing import HEAD, PAGE, PASS, encounter, write_pack
 
 

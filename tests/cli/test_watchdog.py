@@ -21,13 +21,14 @@ class Watched:
         self.restart()
         self.restarts = 0
 
-    @property
-    def broadcast(self):
-        return SimpleNamespace(latest=self.table.snapshot)
+    def game_on(self):
+        return self.table.snapshot.game_on
 
     def restart(self):
         self.restarts += 1
-        self.watchdog = Watchdog(self, self.service, self.restart)
+        self.watchdog = Watchdog(
+            self.queue, self.camera_loop, self.game_on, self.table.now, self.service, self.restart
+        )
 
     def vouches(self):
         self.watchdog.look()

@@ -11,9 +11,10 @@ from companion.rules.chance import Chance
 from companion.rules.modes.journey import Journey
 from companion.rules.party import ITEMS, Party
 from companion.rules.scene import Scene
-from companion.rules.scripted.answers import Answers
+from companion.rules.scripted.box_steps import If
 from companion.rules.scripted.script import Scripted
-from companion.rules.scripted.steps import KINDS, Clock, If, Say, kind_of
+from companion.rules.scripted.steps import KINDS, kind_of
+from companion.rules.scripted.table_steps import Clock, Say
 from companion.text.words import BLANK
 from tests.benchmarks.journeys import journey
 from tests.journeying import next_command
@@ -55,18 +56,18 @@ def test_every_card_leads_to_one_encounter_and_has_a_bargain(deck):
 @pytest.fixture
 def trodden(monkeypatch):
     """Each step that is taken, and each way that an `if` goes."""
-    seen, take, satisfy = set(), Scripted._take, Answers.satisfy
+    seen, take, satisfy = set(), Scripted._take, If.is_met
 
     def taking(tale, scene, step):
         seen.add(id(step))
         take(tale, scene, step)
 
-    def testing(answers, test, party):
-        seen.add((id(test), holds := satisfy(answers, test, party)))
+    def testing(test, answers, party):
+        seen.add((id(test), holds := satisfy(test, answers, party)))
         return holds
 
     monkeypatch.setattr(Scripted, "_take", taking)
-    monkeypatch.setattr(Answers, "satisfy", testing)
+    monkeypatch.setattr(If, "is_met", testing)
     return seen
 
 
@@ -149,7 +150,7 @@ def test_a_deck_with_no_suits_or_numbers_is_steered_from_encounters_that_need_th
         scene = Scene(Party.seated([0, 1, 2]), Chance(str(seed), 0), content=book)
         for _ in range(9):
             met.add(journey.turn(scene, None).encounter)
-            journey.move_on(scene, "passed")
+            journey.game_closed(scene, "passed")
     assert {"low-door", "halfway-bridge", "cinder-fox", "windfall"} <= book.unsuited
     assert met == {*PAGES, "infected", "assassin"} - book.unsuited
     assert not any(Links(builtin_pack(), ours).content.unsuited for ours in BUILTIN_DECKS.values())

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from companion.cli.bootstrap import create_app
 from companion.errors import BadInput
 from companion.storage.broker_settings import Broker, Membership
 from companion.storage.settings import load_settings
 from tests.brokers import board_at, eventually, mosquitto
-from web.app import create_app
 from web.auth.pairing import Keys, Pairing
 
 MANUAL = Path(__file__).parents[2] / "docs/hall.md"

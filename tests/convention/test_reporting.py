@@ -10,7 +10,7 @@ import pytest
 
 from companion.convention.hall import board as board_module
 from companion.convention.hall.messages import ANNOUNCEMENTS, topic_of
-from companion.engine.handler import Command
+from companion.engine.command import Command
 from companion.storage.broker_settings import Membership
 from tests.brokers import Wire, board_at, eventually
 

@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
@@ -100,6 +101,6 @@ def test_a_zip_that_was_cut_short_is_refused(exported, store):
 
 
 def test_a_zip_that_unpacks_to_too_much_is_refused(exported, store, monkeypatch):
-    monkeypatch.setattr(zip_file, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(zip_file, "DECK_ZIP", replace(zip_file.DECK_ZIP, unpacked_megabytes=1))
     with pytest.raises(BadInput, match="unpacks to more"):
         import_deck(store, altered(exported, {"padding": bytes(2_000_000)}))

@@ -11,9 +11,8 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 from companion.cli.bootstrap import open_box
 from companion.cli.main import main
 from companion.doctor import computer, pins
-from companion.doctor.checkup import examine
-from companion.engine.handler import Command
-from companion.engine.table import Refused
+from companion.engine.command import Command
+from companion.errors import Refused
 from hardware.panel import Beat
 from hardware.vitals import read_vitals
 from tests.processes import COMPANION, process
@@ -115,11 +114,11 @@ def test_without_a_terminal_each_output_is_driven_and_nothing_is_waited_for(tmp_
 def test_the_button_is_tried_and_one_that_is_stuck_or_dead_is_a_fault(tmp_path, header, monkeypatch):
     with open_box(tmp_path, "none", "lgpio") as box:
         threading.Timer(0.3, header.pin(23).drive_low).start()
-        assert pins.try_part(box, "button").verdict == "ok"
-        assert [one.topic for one in examine(box).findings if one.verdict == "fault"] == ["Button"]
+        assert box.doctor.try_part("button").verdict == "ok"
+        assert [one.topic for one in box.doctor.examine().findings if one.verdict == "fault"] == ["Button"]
         header.pin(23).drive_high()
         monkeypatch.setattr(pins, "PRESS_SECONDS", 0.05)
-        assert "GPIO 23" in pins.try_part(box, "button").text
+        assert "GPIO 23" in box.doctor.try_part("button").text
 
 
 def test_during_a_game_it_takes_no_look_and_gives_no_signal(birds, tmp_path, header, monkeypatch):
@@ -127,11 +126,11 @@ def test_during_a_game_it_takes_no_look_and_gives_no_signal(birds, tmp_path, hea
     with open_box(birds, f"folder:{tmp_path / 'camera'}", "lgpio") as box:
         do(box, "start", game="infected", role="Owl")
         monkeypatch.setattr(box.camera_loop, "look", lambda whole: pytest.fail("it looked"))
-        checkup = examine(box)
+        checkup = box.doctor.examine()
         assert (checkup.to_try, "does not look" in str(checkup), "Owl" in str(checkup)) == ([], True, False)
         assert [one.verdict for one in checkup.findings if one.topic == "Camera"] == ["note"]
         with pytest.raises(Refused, match="being played"):
-            pins.try_part(box, "lantern")
+            box.doctor.try_part("lantern")
 
 
 def test_a_running_table_is_asked_and_its_parts_are_not_called_busy(tmp_path):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.engine.table import Refused
+from companion.errors import Refused
 from companion.rules.scene import Cue
 
 LONG_SHORT = [(0, 0.6), (0.8, 1), (1.5, 2.1), (2.3, 2.5)]

@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from companion.camera.loop import Tray
+from companion.camera.tray import Tray
 from companion.convention.slot_report import as_csv, groups_by_day
 from companion.convention.table_status import status_of
 from companion.engine.history import saved_tables
@@ -150,10 +150,10 @@ def test_the_end_of_the_slot_is_cued_once_and_ends_no_game(table):
 @pytest.mark.parametrize("game", ["infected", "assassin", "cells"])
 def test_when_someone_leaves_the_round_is_dealt_again_with_no_curse(table, game):
     group(table, play=[{"game": game}], practice=True).do("slot_next").do("slot_next")
-    rounds = table.table.handler.position.state.rounds
+    rounds = table.table.position.state.rounds
     table.do("nickname", player=BLUE, name="Bo").do("leave", player=BLUE)
     assert (table.game["name"], table.game["result"], table.view["curses"]) == (game, None, 0)
-    assert table.table.handler.position.state.rounds == rounds + 1
+    assert table.table.position.state.rounds == rounds + 1
     assert list(table.view["players"]) == [RED, YELLOW, GREEN]
     assert BLUE in table.do("void").do("slot_join").view["players"]
 
@@ -249,7 +249,7 @@ def test_a_set_up_that_cannot_work_is_refused(table):
 
 def test_a_days_groups_do_not_bury_an_earlier_table(table):
     table.do("seat", players=["Ana"])
-    evening = table.table.handler.position.table
+    evening = table.table.position.table
     group(table).do("slot_end").do("group", players=3)
     assert table.journal.tables(most=2)[1] == evening
     assert slot(table.do("seat", players=["Bo"])) is None

@@ -2,8 +2,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from companion.cli.bootstrap import open_box
-from web.app import create_app
+from companion.cli.bootstrap import create_app, open_box
 from web.auth.pairing import Keys, Pairing
 
 
@@ -34,7 +33,7 @@ class Host:
 
     @property
     def tables(self):
-        return self.box.queue.call(lambda table: table.handler.journal.tables(most=1000))
+        return self.box.queue.call(lambda table: table.journal.tables(most=1000))
 
     def page(self, path="/"):
         reply = self.tablet.get(path)

@@ -111,7 +111,7 @@ def test_two_games_with_other_secrets_and_seeds_give_the_same_download(start, tm
 
 def test_a_download_does_not_tell_the_lots_of_an_unfinished_journey(start, tmp_path):
     def lots(host):
-        return host.box.queue.call(lambda table: table.handler.position.state.journey.lots)
+        return host.box.queue.call(lambda table: table.position.state.journey.lots)
 
     with start() as old, start(tmp_path / "new") as new:
         backup = old.seat(*"ABCDEFGHIJ").do("journey").backup()

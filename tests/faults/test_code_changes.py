@@ -9,8 +9,7 @@ import pytest
 from companion.backup.scheduler import backups_in
 from companion.errors import BadInput
 from companion.rules.games.infected import Infected
-from companion.rules.modes.travel import KINDS
-from companion.rules.state import State
+from companion.rules.state import KINDS, State
 
 DEAL = {"Dee": "QS", "Eli": "2H", "Fay": "3H"}
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from companion.backup import scheduler as backups
+from companion.backup import scheduler
 from companion.backup.scheduler import backups_in
 from companion.errors import BadInput
 from tests.taught_decks import eventually
@@ -83,7 +83,7 @@ def test_damage_in_play_costs_the_table_in_play_nothing(start, data, harm):
     with start() as host:
         host.box.backups.step()
         view, secrets = host.do("give", player="Dee", item="rope").view, host.page("/secrets")
-        host.box.queue.call(lambda table: table.handler.journal.connection.execute("PRAGMA shrink_memory"))
+        host.box.queue.call(lambda table: table.journal.connection.execute("PRAGMA shrink_memory"))
         (data / "journal.sqlite").write_bytes(HARMS[harm]((data / "journal.sqlite").read_bytes()))
         assert host.send("open", table=1).status_code == 507
         eventually(lambda: "See what can be restored" in host.page())
@@ -149,7 +149,7 @@ def test_automatic_backups_stay_few_and_a_restart_pushes_none_out(start, data):
     kept = backups_in(data)
     with start():
         pass
-    assert (len(kept), backups_in(data)) == (backups.KEPT, kept)
+    assert (len(kept), backups_in(data)) == (scheduler.KEPT, kept)
 
 
 def test_a_backup_waits_for_a_lull_but_not_for_ever(start, data, monkeypatch):
@@ -179,6 +179,6 @@ def test_a_tap_does_not_wait_for_a_backup(start, monkeypatch):
     replies = []
     with start() as host, monkeypatch.context() as patch:
         host.box.backups.step()
-        patch.setattr(backups, "require_sound", tap_meanwhile)
+        patch.setattr(scheduler, "require_sound_journal", tap_meanwhile)
         host.seat().box.backups.step(hurry=True)
         assert replies[0] == 200

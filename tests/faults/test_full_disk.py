@@ -11,9 +11,7 @@ DEAL = {"Ana": "QS", "Bo": "2H", "Cy": "3H"}
 
 
 def limit_pages(host, most):
-    host.box.queue.call(
-        lambda table: table.handler.journal.connection.execute(f"PRAGMA max_page_count={most}")
-    )
+    host.box.queue.call(lambda table: table.journal.connection.execute(f"PRAGMA max_page_count={most}"))
 
 
 def grant_until_refused(host):

@@ -44,7 +44,7 @@ def holds_everything(host, expected):
         for path in "/", "/table", "/chronicle", "/saved", "/slots":
             host.page(path)
         host.do(**kept["then"])
-        while host.box.broadcast.latest.undoable:
+        while host.box.broadcast.latest.undo:
             host.do("undo")
     packs, birds = PackStore(host.box.data), expected["birds"]
     assert "trial" in packs.read(packs.chosen).pack.encounters

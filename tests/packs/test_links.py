@@ -29,4 +29,4 @@ def test_a_decks_own_suits_count_as_the_four_and_keep_their_names():
     suits = "cups", "coins", "swords", "staves", "trumps"
     links = links_for(*(Card(id=suit, name=suit, suit=suit, number=0) for suit in suits))
     assert links.suit_names()["suits.thorns"] == "Cups or Trumps"
-    assert (links.content.faces["coins"].suit, links.content.faces["coins"].number) == ("embers", 0)
+    assert (links.content.cards["coins"].suit, links.content.cards["coins"].number) == ("embers", 0)

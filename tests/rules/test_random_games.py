@@ -28,13 +28,13 @@ def history(how_many):
 
 
 def state_of(table):
-    return table.table.handler.position.state
+    return table.table.position.state
 
 
 def assert_sound(table):
     view, state = table.view, state_of(table)
     game = view["game"]
-    on_the_table = list(state.game.cards_in_play()) if state.playing else []
+    on_the_table = list(state.game.cards_in_play()) if state.unresolved_game else []
     assert [card for card, places in Counter(held(view) + on_the_table).items() if places > 1] == []
     assert len(set(game["out"])) == len(game["out"])
     if game["name"] == "cells":

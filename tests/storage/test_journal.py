@@ -59,7 +59,7 @@ def test_a_tap_on_an_old_screen_is_refused(table):
 
 
 def test_the_old_table_stays_saved_when_a_new_one_is_seated(table):
-    first, view = table.table.handler.position.table, table.do("give", player="A", item="mask").view
+    first, view = table.table.position.table, table.do("give", player="A", item="mask").view
     table.do("seat", players=["Zed"]).do("open", table=first).restart()
     assert table.view == view
 

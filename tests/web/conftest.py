@@ -1,7 +1,6 @@
 import pytest
 
-from companion.cli.bootstrap import open_box
-from web.app import create_app
+from companion.cli.bootstrap import create_app, open_box
 from web.auth.pairing import Keys, Pairing
 
 CODE = "RAVEN7"

@@ -10,11 +10,11 @@ from unittest.mock import patch
 import pytest
 
 from companion.cli import bootstrap
+from companion.cli.bootstrap import create_app
 from companion.rules.games.assassin import Assassin
 from companion.rules.scene import Cue
 from tests.hardware.recording import Recording
 from tests.random_play import AssassinPlayers, CellsPlayers, InfectedPlayers, carries, do
-from web.app import create_app
 from web.auth.pairing import Keys, Pairing
 
 PAGES = "/", "/table", "/api/table", "/api/health", "/camera.jpg"
@@ -116,7 +116,7 @@ class Twins:
         self.send(do("give", player="C", item="mask"))
 
     def secrets(self, field):
-        return [getattr(witness.box.table.handler.position.state.game, field) for witness in self.both]
+        return [getattr(witness.box.table.position.state.game, field) for witness in self.both]
 
     def pass_the_lantern(self):
         """Every other player uses the button, and the rest the tablet."""
@@ -138,6 +138,7 @@ class Twins:
 @pytest.fixture
 def twins(tmp_path, caplog):
     caplog.set_level(logging.DEBUG)
+    caplog.set_level(logging.DEBUG, "companion")  # `companion doctor` quietens it
     with witnessed(tmp_path / "one", "one") as one, witnessed(tmp_path / "other", "twin") as other:
         yield Twins(one, other)
 

@@ -2,10 +2,11 @@
 
 from itertools import takewhile
 
-from flask import Blueprint, abort, redirect, request
+from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug import Response
 
 from web.auth.pairing import Pairing, TooManyGuesses
+from web.server.bodies import wants_a_page
 from web.server.limits import keep_this_connection
 
 YEAR = 365 * 24 * 3600
@@ -56,9 +57,8 @@ class Guard:
         return response
 
     def _require_gm_or_ask_to_pair(self) -> Response | None:
-        opens_a_page = request.method == "GET" and "text/html" in request.accept_mimetypes.values()
-        if opens_a_page and not self.is_paired() and "Authorization" not in request.headers:
-            return redirect("/pair")
+        if wants_a_page() and not self.is_paired() and "Authorization" not in request.headers:
+            return redirect(url_for("pair.form"))
         self.require_gm()
         return None
 

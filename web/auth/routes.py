@@ -1,11 +1,11 @@
 """Pairing a browser with the GM's code, or after the box's button was held at power-up."""
 
-from flask import Blueprint, abort, jsonify, redirect
+from flask import Blueprint, abort, jsonify, redirect, url_for
 from pydantic import BaseModel
 from werkzeug import Response
 
 from web.auth.guard import Guard
-from web.play.screens import Screens
+from web.pages import Pages
 from web.server.bodies import sent
 
 
@@ -13,20 +13,20 @@ class PairingForm(BaseModel, coerce_numbers_to_str=True):
     code: str = ""
 
 
-def routes(guard: Guard, screens: Screens) -> Blueprint:
+def routes(guard: Guard, pages: Pages) -> Blueprint:
     pair = Blueprint("pair", __name__)
 
     @pair.get("/pair")
     def form() -> Response | str:
         if guard.is_paired():
-            return redirect("/")
-        return screens.render("auth/pair.html", pairing_window_open=guard.pairing.pairing_window_open)
+            return redirect(url_for("gm.panel"))
+        return pages.render("auth/pair.html", pairing_window_open=guard.pairing.pairing_window_open)
 
     @pair.post("/pair")
     def with_code() -> Response:
         guard.require_own_page()
         guard.require_code(sent(PairingForm).code)
-        return guard.pair(jsonify(go="/"))
+        return guard.pair(jsonify(go=url_for("gm.panel")))
 
     @pair.post("/pair/button")
     def by_the_button() -> Response:
@@ -35,6 +35,6 @@ def routes(guard: Guard, screens: Screens) -> Blueprint:
             abort(
                 401, "The time has run out, or another tablet was first. Power up with the button held again."
             )
-        return guard.pair(jsonify(go="/"))
+        return guard.pair(jsonify(go=url_for("gm.panel")))
 
     return pair

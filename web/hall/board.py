@@ -4,34 +4,28 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from flask import Flask, Response, abort, jsonify, render_template, request
-from jinja2 import StrictUndefined
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from companion.convention.hall.board import Board, TooSoon, free_next, needs_someone
 from companion.convention.hall.messages import MAX_ANNOUNCEMENT
+from companion.packs.builtin_words import builtin_words
 from companion.rules.games import GAMES
-from companion.text.words import builtin_words
-from web.app import MAX_REQUEST_BYTES, add_error_replies
+from web.app import new_app
 from web.auth.pairing import Pairing, TooManyGuesses
-from web.play import assets
+from web.server.bodies import sent
 
 if TYPE_CHECKING:
     from companion.convention.hall.connection import BrokerConnection
 
 
-class Order(BaseModel):
+class OrganiserForm(BaseModel):
     code: str = ""
     text: str = ""
 
 
 def create_board(board: Board, link: "BrokerConnection", pairing: Pairing) -> Flask:
-    app = Flask("web")
-    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
-    app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app = new_app()
     app.add_template_filter(lambda seconds: ceil(seconds / 60), "minutes")
-    app.register_blueprint(assets.fonts())
-    add_error_replies(app)
     titles = {name: builtin_words().say(f"{name}.title") for name in GAMES}
     titles |= {"tale": "An encounter", "journey": "A journey"}
 
@@ -46,23 +40,21 @@ def create_board(board: Board, link: "BrokerConnection", pairing: Pairing) -> Fl
             announcement=board.announcement,
             link=link,
             titles=titles,
-            GAMES=(),
             MAX_ANNOUNCEMENT=MAX_ANNOUNCEMENT,
         )
 
-    def order() -> Order:
+    def organisers_form() -> OrganiserForm:
+        request.get_json()  # refuses any other type of body, which another site's form could send
+        form = sent(OrganiserForm)
+        code = form.code or request.headers.get("Authorization", "").partition(" ")[2]
         try:
-            sent = Order.model_validate(request.get_json())
-            code = sent.code or request.headers.get("Authorization", "").partition(" ")[2]
-            if not pairing.accepts(code.encode(errors="replace").decode(), request.remote_addr or ""):
+            if not pairing.accepts(code, request.remote_addr or ""):
                 abort(401, "That is not the organiser's code.")
-        except ValidationError:
-            abort(400, 'Send one JSON object, whose "code" and "text" are text.')
         except TooManyGuesses:
             abort(429, "Too many wrong codes. Wait a minute, then try again.")
         if not link.connected:
             abort(503, "The broker is out of reach, so nothing was sent.")
-        return sent
+        return form
 
     @app.get("/")
     def page() -> str:
@@ -82,14 +74,14 @@ def create_board(board: Board, link: "BrokerConnection", pairing: Pairing) -> Fl
     @app.post("/api/announcements")
     def announce() -> Response:
         try:
-            board.announce(order().text)
+            board.announce(organisers_form().text)
         except TooSoon as error:
             abort(429, str(error))
         return jsonify()
 
     @app.post("/api/forget")
     def forget() -> Response:
-        order()
+        organisers_form()
         board.forget_the_offline()
         return jsonify()
 

@@ -6,11 +6,12 @@ from flask import Blueprint, Response, abort, jsonify
 from pydantic import BaseModel
 
 from companion.camera.setup import CameraSetup
-from companion.cli.running_box import Box
+from companion.engine.broadcast import Broadcast
 from companion.vision.crop import Crop
 from companion.vision.detection import Point
 from companion.vision.preview import Preview
-from web.play.screens import Screens
+from hardware.cameras.demo import DemoCamera
+from web.pages import Pages
 from web.server.bodies import sent
 
 DEMO_CARDS = 6
@@ -20,14 +21,17 @@ class TrayCorners(BaseModel):
     corners: list[Point] | None
 
 
-def routes(box: Box, screens: Screens) -> Blueprint:
+def routes(
+    camera_setup: CameraSetup, demo: DemoCamera | None, broadcast: Broadcast, pages: Pages
+) -> Blueprint:
     camera = Blueprint("camera", __name__, url_prefix="/camera")
-    camera_setup = CameraSetup(box)
 
     @camera.get("")
     def page() -> str:
-        corners = Crop.around(box.settings.tray).corners
-        return screens.render("manage/camera/set_up.html", corners=corners, locked=box.settings.lock_camera)
+        corners = Crop.around(camera_setup.settings.tray).corners
+        return pages.render(
+            "manage/camera/set_up.html", corners=corners, locked=camera_setup.settings.lock_camera
+        )
 
     @camera.get("/<any(whole, tray):part>.jpg")
     def picture(part: str) -> Response:
@@ -36,7 +40,7 @@ def routes(box: Box, screens: Screens) -> Blueprint:
 
     @camera.get("/test")
     def test_read() -> str:
-        return screens.render("manage/camera/test_read.html", test=camera_setup.test_read())
+        return pages.render("manage/camera/test_read.html", test=camera_setup.test_read())
 
     @camera.post("/tray")
     def set_tray() -> Response:
@@ -49,11 +53,11 @@ def routes(box: Box, screens: Screens) -> Blueprint:
 
     @camera.post("/demo")
     def lay_some_cards() -> Response:
-        if box.demo is None:
+        if demo is None:
             abort(409, "The camera in use is not the demo table.")
         camera_setup.require_free()
-        cards = [card.id for card in box.table.deck.cards]
-        box.demo.lay(Random().sample(cards, min(DEMO_CARDS, len(cards))))
+        cards = [card.id for card in broadcast.latest.deck.cards]
+        demo.lay(Random().sample(cards, min(DEMO_CARDS, len(cards))))
         return jsonify()
 
     return camera

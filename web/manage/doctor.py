@@ -1,28 +1,28 @@
 """The doctor on the GM's page, and for `companion doctor` while the table holds the camera and the pins."""
 
 import hmac
+from collections.abc import Callable
 from dataclasses import asdict
 
 from flask import Blueprint, Response, jsonify, request
 
-from companion.cli.running_box import Box
-from companion.doctor.checkup import Checkup, examine
+from companion.doctor.checkup import Checkup, Doctor
 from companion.doctor.finding import Part
-from companion.doctor.pins import PRESS_SECONDS, SIGNS, mend_for, try_part
+from companion.doctor.pins import PRESS_SECONDS, SIGNS
 from web.auth.guard import Guard
-from web.play.screens import Screens
+from web.pages import Pages
 
 PASS_HEADER = "Doctors-Pass"
 
 
-def page(box: Box, screens: Screens) -> Blueprint:
-    doctor = Blueprint("doctor", __name__)
+def page(doctor: Doctor, on_fault: Callable[[], None], pages: Pages) -> Blueprint:
+    routes = Blueprint("doctor", __name__)
 
-    @doctor.get("/doctor")
+    @routes.get("/doctor")
     def findings() -> str:
-        checkup = _checkup_of(box)
-        mends = {part: mend_for(part, box.panel) for part in checkup.to_try}
-        return screens.render(
+        checkup = _checkup_of(doctor, on_fault)
+        mends = {part: doctor.pins.fix_for(part) for part in checkup.to_try}
+        return pages.render(
             "manage/doctor.html",
             findings=checkup.findings,
             mends=mends,
@@ -30,31 +30,31 @@ def page(box: Box, screens: Screens) -> Blueprint:
             PRESS_SECONDS=PRESS_SECONDS,
         )
 
-    return doctor
+    return routes
 
 
-def api(box: Box, guard: Guard, doctors_pass: str | None) -> Blueprint:
-    doctor = Blueprint("doctor_api", __name__, url_prefix="/api/doctor")
+def api(doctor: Doctor, on_fault: Callable[[], None], guard: Guard, doctors_pass: str | None) -> Blueprint:
+    routes = Blueprint("doctor_api", __name__, url_prefix="/api/doctor")
 
-    @doctor.before_request
+    @routes.before_request
     def require_the_pass_or_the_gm() -> None:
         shown = request.headers.get(PASS_HEADER, "")
         if not (doctors_pass and hmac.compare_digest(shown.encode(), doctors_pass.encode())):
             guard.require_gm()
 
-    @doctor.get("")
+    @routes.get("")
     def findings() -> Response:
-        return jsonify(_checkup_of(box).model_dump())
+        return jsonify(_checkup_of(doctor, on_fault).model_dump())
 
-    @doctor.post("/<any(beacon, lantern, buzzer, button):part>")
+    @routes.post("/<any(beacon, lantern, buzzer, button):part>")
     def try_one(part: Part) -> Response:
-        return jsonify(asdict(try_part(box, part)))
+        return jsonify(asdict(doctor.try_part(part)))
 
-    return doctor
+    return routes
 
 
-def _checkup_of(box: Box) -> Checkup:
-    checkup = examine(box)
+def _checkup_of(doctor: Doctor, on_fault: Callable[[], None]) -> Checkup:
+    checkup = doctor.examine()
     if any(finding.verdict == "fault" for finding in checkup.findings):
-        box.backups.suspect()  # damage that the doctor has seen is set aside now, not at the next backup
+        on_fault()  # damage that the doctor has seen is set aside now, not at the next backup
     return checkup

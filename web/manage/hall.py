@@ -1,47 +1,52 @@
 """The table's side of the hall: its set-up page, and the call for help."""
 
-from flask import Blueprint, Response, abort, jsonify, request
+from pathlib import Path
 
-from companion.cli.running_box import Box
+from flask import Blueprint, Response, jsonify, request, url_for
+from pydantic import BaseModel, StrictBool
+
+from companion.convention.hall.reporter import Reporter
 from companion.storage.broker_settings import Membership, require_paho
 from companion.storage.settings import change_settings
-from web.play.screens import Screens
+from web.pages import Pages
+from web.server.bodies import sent
 
 
-def routes(box: Box, screens: Screens) -> Blueprint:
+class HelpCall(BaseModel):
+    calling: StrictBool
+
+
+def routes(data: Path, reporter: Reporter, pages: Pages) -> Blueprint:
     hall = Blueprint("hall", __name__, url_prefix="/hall")
 
     @hall.get("")
     def page() -> str:
-        return screens.render("manage/hall/page.html")
+        return pages.render("manage/hall/page.html", reporter=reporter)
 
     @hall.get("/standing")
-    def standing() -> str:
-        return screens.render("manage/hall/connection.html")
+    def connection() -> str:
+        return pages.render("manage/hall/connection.html", reporter=reporter)
 
     @hall.post("")
     def join() -> Response:
         require_paho()
-        membership = _with_the_kept_password(Membership.checked(request.get_json()), box.hall.membership)
+        membership = _with_the_kept_password(Membership.checked(request.get_json()), reporter.membership)
         saved = membership.model_dump(exclude_none=True)
         if membership.password:
             saved["password"] = membership.password.get_secret_value()
-        change_settings(box.data, hall=saved)
-        box.hall.report_to(membership)
-        return jsonify(go="/hall")
+        change_settings(data, hall=saved)
+        reporter.report_to(membership)
+        return jsonify(go=url_for(".page"))
 
     @hall.post("/leave")
     def leave() -> Response:
-        change_settings(box.data, hall=None)
-        box.hall.report_to(None)
-        return jsonify(go="/hall")
+        change_settings(data, hall=None)
+        reporter.report_to(None)
+        return jsonify(go=url_for(".page"))
 
     @hall.post("/help")
     def call_for_help() -> Response:
-        sent = request.get_json()
-        if not (isinstance(sent, dict) and isinstance(sent.get("calling"), bool)):
-            abort(400, 'The field "calling" must be true or false.')
-        box.hall.call_for_help(sent["calling"])
+        reporter.call_for_help(sent(HelpCall).calling)
         return jsonify()
 
     return hall

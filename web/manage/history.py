@@ -1,38 +1,44 @@
-"""The GM's pages for evenings past: the saved tables, and each one's chronicle."""
+"""The GM's pages for the saved tables, and each one's chronicle."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from flask import Blueprint, Response, abort, request
 from markupsafe import Markup
 
-from companion.cli.running_box import Box
+from companion.decks.model import Deck
+from companion.engine.broadcast import Broadcast
 from companion.engine.history import chronicle_of, saved_tables
 from companion.packs.renderer import TextRenderer
+from companion.packs.versions import PackVersions
 from companion.rules.refusal import Refusal
 from companion.rules.versions import CannotOpen
-from web.play.screens import Screens
+from companion.storage.journal_reader import read_journal
+from web.pages import Pages
 
 TABLES_A_PAGE = 30
 PAPER = Path(__file__).parents[1] / "static" / "manage" / "chronicle.css"
 
 
-def routes(box: Box, screens: Screens) -> Blueprint:
-    history = Blueprint("evenings", __name__)
+def routes(data: Path, decks: Callable[[str], Deck], broadcast: Broadcast, pages: Pages) -> Blueprint:
+    history = Blueprint("history", __name__)
 
     @history.get("/saved")
     def saved() -> str:
         most = TABLES_A_PAGE * min(max(request.args.get("pages", 1, type=int), 1), 100)
-        tables = box.queue.call(lambda table: saved_tables(table.handler.journal, most + 1))
+        with read_journal(data) as journal:
+            tables = saved_tables(journal, most + 1)
         more = most // TABLES_A_PAGE + 1 if tables[most:] else None
-        return screens.render("manage/history/saved.html", tables=tables[:most], more=more)
+        return pages.render("manage/history/saved.html", tables=tables[:most], more=more)
 
     @history.get("/chronicle")
     @history.get("/chronicle/<int(max=1000000000):number>")
     def chronicle(number: int | None = None) -> Response:
+        snapshot = broadcast.latest
         try:
-            told = box.queue.call(
-                lambda table: chronicle_of(table.handler, number or table.handler.position.table)
-            )
+            with read_journal(data) as journal:
+                packs = PackVersions(journal, decks, snapshot.chosen_pack)
+                told = chronicle_of(journal, packs, number or snapshot.table)
         except Refusal:
             abort(404, "There is no such saved table.")
         except CannotOpen as reason:
@@ -40,9 +46,7 @@ def routes(box: Box, screens: Screens) -> Blueprint:
         # The copy to keep is one file, which needs nothing from the box.
         styles = Markup(PAPER.read_text("utf-8")) if "keep" in request.args else None
         page = Response(
-            screens.render(
-                "manage/history/chronicle.html", chronicle=told, text_of=TextRenderer, styles=styles
-            )
+            pages.render("manage/history/chronicle.html", chronicle=told, text_of=TextRenderer, styles=styles)
         )
         if styles:
             page.headers["Content-Disposition"] = "attachment; filename=chronicle.html"

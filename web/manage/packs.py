@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
-from typing import TypeVar
 
-from flask import Blueprint, Response, abort, g, jsonify, redirect, request, send_file
+from flask import Blueprint, Response, abort, g, jsonify, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from companion.cli.running_box import Box
+from companion.decks.catalogue import DeckCatalogue
+from companion.engine.broadcast import Broadcast
+from companion.engine.command_queue import CommandQueue
 from companion.errors import BadInput
 from companion.packs.edits import link_edit, page_edit
 from companion.packs.files import MAX_BYTES, MAX_FILES, MAX_MEGABYTES, unzipped, zipped
@@ -21,11 +22,8 @@ from companion.packs.page_import import Sections, split_page, text_of
 from companion.packs.problems import BrokenPack
 from companion.packs.schema import Link
 from companion.packs.store import PackStore
-from companion.rules.content import CODED
-from web.play.screens import Screens
-
-Form = TypeVar("Form", bound=BaseModel)
-FORM_ROOM = 10_000
+from web.pages import Pages
+from web.server.bodies import sent, uploaded
 
 
 class Named(BaseModel):
@@ -36,9 +34,11 @@ class CardLink(Link):
     card: str
 
 
-def routes(box: Box, screens: Screens) -> Blueprint:
+def routes(
+    pack_store: PackStore, decks: DeckCatalogue, queue: CommandQueue, broadcast: Broadcast, pages: Pages
+) -> Blueprint:
     packs = Blueprint("packs", __name__, url_prefix="/packs")
-    pack_store, one_at_a_time = PackStore(box.data), threading.Lock()
+    one_at_a_time = threading.Lock()
 
     @contextmanager
     def changing() -> Iterator[None]:
@@ -48,13 +48,13 @@ def routes(box: Box, screens: Screens) -> Blueprint:
             except OSError as error:
                 raise BadInput(f"The pack could not be saved: {error.strerror}.") from None
             chosen = pack_store.read(pack_store.chosen)
-            box.queue.call(lambda table: table.use_pack(chosen.pack))
+            queue.call(lambda table: table.use_pack(chosen.pack))
 
-    def shelf_page(faults: list[str]) -> str:
+    def list_page(faults: list[str]) -> str:
         store = [pack_store.read(name) for name in (None, *pack_store.names())]
         limits = {"megabytes": MAX_MEGABYTES, "files": MAX_FILES}
-        warnings = {one.name: list(stray_links(one.pack, box.decks.all())) for one in store if one.pack}
-        return screens.render(
+        warnings = {one.name: list(stray_links(one.pack, decks.all())) for one in store if one.pack}
+        return pages.render(
             "manage/packs/list.html",
             store=store,
             warnings=warnings,
@@ -64,23 +64,23 @@ def routes(box: Box, screens: Screens) -> Blueprint:
         )
 
     def import_page(faults: list[str]) -> str:
-        return screens.render("manage/packs/import.html", faults=faults, pasted=g.get("pasted", ""))
+        return pages.render("manage/packs/import.html", faults=faults, pasted=g.get("pasted", ""))
 
     @packs.get("")
-    def store() -> str:
-        return shelf_page([])
+    def index() -> str:
+        return list_page([])
 
     @packs.post("/choose")
     def choose() -> Response:
         with changing():
-            pack_store.choose(_sent(Named).name)
-        return jsonify(go="/packs")
+            pack_store.choose(sent(Named).name)
+        return jsonify(go=url_for(".index"))
 
     @packs.post("/remove")
     def remove() -> Response:
         with changing():
-            pack_store.remove(_sent(Named).name or "")
-        return jsonify(go="/packs")
+            pack_store.remove(sent(Named).name or "")
+        return jsonify(go=url_for(".index"))
 
     @packs.get("/export")
     def export() -> Response:
@@ -91,12 +91,13 @@ def routes(box: Box, screens: Screens) -> Blueprint:
     @packs.post("/upload")
     def upload() -> ResponseReturnValue:
         def add() -> ResponseReturnValue:
-            files = unzipped(_uploaded())
+            with uploaded(MAX_MEGABYTES) as file:
+                files = unzipped(file.read())
             with changing():
                 pack_store.choose(pack_store.add(files))
-            return redirect("/packs", 303)
+            return redirect(url_for(".index"), 303)
 
-        return _or_faults(add, shelf_page)
+        return _or_faults(add, list_page)
 
     @packs.get("/import")
     def paste() -> str:
@@ -105,10 +106,11 @@ def routes(box: Box, screens: Screens) -> Blueprint:
     @packs.post("/import")
     def split() -> ResponseReturnValue:
         def show() -> str:
-            file, g.pasted = _uploaded(), request.form.get("text", "")
+            with uploaded(MAX_MEGABYTES) as upload:
+                file, g.pasted = upload.read(), request.form.get("text", "")
             sections, notes = split_page(text_of(file) or g.pasted)
             edit = pack_store.draft(partial(page_edit, sections=sections))
-            return screens.render("manage/packs/check.html", sections=sections, notes=notes, edit=edit)
+            return pages.render("manage/packs/check.html", sections=sections, notes=notes, edit=edit)
 
         return _or_faults(show, import_page)
 
@@ -116,48 +118,31 @@ def routes(box: Box, screens: Screens) -> Blueprint:
     def keep_page() -> Response:
         request.max_content_length = MAX_BYTES
         with changing():
-            pack_store.edit(partial(page_edit, sections=_sent(Sections)))
-        return jsonify(go="/packs/cards?imported")
+            pack_store.edit(partial(page_edit, sections=sent(Sections)))
+        return jsonify(go=url_for(".cards", imported=""))
 
     def links() -> Links:
-        return Links(box.table.handler.pack_versions.chosen, box.table.deck)
+        return Links(broadcast.latest.chosen_pack, broadcast.latest.deck)
 
     @packs.get("/cards")
     def cards() -> str:
-        return screens.render("manage/packs/cards.html", links=links(), imported="imported" in request.args)
+        return pages.render("manage/packs/cards.html", links=links(), imported="imported" in request.args)
 
     @packs.get("/card")
     def card() -> str:
-        found = box.table.deck.card(request.args["id"]) or abort(404, "The deck has no such card.")
-        return screens.render("manage/packs/card.html", links=links(), card=found, coded=CODED)
+        found = broadcast.latest.deck.card(request.args["id"]) or abort(404, "The deck has no such card.")
+        return pages.render("manage/packs/card.html", links=links(), card=found)
 
     @packs.post("/card")
     def link() -> Response:
-        sent = _sent(CardLink)
+        form = sent(CardLink)
         with changing():
             pack_store.edit(
-                partial(link_edit, card=sent.card, link=Link(**sent.model_dump(exclude={"card"})))
+                partial(link_edit, card=form.card, link=Link(**form.model_dump(exclude={"card"})))
             )
-        return jsonify(go="/packs/cards")
+        return jsonify(go=url_for(".cards"))
 
     return packs
-
-
-def _sent(form: type[Form]) -> Form:
-    try:
-        return form.model_validate_json(request.get_data())
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise BadInput(f'The field "{".".join(map(str, fault["loc"]))}" is wrong: {fault["msg"]}.') from None
-
-
-def _uploaded() -> bytes:
-    request.max_content_length = MAX_BYTES + FORM_ROOM
-    try:
-        file = request.files.get("file")
-    except RequestEntityTooLarge:
-        raise BadInput(f"That is too large: the limit is {MAX_MEGABYTES} MB.") from None
-    return file.read() if file else b""
 
 
 def _or_faults(
@@ -170,3 +155,5 @@ def _or_faults(
         return page(list(map(str, broken.faults))), 400
     except BadInput as error:
         return page([str(error)]), 400
+    except RequestEntityTooLarge as error:
+        return page([error.description or ""]), 400

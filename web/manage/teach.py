@@ -7,12 +7,14 @@ from flask import Blueprint, Response, jsonify, request, url_for
 from pydantic import BaseModel, Field
 
 from companion.camera.setup import CameraSetup
-from companion.cli.running_box import Box
+from companion.decks.catalogue import DeckCatalogue
 from companion.decks.model import Deck
 from companion.decks.tablet_teaching import MAX_AT_ONCE, CutOut, Naming, Teaching
+from companion.errors import BadInput
 from companion.vision.pictures import decode_picture
-from web.manage.deck_changes import changing
-from web.play.screens import Screens
+from web.manage.deck_changes import DeckChanges
+from web.manage.decks import missing_or_bad
+from web.pages import Pages
 from web.server.bodies import sent, uploaded
 
 PHOTO_MEGABYTES = 40
@@ -24,55 +26,66 @@ class Namings(BaseModel):
     cards: list[Naming] = Field(min_length=1, max_length=MAX_AT_ONCE)
 
 
-def add_teaching(decks: Blueprint, box: Box, screens: Screens, teaching: Teaching) -> None:
-    store, camera_setup, one_photo_at_a_time = box.decks.store, CameraSetup(box), threading.Lock()
+def routes(
+    catalogue: DeckCatalogue,
+    changes: DeckChanges,
+    teaching: Teaching,
+    camera_setup: CameraSetup,
+    pages: Pages,
+) -> Blueprint:
+    teach = Blueprint("teach", __name__, url_prefix="/decks")
+    teach.register_error_handler(BadInput, missing_or_bad)
+    store, one_photo_at_a_time = catalogue.store, threading.Lock()
 
-    @decks.get("/teach")
-    def teach() -> str:
+    @teach.get("/teach")
+    def page() -> str:
         name, card_id = request.args["deck"], request.args.get("card")
         shown = store.deck(name)
-        return screens.render(
+        return pages.render(
             "manage/decks/teach.html",
+            decks=catalogue,
             shown=shown,
             again=store.taught(name, card_id).card if card_id else None,
             next_number=_next_number(shown),
             limits={"megabytes": PHOTO_MEGABYTES, "megapixels": PHOTO_MEGAPIXELS, "cards": MAX_AT_ONCE},
         )
 
-    @decks.post("/cut/tray")
+    @teach.post("/cut/tray")
     def cut_from_the_tray() -> Response:
         return _listed(teaching.cut_several(camera_setup.look(whole=False)))
 
-    @decks.post("/cut/photo")
+    @teach.post("/cut/photo")
     def cut_from_a_photo() -> Response:
-        with uploaded(PHOTO_MEGABYTES, box.data) as file, one_photo_at_a_time:
+        with uploaded(PHOTO_MEGABYTES) as file, one_photo_at_a_time:
             photo = decode_picture(file.read(), "That file", PHOTO_MEGAPIXELS)
             return _listed(
                 teaching.cut_several(photo) if "several" in request.args else [teaching.cut_one(photo)]
             )
 
-    @decks.get("/cut/<cut>.jpg")
+    @teach.get("/cut/<cut>.jpg")
     def cut_out(cut: str) -> Response:
         return Response(teaching.waiting(cut).face, mimetype="image/jpeg")
 
-    @decks.post("/teach")
+    @teach.post("/teach")
     def keep() -> Response:
         name = request.args["deck"]
-        with changing(box, name):
+        with changes.changing(name):
             warnings = teaching.keep(name, sent(Namings).cards)
         shown = store.deck(name)
         return jsonify(
-            count=len(box.decks.named(name).cards),
+            count=len(catalogue.named(name).cards),
             next_number=_next_number(shown),
-            warnings=screens.render("manage/decks/warnings.html", shown=shown, warnings=warnings),
+            warnings=pages.render("manage/decks/warnings.html", shown=shown, warnings=warnings),
         )
 
-    @decks.post("/teach/again")
+    @teach.post("/teach/again")
     def teach_again() -> Response:
         name, card_id = request.args["deck"], request.args["card"]
-        with changing(box, name):
+        with changes.changing(name):
             teaching.teach_again(name, card_id, sent(Naming))
-        return jsonify(go=url_for(".card", deck=name, card=card_id))
+        return jsonify(go=url_for("decks.card", deck=name, card=card_id))
+
+    return teach
 
 
 def _listed(cuts: list[CutOut]) -> Response:

@@ -1,22 +1,22 @@
 """The "This box" page: pairing, the table card, Wi-Fi, the name and the power."""
 
 import threading
+from pathlib import Path
 
-from flask import Blueprint, abort, jsonify, request
+from flask import Blueprint, abort, jsonify, request, url_for
 from werkzeug import Response
 
-from companion.cli.running_box import Box
 from companion.errors import BadInput
 from hardware.system import requests
 from hardware.system.requests import HOTSPOT_ADDRESS, TRIAL_MINUTES, Answer, parse_request
 from web.auth.guard import Guard
 from web.manage.host_info import HostInfo
-from web.play.screens import Screens
+from web.pages import Pages
 
 SHUTTING_DOWN = "The game is saved, and the box is shutting down. Unplug it in 20 seconds."
 
 
-def routes(box: Box, guard: Guard, screens: Screens, host_info: HostInfo) -> Blueprint:
+def routes(data: Path, guard: Guard, host_info: HostInfo, pages: Pages) -> Blueprint:
     this_box = Blueprint("this_box", __name__)
     on_trial = threading.Event()
 
@@ -26,11 +26,11 @@ def routes(box: Box, guard: Guard, screens: Screens, host_info: HostInfo) -> Blu
         return answer
 
     @this_box.before_app_request
-    def vouch_for_the_network() -> None:
+    def confirm_the_network_on_trial() -> None:
         if on_trial.is_set() and guard.is_paired():
             try:
                 ask(requests.Reached())
-            except BadInput:  # a steward that is gone must not slow every tap
+            except BadInput:  # a helper that is gone must not slow every tap
                 on_trial.clear()
 
     @this_box.get("/box")
@@ -40,7 +40,7 @@ def routes(box: Box, guard: Guard, screens: Screens, host_info: HostInfo) -> Blu
             answer = ask(requests.Report()) if host_info.helper else answer
         except BadInput as error:
             answer.refusal = str(error)
-        return screens.render(
+        return pages.render(
             "manage/box/page.html",
             **dict(answer),
             installed=host_info.helper is not None,
@@ -57,13 +57,17 @@ def routes(box: Box, guard: Guard, screens: Screens, host_info: HostInfo) -> Blu
     def change() -> Response:
         asked = parse_request(request.get_data())
         ask(asked)
-        return jsonify(note=SHUTTING_DOWN) if isinstance(asked, requests.ShutDown) else jsonify(go="/box")
+        return (
+            jsonify(note=SHUTTING_DOWN)
+            if isinstance(asked, requests.ShutDown)
+            else jsonify(go=url_for(".page"))
+        )
 
     @this_box.post("/box/unpair")
     def unpair_all() -> Response:
-        guard.pairing.unpair_all(box.data)
+        guard.pairing.unpair_all(data)
         host_info.note_code(guard.pairing.keys.code)
-        return guard.pair(jsonify(go="/box?unpaired"))
+        return guard.pair(jsonify(go=url_for(".page", unpaired="")))
 
     @this_box.get("/box/hotspot-card.pdf")
     def hotspot_card() -> Response:
@@ -83,4 +87,4 @@ def routes(box: Box, guard: Guard, screens: Screens, host_info: HostInfo) -> Blu
 def _card(origin: str, hotspot: tuple[str, str] | None = None) -> Response:
     from web.manage.table_card import table_card  # the table need not wait for fpdf to start
 
-    return Response(table_card(f"{origin}/table", hotspot), mimetype="application/pdf")
+    return Response(table_card(origin + url_for("display.page"), hotspot), mimetype="application/pdf")

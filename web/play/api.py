@@ -1,54 +1,42 @@
 """The JSON routes. The pages send their commands through the same one as any program."""
 
-import re
+from collections.abc import Callable
 from contextlib import suppress
-from importlib.metadata import version
 
 from flask import Blueprint, Response, jsonify, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from companion.cli.running_box import Box
-from companion.engine.handler import Command
+from companion.engine.broadcast import Broadcast
+from companion.engine.command import Command
+from companion.engine.command_queue import CommandQueue
+from companion.rules.game import Viewer
 from web.auth.guard import Guard
 from web.play.streams import Streams
 
 
-def routes(box: Box, guard: Guard, streams: Streams) -> Blueprint:
+def routes(
+    queue: CommandQueue, broadcast: Broadcast, guard: Guard, streams: Streams, now: Callable[[], float]
+) -> Blueprint:
     api = Blueprint("api", __name__, url_prefix="/api")
-    our_version = version("table-companion")
 
     @api.get("/table")
     def table() -> Response:
-        return jsonify(box.broadcast.latest.view_at(box.table.now()))
+        return jsonify(broadcast.latest.view_at(now(), Viewer.GM))
 
     @api.get("/events")
     def events() -> Response:
-        return streams.open(lambda snapshot: snapshot.view_at(box.table.now()))
-
-    @api.get("/health")
-    def health() -> Response:
-        fault = box.broadcast.latest.storage_fault or box.backups.damaged or box.table.handler.journal.cramped
-        return jsonify(
-            camera={"kind": _without_its_folder(box.camera_loop.label), "ok": not box.camera_loop.fault},
-            pins={"kind": "mock" if box.panel.mocked else "gpio", "ok": not box.panel.fault},
-            storage={"ok": not fault},
-            version=our_version,
-        )
+        return streams.open(lambda snapshot: snapshot.view_at(now(), Viewer.GM))
 
     @api.post("/commands")
     def commands() -> Response:
         guard.require_gm()
         command = Command.from_json(_whole_body())
-        snapshot = box.queue.call(lambda table: table.execute(command))
-        response = jsonify(snapshot.view_at(box.table.now()))
+        snapshot = queue.call(lambda table: table.execute(command))
+        response = jsonify(snapshot.view_at(now(), Viewer.GM))
         response.headers["Revision"] = str(snapshot.revision)
         return response
 
     return api
-
-
-def _without_its_folder(label: str) -> str:
-    return re.sub(r"(?s)the folder .*", "a folder", label)
 
 
 def _whole_body() -> bytes:

@@ -7,14 +7,14 @@ from web.play.streams import Streams
 
 
 def routes(screens: Screens, streams: Streams) -> Blueprint:
-    public = Blueprint("public", __name__)
+    display = Blueprint("display", __name__)
 
-    @public.get("/table")
-    def display() -> str:
+    @display.get("/table")
+    def page() -> str:
         return screens.page("table")
 
-    @public.get("/live/table")
+    @display.get("/live/table")
     def live() -> Response:
         return streams.open(lambda snapshot: screens.update("table", snapshot), beat=BEAT)
 
-    return public
+    return display

@@ -1,14 +1,19 @@
 """The GM's panel, and what only the GM may fetch."""
 
 from flask import Blueprint, Response, abort, jsonify, request
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from companion.cli.running_box import Box
+from companion.camera.loop import CameraLoop
+from companion.engine.broadcast import Broadcast
+from companion.engine.command_queue import CommandQueue
+from companion.engine.snapshot import Snapshot
 from companion.engine.table import Table
-from companion.engine.views import Json, Snapshot
-from companion.rules.games.infected import Infected
+from companion.engine.views import Json
+from hardware.cameras.demo import DemoCamera
+from web.pages import Pages
 from web.play.screens import BEAT, Screens
 from web.play.streams import Streams
+from web.server.bodies import sent
 
 
 class DemoCards(BaseModel):
@@ -18,14 +23,21 @@ class DemoCards(BaseModel):
 
 
 def _card_that_fits(table: Table) -> list[str]:
-    state = table.handler.position.state
-    awaited = state.awaited()
-    if isinstance(state.game, Infected) and awaited and awaited.do == "show" and awaited.player is not None:
-        return [state.game.record().card_that_fits(awaited.player)]
-    return []
+    game, awaited = table.position.state.game, table.snapshot.awaits
+    asked = awaited.player if awaited and not awaited.secret else None
+    card = game.demo_card(asked) if game and asked is not None else None
+    return [card] if card else []
 
 
-def routes(box: Box, screens: Screens, streams: Streams) -> Blueprint:
+def routes(
+    queue: CommandQueue,
+    broadcast: Broadcast,
+    camera_loop: CameraLoop,
+    demo: DemoCamera | None,
+    pages: Pages,
+    screens: Screens,
+    streams: Streams,
+) -> Blueprint:
     gm = Blueprint("gm", __name__)
 
     @gm.get("/")
@@ -45,13 +57,13 @@ def routes(box: Box, screens: Screens, streams: Streams) -> Blueprint:
         return preview(secret=True)
 
     def preview(secret: bool) -> Response:
-        # The picture first: one taken for a secret deal must not go out under a later snapshot's leave.
+        # The picture first: one taken for a secret deal must not go out because a later snapshot allows it.
         before, jpeg, after = (
-            box.broadcast.latest.awaits,
-            box.camera_loop.preview(),
-            box.broadcast.latest.awaits,
+            broadcast.latest.awaits,
+            camera_loop.preview(),
+            broadcast.latest.awaits,
         )
-        if jpeg and before and before == after and before["secret"] == secret:
+        if jpeg and before and before == after and before.secret == secret:
             return Response(jpeg, mimetype="image/jpeg")
         return Response(status=204)
 
@@ -60,27 +72,24 @@ def routes(box: Box, screens: Screens, streams: Streams) -> Blueprint:
         def fetch(table: Table) -> tuple[Snapshot, Json | None]:
             return table.snapshot, table.secrets()
 
-        snapshot, secrets = box.queue.call(fetch)
-        return screens.render("play/secrets.html", snapshot, secrets=secrets)
+        snapshot, secrets = queue.call(fetch)
+        return pages.render("play/secrets.html", snapshot, secrets=secrets)
 
     @gm.post("/secrets/role")
     def role() -> str:
         player = request.args["player"]
-        return screens.render("play/role.html", dark=box.queue.call(lambda table: table.look(player)))
+        return pages.render("play/role.html", dark=queue.call(lambda table: table.look(player)))
 
     @gm.post("/demo")
     def lay_on_the_demo_table() -> Response:
-        if box.demo is None:
+        if demo is None:
             abort(409, "The camera in use is not the demo table.")
-        try:
-            wanted = DemoCards.model_validate_json(request.get_data())
-        except ValidationError:
-            abort(400, 'The field "cards" must list the cards to lay.')
-        cards = box.queue.call(_card_that_fits) if wanted.fitting else wanted.cards
-        if not all(map(box.table.deck.card, cards)):
+        wanted = sent(DemoCards)
+        cards = queue.call(_card_that_fits) if wanted.fitting else wanted.cards
+        if not all(map(broadcast.latest.deck.card, cards)):
             abort(400, "The demo table has only the cards of the deck in use.")
-        box.demo.lay(cards)
-        box.queue.call(Table.publish)
+        demo.lay(cards)
+        queue.call(Table.publish)
         return jsonify()
 
     return gm

@@ -8,7 +8,8 @@ from itertools import islice
 from flask import Response, abort, request
 
 from companion.engine.broadcast import Broadcast
-from companion.engine.views import Json, Snapshot
+from companion.engine.snapshot import Snapshot
+from companion.engine.views import Json
 from web.server.limits import keep_this_connection
 
 HEARTBEAT = 2.0

@@ -2,44 +2,67 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from io import BytesIO
 from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import IO, TypeVar
 
-from flask import abort, request
+from flask import Request, abort, current_app, request
 from pydantic import BaseModel, ValidationError
 
 from companion.errors import BadInput
+from companion.text.translation import gettext
+from companion.text.validation import explain
 
 Form = TypeVar("Form", bound=BaseModel)
+FORM_BYTES = 10_000
+"""Room for what a browser's form wraps around a file."""
+
+
+class UploadRequest(Request):
+    def _get_file_stream(self, *args: object, **kwargs: object) -> IO[bytes]:
+        """Werkzeug's hook for where a form's file is put."""
+        return _upload_file()
+
+
+def wants_a_page() -> bool:
+    """Whether a browser is opening this address, and not a script or a program asking."""
+    return request.method == "GET" and "text/html" in request.accept_mimetypes.values()
 
 
 def sent(form: type[Form]) -> Form:
     try:
         return form.model_validate_json(request.get_data())
     except ValidationError as error:
-        fault = error.errors()[0]
-        if not fault["loc"]:
-            raise BadInput(f"That is not the form that was expected: {fault['msg']}.") from None
-        raise BadInput(f'The field "{".".join(map(str, fault["loc"]))}" is wrong: {fault["msg"]}.') from None
+        raise BadInput(explain(error)) from None
 
 
 @contextmanager
-def uploaded(megabytes: int, folder: Path) -> Iterator[IO[bytes]]:
-    """The body as a nameless file in `folder`, since a Pi's /tmp may be its memory.
+def uploaded(megabytes: int) -> Iterator[IO[bytes]]:
+    """The one upload path: the body itself, or a form's field `file`, which is empty if none was chosen.
 
     The limit is raised for this request alone, and one that is too large is refused unread.
     """
+    is_form = request.mimetype == "multipart/form-data"
+    limit = megabytes * 10**6 + FORM_BYTES * is_form
     if request.content_length is None:
-        abort(411, "An upload must state its length.")
-    if request.content_length > megabytes * 10**6:
-        abort(413, f"That file is larger than {megabytes} MB.")
-    request.max_content_length = megabytes * 10**6
+        abort(411, gettext("An upload must state its length."))
+    if request.content_length > limit:
+        abort(413, gettext("That file is larger than %(megabytes)s MB.", megabytes=megabytes))
+    request.max_content_length = limit
     try:
-        with TemporaryFile(dir=folder) as file:
+        if is_form:
+            yield request.files["file"].stream if "file" in request.files else BytesIO()
+            return
+        with _upload_file() as file:
             copyfileobj(request.stream, file)
             file.seek(0)
             yield file
     except OSError as error:
-        raise BadInput(f"The file could not be received: {error.strerror or error}.") from error
+        cause = error.strerror or error
+        raise BadInput(gettext("The file could not be received: %(cause)s.", cause=cause)) from error
+
+
+def _upload_file() -> IO[bytes]:
+    """A nameless file in the data folder, since a Pi's /tmp may be its memory."""
+    return TemporaryFile(dir=current_app.config["UPLOAD_FOLDER"])

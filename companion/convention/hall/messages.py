@@ -2,11 +2,14 @@
 
 import logging
 import secrets
-import unicodedata
 from typing import Annotated, Literal, TypeVar
 from urllib.parse import quote, unquote
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from companion.storage.broker_settings import MAX_TABLE_NAME
+from companion.text.one_line import one_line
+from companion.text.validation import problems_in
 
 log = logging.getLogger(__name__)
 
@@ -14,20 +17,10 @@ TABLES = "companion/tables/"
 ANNOUNCEMENTS = "companion/announcement"
 MAX_MESSAGE_BYTES = 4096
 HEARTBEAT = 5.0
-MAX_NAME, MAX_ANNOUNCEMENT = 40, 200
+MAX_ANNOUNCEMENT = 200
 ANNOUNCEMENT_SECONDS = 120
 
 
-def one_line(text: str, longest: int) -> str:
-    line = unicodedata.normalize("NFC", " ".join(text.split()))
-    if not 1 <= len(line) <= longest or any(
-        unicodedata.category(message) in ("Cc", "Cs") for message in line
-    ):
-        raise ValueError(f"it must be 1 to {longest} characters of plain text")
-    return line
-
-
-TableName = Annotated[str, AfterValidator(lambda text: one_line(text, MAX_NAME))]
 Mark = Annotated[str, Field(pattern=r"^[0-9a-f]{1,32}$")]
 Seats = Annotated[int, Field(ge=0, le=100)]
 Seconds = Annotated[int, Field(ge=0, le=10**8)]
@@ -48,7 +41,8 @@ class TableStatus(Message):
     """What a table tells the hall of itself."""
 
     state: Literal["free", "slot", "seated"] = "free"
-    game: Annotated[str, Field(pattern=r"^[a-z]{1,20}$")] | None = None
+    game: Annotated[str, Field(pattern=r"^\w{1,64}$")] | None = None
+    """The name of its module, or "journey"."""
     seconds_left: Seconds | None = None
     """Of the slot; outside one, of the game's clock."""
     running: bool = False
@@ -79,7 +73,7 @@ def topic_of(table: str) -> str:
 
 def table_at(topic: str) -> str | None:
     try:
-        table = one_line(unquote(topic.removeprefix(TABLES)), MAX_NAME)
+        table = one_line(unquote(topic.removeprefix(TABLES)), MAX_TABLE_NAME)
         if topic_of(table) == topic:
             return table
     except ValueError:
@@ -96,7 +90,7 @@ def read(kind: type[Kind], topic: str, payload: bytes) -> Kind | None:
     try:
         return kind.model_validate_json(payload)
     except ValidationError as error:
-        place = error.errors()[0]["loc"][:1]
+        place = problems_in(error)[0].path[:1]
         note_dropped(topic, "it is in another format" if place == ("format",) else "it is malformed")
         return None
 

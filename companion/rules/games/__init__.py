@@ -7,12 +7,13 @@ from companion.rules.game import Game
 
 
 def _game_in(name: str) -> type[Game]:
-    module = importlib.import_module(f"{__name__}.{name}")
-    return next(
-        kind
-        for kind in vars(module).values()
-        if isinstance(kind, type) and issubclass(kind, Game) and kind.model_fields["name"].default == name
-    )
+    for kind in vars(importlib.import_module(f"{__name__}.{name}")).values():
+        if isinstance(kind, type) and issubclass(kind, Game) and kind.model_fields["name"].default == name:
+            return kind
+    raise ImportError(f'{__name__}.{name} must hold a Game with `name: str = "{name}"`.')
 
 
-GAMES = {module.name: _game_in(module.name) for module in pkgutil.iter_modules(__path__)}
+_FOUND = {module.name: _game_in(module.name) for module in pkgutil.iter_modules(__path__)}
+GAMES = dict(sorted(_FOUND.items(), key=lambda named: named[1].list_order))
+ROLE_GAMES = tuple(name for name, kind in GAMES.items() if kind.has_role_card)
+"""Those that a card can stand for."""

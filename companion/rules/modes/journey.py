@@ -1,16 +1,21 @@
 """The journey: an inn, a Path of cards through three terrains, and the Heart of the Wood or the flight."""
 
-from typing import Literal
+from typing import ClassVar, Literal, Self
 
-from companion.rules.content import CODED, TERRAINS, Terrain
+from pydantic import StrictStr
+
+from companion.rules.content import TERRAINS, Terrain
 from companion.rules.fields import CardId, Model, Seat
+from companion.rules.games import ROLE_GAMES
+from companion.rules.modes.encounters import open_encounter, require_enough_travellers
+from companion.rules.modes.mode import Mode, TableScene
 from companion.rules.moves import move
 from companion.rules.party import ITEMS, Party
 from companion.rules.refusal import require
-from companion.rules.scene import Scene
+from companion.rules.scene import Awaited, Scene
+from companion.text.translation import N_
 
 FULL_PATH, SHORT_PATH = 9, 3
-MIN_TRAVELLERS = 3
 
 Stage = Literal["inn", "path", "encounter", "heart", "flight", "epilogue"]
 Ending = Literal["heart", "flight"]
@@ -50,13 +55,25 @@ class JourneyView(Model):
     dead: list[Seat]
 
 
-class Journey(Model):
+class Journey(Mode):
+    needs_its_pack: ClassVar[bool] = True
+
+    kind: Literal["journey"] = "journey"
     length: int
     departed: bool = False
     path: list[Stop] = []
     lots: list[Seat] = []
     ending: Ending | None = None
     dead: list[Seat] = []
+
+    @classmethod
+    def set_out(cls, scene: Scene, short: bool) -> Self:
+        require_enough_travellers(scene)
+        length, cards = SHORT_PATH if short else FULL_PATH, len(scene.content.cards)
+        # On a full Path the role games are sure to come, and they deal a card to everyone.
+        wanted = length if short else length + len(scene.party.seats)
+        require(cards >= wanted, "journey.small_deck", cards=cards, wanted=wanted)
+        return cls(length=length, lots=scene.chance.shuffled("lots", scene.party.seats))
 
     def stage(self, party: Party, in_game: bool = False) -> Stage:
         """It follows from the ledger, so that a Curse added or lifted by hand counts at once."""
@@ -77,42 +94,69 @@ class Journey(Model):
         passed = sum(stop.result is not None for stop in self.path)
         return TERRAINS[min(passed, self.length - 1) * len(TERRAINS) // self.length]
 
-    @move("share")
-    def share_out_items(self, scene: Scene) -> None:
+    @move("share", undo=N_("sharing out the items"))
+    def share_out_items(self, scene: TableScene) -> None:
         party = scene.party
-        require(self.stage(party) == "inn", "journey.not_now")
+        require(self.stage(party, bool(scene.game)) == "inn", "journey.not_now")
         free = [item for item in scene.chance.shuffled("items", ITEMS) if party.holder_of(item) is None]
         empty_handed = [seat for seat, one in party.travellers.items() if not one.items]
         for seat, item in zip(empty_handed, free, strict=False):
-            party.give(scene, seat, item)
+            party.give(seat, item)
 
-    @move("depart")
-    def depart(self, scene: Scene) -> None:
-        require(self.stage(scene.party) == "inn", "journey.not_now")
+    @move("depart", undo=N_("leaving the inn"))
+    def depart(self, scene: TableScene) -> None:
+        require(self.stage(scene.party, bool(scene.game)) == "inn", "journey.not_now")
         self.departed = True
+
+    @move("path", undo=N_("turning the Path’s card"))
+    def turn_a_card(self, scene: TableScene, card: CardId | None = None) -> None:
+        require(not scene.game, "journey.not_now")
+        require_enough_travellers(scene)
+        if (encounter := self.turn(scene, card).encounter) not in ROLE_GAMES:  # those wait for `start`
+            self.meet(scene, encounter)
+
+    @move("encounter", undo=N_("opening the encounter"))
+    def meet(self, scene: TableScene, name: StrictStr) -> None:
+        """Begin the Path's encounter, again after a `void`."""
+        open_encounter(self, scene, name, self.path[-1].card if self.path else None, self.terrain)
+
+    def open_round(self, scene: TableScene, name: str) -> None:
+        waiting = not scene.game and self.stage(scene.party) == "encounter"
+        scene.open_round()
+        require(waiting and self.path[-1].encounter == name, "journey.other_encounter")
+
+    def deck_changing(self) -> None:
+        require(not self.path, "journey.deck_fixed")
+
+    def awaited(self, party: Party) -> Awaited | None:
+        return Awaited(do="path") if self.stage(party) == "path" else None
+
+    def secret_lots(self, party: Party) -> list[Seat]:
+        """The lots that break ties at the end, for as long as nobody may know them."""
+        return self.lots if self.stage(party) in ("inn", "path", "encounter") else []
 
     def turn(self, scene: Scene, card: CardId | None) -> Stop:
         """Turn the Path's next card. With none, the box draws it."""
         require(self.stage(scene.party) == "path", "journey.not_now")
         card = card or self._draw(scene)
-        require(card in scene.content.faces, "journey.not_of_the_deck", card=card)
+        require(card in scene.content.cards, "journey.not_of_the_deck", card=card)
         require(card not in (stop.card for stop in self.path), "journey.walked", card=card)
         encounter = self._encounter_for(scene, card)
-        if encounter not in CODED:  # a role card is only lent
+        if encounter not in ROLE_GAMES:  # a role card is only lent
             scene.party.require_free_to_turn(card)
-        own = next(iter(scene.content.faces[card].encounters), None)
+        own = next(iter(scene.content.cards[card].encounters), None)
         detour = None if encounter == own else self._why_not(own)
         self.path.append(Stop(card=card, encounter=encounter, terrain=self.terrain, own=own, detour=detour))
         return self.path[-1]
 
-    def move_on(self, scene: Scene, result: str | None) -> None:
+    def game_closed(self, scene: Scene, result: str) -> None:
         self.path[-1].result = result
         self.lots = scene.chance.shuffled("lots", scene.party.seats)
 
-    @move("fates")
-    def mark_the_dead(self, scene: Scene, dead: list[Seat] | None = None) -> None:
+    @move("fates", undo=N_("marking who died"))
+    def mark_the_dead(self, scene: TableScene, dead: list[Seat] | None = None) -> None:
         party = scene.party
-        stage = self.stage(party)
+        stage = self.stage(party, bool(scene.game))
         require(stage in ("heart", "flight"), "journey.not_now")
         for seat in dead or []:
             party.traveller(seat)
@@ -149,7 +193,7 @@ class Journey(Model):
 
     def _still_owed(self) -> list[str]:
         met = {stop.encounter for stop in self.path}
-        return [game for game in CODED if game not in met] if self.length == FULL_PATH else []
+        return [game for game in ROLE_GAMES if game not in met] if self.length == FULL_PATH else []
 
     def _only_the_games_are_left(self) -> bool:
         return len(self._still_owed()) == self.length - len(self.path)
@@ -164,9 +208,9 @@ class Journey(Model):
     def _draw(self, scene: Scene) -> CardId:
         """As from a Path that was shuffled together from the role cards and any others."""
         turned, owed, place = {stop.card for stop in self.path}, self._still_owed(), len(self.path)
-        faces = {card: face for card, face in scene.content.faces.items() if card not in turned}
-        in_deck = [card for card in faces if card not in scene.party.held]
-        roles = [card for card in faces if {*faces[card].encounters[:1]} & {*owed}]
+        deck = {card: facts for card, facts in scene.content.cards.items() if card not in turned}
+        in_deck = [card for card in deck if card not in scene.party.held]
+        roles = [card for card in deck if {*deck[card].encounters[:1]} & {*owed}]
         a_role_is_next = scene.chance.roll(f"role at {place}", self.length - place) <= len(owed)
         cards = roles if roles and a_role_is_next else [card for card in in_deck if card not in roles]
         require(cards, "journey.deck_empty")
@@ -176,10 +220,10 @@ class Journey(Model):
         """The card's own; or if that has been met, another. No full Path ends without the two games."""
         content, met, owed = scene.content, {stop.encounter for stop in self.path}, self._still_owed()
         if self._only_the_games_are_left():
-            return next((one for one in content.faces[card].encounters if one in owed), owed[0])
+            return next((one for one in content.cards[card].encounters if one in owed), owed[0])
         fresh = [one for one in content.scripts if one not in met]
         here = [one for one in fresh if self.terrain in content.terrains[one]]
-        for own in content.faces[card].encounters:
-            if own in here or (own in CODED and own not in met):
+        for own in content.cards[card].encounters:
+            if own in here or (own in ROLE_GAMES and own not in met):
                 return own
         return scene.chance.pick(f"encounter {len(self.path)}", content.best_of(here or fresh))

@@ -3,21 +3,15 @@
 from typing import Self
 
 from companion.rules.content import CardFacts, Terrain
-from companion.rules.fields import CardId, Model, Seat
+from companion.rules.fields import CardId, Seat
+from companion.rules.lines import Blanks
 from companion.rules.party import ITEMS, Party
-from companion.rules.scripted.steps import If
 
 YES, NO = "tale.yes", "tale.no"
 
 
-class Answers(Model):
+class Answers(Blanks):
     """All of it was said aloud at the table, so all of it is public."""
-
-    players: dict[str, list[Seat]] = {}
-    numbers: dict[str, int] = {}
-    cards: dict[str, list[CardId]] = {}
-    words: dict[str, str] = {}
-    """Keys of the pack's words. The last piece of a key is what `is` compares."""
 
     @classmethod
     def at_the_start(cls, party: Party, terrain: Terrain) -> Self:
@@ -46,10 +40,10 @@ class Answers(Model):
     def keep_flag(self, name: str, yes: bool) -> None:
         self.words[name], self.numbers[name] = YES if yes else NO, int(yes)
 
-    def keep_cards(self, name: str, faces: dict[CardId, CardFacts]) -> None:
-        self.cards[name] = list(faces)
-        self.numbers[f"{name}_number"] = total = sum(face.number for face in faces.values())
-        self.words[f"{name}_suit"] = f"suits.{list(faces.values())[-1].suit}"
+    def keep_cards(self, name: str, cards: dict[CardId, CardFacts]) -> None:
+        self.cards[name] = list(cards)
+        self.numbers[f"{name}_number"] = total = sum(card.number for card in cards.values())
+        self.words[f"{name}_suit"] = f"suits.{list(cards.values())[-1].suit}"
         self.keep_flag(f"{name}_odd", total % 2 == 1)
 
     def keep_tally(self, name: str, tally: dict[Seat, int]) -> None:
@@ -63,29 +57,14 @@ class Answers(Model):
             f"{name}_least": [seat for seat, number in tally.items() if number == least],
         }
 
-    def satisfy(self, test: If, party: Party) -> bool:
-        if test.carries:
-            return any(seat in self.players[test.carries] for seat in self.players[test.name])
-        if test.holds:
-            return any(party.travellers[seat].pile(test.holds) for seat in self.players[test.name])
-        if test.same_as:
-            return self._value(test.name) == self._value(test.same_as)
-        if isinstance(test.is_, str):
-            return self._value(test.name) == test.is_
-        number = self._number(test.name)
-        if test.is_ is not None:
-            return number == test.is_
-        if test.at_least is not None:
-            return number >= self._number(test.at_least)
-        return number > self._number(test.more_than or 0)
-
-    def _number(self, name: str | int) -> int:
+    def number(self, name: str | int) -> int:
         """Players count as how many they are."""
         if isinstance(name, int):
             return name
         return len(self.players[name]) if name in self.players else self.numbers[name]
 
-    def _value(self, name: str) -> object:
+    def value(self, name: str) -> object:
+        """What `is` and `same_as` compare: of a word, the last piece of its key."""
         if name in self.words:
             return self.words[name].rpartition(".")[2]
         return set(self.players[name]) if name in self.players else self.numbers[name]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, ClassVar, Self, TypeVar
 
 from pydantic import Field, StrictInt, StrictStr
 
@@ -10,20 +10,24 @@ from companion.rules.changes import changes_between
 from companion.rules.content import Terrain
 from companion.rules.encounter import Result
 from companion.rules.fields import CardId, Flag, Seat
+from companion.rules.lines import Line
 from companion.rules.moves import move
 from companion.rules.party import Party
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Awaited, Countdown, Cue, Scene
 from companion.rules.scripted.answers import Answers
-from companion.rules.scripted.deeds import Deed
+from companion.rules.scripted.bookings import Booking
 from companion.rules.scripted.prompts import Prompt, TaleView, Wants
 from companion.rules.scripted.script import Scripted
+from companion.text.translation import N_
 
 Choice = TypeVar("Choice")
 Count = Annotated[StrictInt, Field(ge=0, le=3600)]
 
 
 class Tale(Scripted):
+    needs_its_pack: ClassVar[bool] = True
+
     name: str = "tale"
     turned: list[CardId] = []
 
@@ -37,7 +41,7 @@ class Tale(Scripted):
             prompt=Prompt(wants="opening", key=f"encounter.{encounter}.story"),
         )
 
-    @move("next")
+    @move("next", undo=N_("going on"))
     def read_on(self, scene: Scene) -> None:
         """Begin, turn the page, or start the clock."""
         prompt = self._wanting("opening", "say", "ready")
@@ -48,7 +52,7 @@ class Tale(Scripted):
         else:
             self.go_on(scene)
 
-    @move("stop")
+    @move("stop", undo=N_("stopping the clock"))
     def stop(self, scene: Scene, seconds: Count | None = None) -> None:
         """`seconds` corrects a stopwatch."""
         prompt = self._wanting("clock")
@@ -58,7 +62,7 @@ class Tale(Scripted):
         else:
             self._clock_ends(scene, prompt, True, int(scene.elapsed) if seconds is None else seconds)
 
-    @move("expire")
+    @move("expire", undo=N_("the end of the clock"))
     def expire(self, scene: Scene) -> None:
         scene.cue(Cue.TIME_UP)
         self._clock_ends(scene, self._wanting("clock"), False, int(scene.elapsed))
@@ -73,7 +77,7 @@ class Tale(Scripted):
                 self.answers.keep_flag(name, in_time)
         self.go_on(scene)
 
-    @move("answer")
+    @move("answer", undo=N_("the answer"))
     def answer(
         self,
         scene: Scene,
@@ -101,7 +105,7 @@ class Tale(Scripted):
             raise Refusal("tale.bad_answer")
         self.go_on(scene)
 
-    @move("vote")
+    @move("vote", undo=N_("the vote"))
     def vote(self, scene: Scene, votes: dict[Seat, StrictStr]) -> None:
         prompt = self._wanting("option")
         leaders = self._count(prompt, votes, prompt.options)
@@ -109,7 +113,7 @@ class Tale(Scripted):
         if not prompt.tied:
             self.answer(scene, option=leaders[0])
 
-    @move("point")
+    @move("point", undo=N_("the vote"))
     def point(self, scene: Scene, votes: dict[Seat, Seat]) -> None:
         prompt = self._wanting("player")
         prompt.players = self._count(prompt, votes, prompt.players)
@@ -132,29 +136,29 @@ class Tale(Scripted):
         prompt.tied = len(leaders) > 1
         return leaders
 
-    @move("turn")
+    @move("turn", undo=N_("turning a card"))
     def turn(self, scene: Scene, card: CardId | None = None) -> None:
         """With no card, the box draws one."""
         prompt = self._wanting("card")
-        faces, on_table = scene.content.faces, [self.role, *self.turned]
+        cards, on_table = scene.content.cards, [self.role, *self.turned]
         if card is None:
             require(prompt.draw, "tale.no_draw")
-            in_deck = [one for one in faces if one not in scene.party.held]
+            in_deck = [one for one in cards if one not in scene.party.held]
             # A small deck is shuffled again, rather than leave the encounter with no way on.
-            fresh = [one for one in in_deck if one not in on_table] or in_deck or list(faces)
+            fresh = [one for one in in_deck if one not in on_table] or in_deck or list(cards)
             require(fresh, "journey.deck_empty")
             card = scene.chance.pick(f"card {len(self.turned)}", fresh)
             scene.party.drawn_by_the_box.append(card)
         else:
-            require(card in faces, "journey.not_of_the_deck", card=card)
+            require(card in cards, "journey.not_of_the_deck", card=card)
             # A card in somebody's hand may be the encounter's own, if only the box drew that.
             require(card not in (on_table if prompt.draw else self.turned), "tale.turned_already", card=card)
             scene.party.require_free_to_turn(card)
         self.turned.append(card)
         prompt.cards.append(card)
         if len(prompt.cards) == prompt.most:
-            require(faces.keys() >= set(prompt.cards), "journey.not_of_the_deck", card=prompt.cards[0])
-            self.answers.keep_cards(self._keep(scene), {one: faces[one] for one in prompt.cards})
+            require(cards.keys() >= set(prompt.cards), "journey.not_of_the_deck", card=prompt.cards[0])
+            self.answers.keep_cards(self._keep(scene), {one: cards[one] for one in prompt.cards})
             self.go_on(scene)
 
     def _wanting(self, *wanted: Wants) -> Prompt:
@@ -173,10 +177,17 @@ class Tale(Scripted):
         """A result that the table enters replaces the script's: a Blessing for the winner, or a Curse."""
         if self.over or self.outcome is None:
             self.outcome = f"tale.{result}"
-            self.deeds = [Deed(does="curse", card=self.role)] if result == "failed" else []
+            self.deeds = [Booking(does="curse", card=self.role)] if result == "failed" else []
             if winner is not None:
-                self.deeds.append(Deed(does="give", card=self.role, what="blessing", player=winner))
+                self.deeds.append(Booking(does="give", card=self.role, what="blessing", player=winner))
         super().end(scene, result, winner, culprit)
+
+    @property
+    def title_key(self) -> str:
+        return f"encounter.{self.encounter}.title"
+
+    def chronicle_line(self) -> Line:
+        return Line(key=str(self.outcome), blanks=self.answers)
 
     def countdown(self) -> Countdown | None:
         return self.prompt.countdown(f"step {self.moves}", self.answers) if self.prompt else None

@@ -3,13 +3,11 @@
 from typing import Literal
 
 from companion.rules.changes import Change
-from companion.rules.content import SUITS
 from companion.rules.fields import CardId, Model, Seat
 from companion.rules.game import GameView
 from companion.rules.party import Item
 from companion.rules.scene import Countdown
 from companion.rules.scripted.answers import Answers
-from companion.rules.scripted.steps import Ask, Card, Clock, Poll, Say
 
 Wants = Literal[
     "opening", "say", "ready", "clock", "card", "yes or no", "number", "player", "players", "option",
@@ -58,47 +56,3 @@ class TaleView(GameView):
     just_turned: str | None
     """The answer that holds the cards of the step before."""
     changes: list[Change]
-
-
-def prompt_for(step: Say | Clock | Poll | Ask | Card, key: str, answers: Answers) -> Prompt:
-    match step:
-        case Say():
-            return Prompt(wants="say", key=key)
-        case Card():
-            return Prompt(wants="card", key=key, most=step.count, draw=step.draw)
-        case Clock():
-            return _clock(step, key, answers)
-        case Poll():
-            helped = step.item and answers.players[step.item]
-            return _choice(step, key, answers).model_copy(
-                update={"poll": True, "item": step.item if helped else None, "extra": step.extra}
-            )
-    match step.for_:
-        case "suit":
-            return Prompt(wants="option", key=key, options={suit: f"suits.{suit}" for suit in SUITS})
-        case "option" | "player":
-            return _choice(step, key, answers)
-        case "players":
-            return Prompt(wants="players", key=key, players=answers.among(step.among, step.but))
-    return Prompt(wants=step.for_, key=key, most=step.most)
-
-
-def _choice(step: Poll | Ask, key: str, answers: Answers) -> Prompt:
-    if step.options:
-        return Prompt(wants="option", key=key, options={one: f"{key}.options.{one}" for one in step.options})
-    return Prompt(wants="player", key=key, players=answers.among(step.among, step.but))
-
-
-def _clock(step: Clock, key: str, answers: Answers) -> Prompt:
-    timed = answers.among(step.who)
-    helped = step.item and set(answers.players[step.item]) & set(timed)
-    return Prompt(
-        wants="ready",
-        key=key,
-        players=timed * step.laps if step.kind == "turns" else [],
-        item=step.item if helped else None,
-        extra=step.extra if helped else 0,
-        clock=step.kind,
-        seconds=step.seconds,
-        hidden=step.hidden,
-    )

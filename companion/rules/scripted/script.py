@@ -4,23 +4,11 @@ from companion.rules.encounter import Encounter, Result
 from companion.rules.fields import Model, Seat
 from companion.rules.scene import Scene
 from companion.rules.scripted.answers import Answers
-from companion.rules.scripted.deeds import Deed
-from companion.rules.scripted.prompts import Prompt, prompt_for
-from companion.rules.scripted.steps import (
-    START,
-    AnyStep,
-    Ask,
-    Card,
-    Clock,
-    Each,
-    Effect,
-    If,
-    Poll,
-    Say,
-    key_of,
-    tallied,
-    tally_name,
-)
+from companion.rules.scripted.bookings import Booking
+from companion.rules.scripted.prompts import Prompt
+from companion.rules.scripted.step import Step
+from companion.rules.scripted.steps import START, Parts, key_of, tallied
+from companion.rules.scripted.table_steps import Card
 
 
 class Place(Model):
@@ -45,63 +33,53 @@ class Scripted(Encounter):
     prompt: Prompt | None
     place: Place = Place()
     round: Round | None = None
-    deeds: list[Deed] = []
+    deeds: list[Booking] = []
     outcome: str | None = None
     moves: int = 0
     just_turned: str | None = None
 
-    def step(self, scene: Scene) -> AnyStep:
-        return scene.content.scripts[self.encounter][self.place.part][self.place.index]
+    @property
+    def key(self) -> str:
+        return key_of(self.encounter, self.place.part, self.place.index)
+
+    def step(self, scene: Scene) -> Step:
+        return self._parts(scene)[self.place.part][self.place.index]
 
     def go_on(self, scene: Scene) -> None:
-        """The step in hand is done."""
+        """The table has answered the present step."""
         step = self.step(scene)
         self.just_turned = step.keep if isinstance(step, Card) else None
-        self._tally(step)
-        self._leave(step.goto)
+        if self.round and (name := step.tallied_answer):
+            (traveller,) = self.answers.players["traveller"]
+            self.round.tallies.setdefault(name, {})[traveller] = self.answers.numbers[name]
+        self.leave(step.goto)
         self.run(scene)
 
     def run(self, scene: Scene) -> None:
         self.prompt = None
         self.moves += 1
         while not (self.prompt or self.over):
-            if self.place.index == len(scene.content.scripts[self.encounter][self.place.part]):
+            if self.place.index == len(self._parts(scene)[self.place.part]):
                 self._next_traveller(scene)
             else:
                 self._take(scene, self.step(scene))
 
-    def _take(self, scene: Scene, step: AnyStep) -> None:
-        key = key_of(self.encounter, self.place.part, self.place.index)
-        match step:
-            case If():
-                self._leave(
-                    (step.then if self.answers.satisfy(step, scene.party) else step.else_) or step.goto
-                )
-            case Effect():
-                self.deeds += self._deeds_of(step)
-                self._leave(step.goto)
-            case Each():
-                waiting = self.answers.among(step.who, step.but)
-                self.round = Round(began=self.place, part=step.part, waiting=waiting)
-                self._next_traveller(scene)
-            case Say(result=str(result)):
-                self.outcome = key
-                self.end(scene, result)
-            case _:
-                self._ask(step, prompt_for(step, key, self.answers))
+    def _take(self, scene: Scene, step: Step) -> None:
+        step.run(self, scene)
 
-    def _ask(self, step: Say | Clock | Poll | Ask | Card, prompt: Prompt) -> None:
-        """A question about nobody answers itself."""
-        if prompt.players or not (prompt.wants in ("player", "players") or prompt.clock == "turns"):
-            self.prompt = prompt
-            return
-        if not isinstance(step, Say) and step.keep:
-            self.answers.forget(step.keep)
-            self.answers.players[step.keep] = []
-        self._leave(step.goto)
+    def wait_for(self, prompt: Prompt) -> None:
+        self.prompt = prompt
 
-    def _leave(self, to: str | None) -> None:
+    def leave(self, to: str | None) -> None:
         self.place = Place(part=to) if to else Place(part=self.place.part, index=self.place.index + 1)
+
+    def repeat(self, scene: Scene, part: str, players: list[Seat]) -> None:
+        self.round = Round(began=self.place, part=part, waiting=players)
+        self._next_traveller(scene)
+
+    def finish(self, scene: Scene, result: Result) -> None:
+        self.outcome = self.key
+        self.end(scene, result)
 
     def _next_traveller(self, scene: Scene) -> None:
         assert self.round, "only an `each` may run off the end of a part"
@@ -111,27 +89,16 @@ class Scripted(Encounter):
             self.answers.players |= {"traveller": [traveller], "neighbour": [neighbour]}
             self.place = Place(part=self.round.part)
             return
-        for name in tallied(scene.content.scripts[self.encounter], self.round.part):
+        for name in tallied(self._parts(scene), self.round.part):
             self.answers.keep_tally(name, self.round.tallies.get(name, {}))
         self.place, self.round = self.round.began, None
-        self._leave(self.step(scene).goto)
+        self.leave(self.step(scene).goto)
 
-    def _tally(self, step: AnyStep) -> None:
-        if self.round and (name := tally_name(step)):
-            (traveller,) = self.answers.players["traveller"]
-            self.round.tallies.setdefault(name, {})[traveller] = self.answers.numbers[name]
-
-    def _deeds_of(self, effect: Effect) -> list[Deed]:
-        card = self.answers.cards[effect.using][0] if effect.using else self.role
-        if effect.who is None:
-            return [Deed(does="curse", card=card)]
-        to = next(iter(self.answers.players[effect.to]), None) if effect.to else None
-        return [
-            Deed(does=effect.does, card=card, what=effect.what, player=player, to=to)
-            for player in self.answers.among(effect.who, effect.but)
-        ]
+    def _parts(self, scene: Scene) -> Parts:
+        parts: Parts = scene.content.scripts[self.encounter]
+        return parts
 
     def reward(self, scene: Scene, result: Result, winner: Seat | None, culprit: Seat | None) -> None:
         self.prompt = None
-        for deed in self.deeds:
-            deed.content(scene)
+        for booking in self.deeds:
+            booking.book(scene)

@@ -194,7 +194,7 @@ class TestVampires:
     def test_it_lasts_through_a_death_a_restart_and_another_tables_evening(self, table):
         finish(run(table), "A").do("learn", player="A", ability="push")
         finish(run(table), "")
-        saved = table.table.handler.position.table
+        saved = table.table.position.table
         table.do("seat", players=["X"]).restart()
         run(table.do("open", table=saved)).refuses("act", player="A", using=["push"], roll=7, blood=1)
         assert pools(act(table, "A", 6, 1, ["push"])) == (8, 6, False)

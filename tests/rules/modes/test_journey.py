@@ -6,7 +6,6 @@ import pytest
 from companion.decks.model import Card, Deck
 from companion.engine.table import Table
 from companion.storage.journal import Journal
-from companion.text.words import builtin_words
 from tests.journeying import on_the_path, play_until, settle, stage_is
 from tests.packing import HEAD, PASS, encounter, pack_of
 from tests.playing import Sitting, sitting
@@ -149,7 +148,7 @@ def test_a_journey_keeps_its_own_pack_stored_once(table):
         "Well done.",
         "Clef",
     )
-    assert "".join(table.journal._db.iterdump()).count("A challenge.") == 1
+    assert "".join(table.journal.connection.iterdump()).count("A challenge.") == 1
     assert table.do("again").table.words.say("items.key") == "Key"
 
 
@@ -167,7 +166,7 @@ def test_a_taught_deck_with_no_links_numbers_or_roles_plays_a_whole_journey():
     deck = Deck(name="standard", cards=tuple(Card(id=f"photo {n}", name=f"photo {n}") for n in range(24)))
     with closing(Journal(None)) as journal:
         table = Sitting(journal)
-        table.table = Table(journal, builtin_words(), lambda _: deck, lambda: 0, lambda: "taught")
+        table.table = Table(journal, lambda _: deck, lambda: 0, lambda: "taught")
         on_the_path(table.do("seat", players=list("ABCD")))
         walk(table, [f"photo {n}" for n in range(9)])
         assert len(set(met(table))) == 9
@@ -207,4 +206,4 @@ def test_a_card_that_opens_another_encounter_than_its_own_says_why(table):
 
 def test_an_encounter_played_alone_is_played_for_its_own_card(table):
     table.do("deck", name="spirits").do("encounter", name="cinder-fox")
-    assert table.table.handler.position.state.game.role == "cinder-fox"
+    assert table.table.position.state.game.role == "cinder-fox"

@@ -4,11 +4,10 @@ import re
 
 import pytest
 
-from companion.cli.bootstrap import open_box
+from companion.cli.bootstrap import create_app, open_box
 from companion.storage.settings import change_settings
 from tests.taught_decks import eventually, shelve, show, tray_of
 from tests.web.conftest import CODE
-from web.app import create_app
 from web.auth.pairing import Keys, Pairing
 from web.manage.host_info import HostInfo
 

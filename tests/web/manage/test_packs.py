@@ -1,7 +1,7 @@
 from io import BytesIO
 
 from companion.cli.bootstrap import open_box
-from companion.engine.handler import Command
+from companion.engine.command import Command
 from companion.packs.files import MAX_BYTES, unzipped, zipped
 from tests.packing import HEAD, PASS, encounter, files_of
 

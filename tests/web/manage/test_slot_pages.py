@@ -1,6 +1,8 @@
 import pytest
 
-from companion.rules.modes.slot.practice import ANSWERS
+from companion.rules.games import GAMES
+
+ANSWERS = {name: kind.practice_round.answers for name, kind in GAMES.items() if kind.practice_round}
 
 
 def do(gm, do, **fields):

@@ -5,8 +5,8 @@ import numpy as np
 import pypdfium2
 import pytest
 
+from companion.cli.bootstrap import create_app
 from tests.hardware.fake_pi_os import FakePi
-from web.app import create_app
 from web.auth.pairing import Pairing, keys_in
 from web.manage.host_info import HostInfo
 

@@ -4,13 +4,17 @@ import { tell } from "../commands.js";
 import "./live_picture.js";
 
 const CAMERA_FILE_NAME = /^(img|dsc|pxl|image|photo|scan|screenshot|[\W\d_]+$)|\d{4}/i;
-const ROLE_BY_NAME = { "the infected": "infected", "the assassin": "assassin", "face down": "back" };
 
 const byId = (id) => document.getElementById(id);
 const [form, list, cutButton] = ["naming", "cuts", "cut"].map(byId);
 const field = (row, name) => row.querySelector(`[name=${name}]`);
 const isTurned = (row) => row.querySelector("[data-turn]").ariaPressed === "true";
 let lastKept = { suit: "", number: "" };
+
+// A card that is named after a game takes its role.
+function roleTitled(select, name) {
+  return [...select.options].find((option) => option.dataset.title === name.trim().toLowerCase())?.value ?? "";
+}
 
 function addRow({ id, flaw }, name = "") {
   const row = byId("cut-out").content.firstElementChild.cloneNode(true);
@@ -44,7 +48,7 @@ function suggest() {
   let before = lastKept;
   [...list.children].forEach((row, place) => {
     const [name, suit, number, role] = ["name", "suit", "number", "role"].map((one) => field(row, one));
-    if (!role.dataset.set) role.value = ROLE_BY_NAME[name.value.trim().toLowerCase()] ?? "";
+    if (!role.dataset.set) role.value = roleTitled(role, name.value);
     suit.disabled = number.disabled = role.value === "back";
     if (role.value === "back") return (name.placeholder = "face down");
     if (!suit.dataset.set) suit.value = before.suit;

@@ -1,4 +1,5 @@
 // Keeps the page in step with the box.
+import { setClocks } from "./clocks.js";
 import { refreshHeld } from "./hold.js";
 import { morph } from "../morph.js";
 import { showSignals } from "./signals.js";
@@ -53,6 +54,7 @@ function connect() {
   stream.onmessage = ({ data }) => {
     heard();
     waiting = JSON.parse(data);
+    setClocks(waiting);
     showSignals(waiting, first);
     first = false;
     draw();

@@ -1,11 +1,11 @@
-// The beacon, the buzzer and the clock, on screen.
-import { flashFor, followSlot } from "./slot.js";
+// The beacon and the buzzer, on screen.
+import { flashFor } from "./slot.js";
 
 const CAPTIONS = { "card read": "Card read", "time up": "Time is up", toll: "A Curse", alarm: "Alarm" };
 const soundKey = `sound on ${location.pathname}`;
 
 let sound = (localStorage.getItem(soundKey) ?? document.body.dataset.sound) === "on";
-let audio, clock, cueNumber;
+let audio, cueNumber;
 let playing = Promise.resolve();
 
 const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
@@ -31,23 +31,12 @@ async function play({ name, beats }) {
   caption.textContent = "";
 }
 
-function showTime() {
-  const face = document.getElementById("time");
-  if (!face || !clock) return;
-  const left = Math.max(0, clock.left - (clock.running ? (performance.now() - clock.heard) / 1000 : 0));
-  const seconds = clock.counts_up_to ? Math.max(0, Math.floor(clock.counts_up_to - left)) : Math.ceil(left);
-  const text = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  if (face.textContent !== text) face.textContent = text;
-}
-
 function showSound() {
   document.querySelector("[data-mute]").textContent = sound ? "Sound: on" : "Sound: off";
 }
 
 // `catchingUp` is true for the first update of a connection, whose cues are old news.
 export function showSignals(update, catchingUp) {
-  clock = update.clock && { ...update.clock, heard: performance.now() };
-  followSlot(update);
   document.body.dataset.beacon = update.beacon;
   if (!catchingUp && update.cue_number !== cueNumber) {
     for (const cue of update.cues) playing = playing.then(() => play(cue));
@@ -65,6 +54,4 @@ addEventListener("click", ({ target }) => {
   if (sound) (audio ??= new AudioContext()).resume();
 });
 
-document.addEventListener("drawn", showTime);
-setInterval(showTime, 100);
 showSound();

@@ -1,7 +1,7 @@
 """The Assassin: catch the Killer before their winks leave only two."""
 
 from collections.abc import Collection
-from typing import Self
+from typing import ClassVar, Self
 
 from companion.rules.dealing import Deal, Dealing, require_sound
 from companion.rules.encounter import Encounter, Result
@@ -16,20 +16,29 @@ from companion.rules.games.assassin.views import (
     Offer,
     Phase,
 )
+from companion.rules.lines import Line
 from companion.rules.moves import move
 from companion.rules.party import Party
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Awaited, Countdown, Cue, Scene
+from companion.rules.slot_fit import PracticeRound, SlotNeeds, SlotPlan
+from companion.text.translation import N_
 
 HUSH = 6
 
 
-def too_long(travellers: int) -> int:
+def time_limit(travellers: int) -> int:
     """Three minutes, and thirty seconds for each traveller above five."""
     return 180 + 30 * max(0, travellers - 5)
 
 
 class Assassin(Encounter):
+    list_order: ClassVar[int] = 2
+    has_role_card: ClassVar[bool] = True
+    failure_words: ClassVar[tuple[str, ...]] = ("failed", "out_of_time")
+    slot_needs: ClassVar[SlotNeeds] = SlotNeeds(setting_up=90, minutes=4, shortest=60)
+    practice_round: ClassVar[PracticeRound] = PracticeRound(answers=(False, True))
+
     name: str = "assassin"
     phase: Phase = "deal"
     limit: int
@@ -59,7 +68,7 @@ class Assassin(Encounter):
         require(not scene.party.fled, "party.fled")
         require(not cardless or (deal is None and not refereed), "assassin.cards_or_none")
         seats = scene.party.seats
-        game = cls(role=role, seats=seats, limit=limit or too_long(len(seats)), cardless=cardless)
+        game = cls(role=role, seats=seats, limit=limit or time_limit(len(seats)), cardless=cardless)
         if deal is not None:
             game._learn_the_deal(scene, deal)
         elif refereed:
@@ -71,19 +80,23 @@ class Assassin(Encounter):
             game.roles_told = scene.calls_for_lantern = cardless
         return game
 
-    @move("deal")
+    @classmethod
+    def start_in_slot(cls, scene: Scene, plan: SlotPlan) -> Self:
+        return cls.start(scene, plan.role, prologue=True, limit=plan.seconds)
+
+    @move("deal", undo=N_("the last card dealt"))
     def deal_one(self, scene: Scene, player: Seat, card: CardId) -> None:
         dealing = self.deal_under_way()
         dealing.take(player, card)
         if dealing.is_sound(self.role, scene.party.held):
             self._learn_the_deal(scene, dealing.cards)
 
-    @move("tell_roles")
+    @move("tell_roles", undo=N_("telling the roles"))
     def tell_roles(self, scene: Scene) -> None:
         require(self.lantern_roles() and not self.over, "lantern.no_roles")
         self.roles_told = scene.calls_for_lantern = True
 
-    @move("dealt")
+    @move("dealt", undo=N_("the start of play"))
     def dealt(self, scene: Scene, deal: Deal | None = None) -> None:
         require(self.phase == "deal", "deal.not_dealing")
         if deal is not None:
@@ -91,7 +104,7 @@ class Assassin(Encounter):
             self._learn_the_deal(scene, deal)
         self.phase, self.dealing = "play", None
 
-    @move("fall")
+    @move("fall", undo=N_("the death"))
     def fall(self, scene: Scene, player: Seat) -> None:
         self._play_on(scene)
         require(player in self.still_in, "assassin.not_in", player=player)
@@ -99,7 +112,7 @@ class Assassin(Encounter):
         self._note(scene, "fell", player)
         self._put_out(scene, player)
 
-    @move("accuse")
+    @move("accuse", undo=N_("the accusation"))
     def accuse(self, scene: Scene, player: Seat, target: Seat) -> None:
         self._play_on(scene)
         require(self.phase != "hush", "assassin.hush")
@@ -110,7 +123,7 @@ class Assassin(Encounter):
         if self.killer is not None:
             self.verdict(scene, guilty=target == self.killer)
 
-    @move("verdict")
+    @move("verdict", undo=N_("the answer to the accusation"))
     def verdict(self, scene: Scene, guilty: Flag) -> None:
         """The accused's answer: by their card, by a tap, or from the box if it knows."""
         if self.accusation is None:
@@ -128,7 +141,7 @@ class Assassin(Encounter):
         else:
             self._finish(scene, "caught")
 
-    @move("knife")
+    @move("knife", undo=N_("the choice about the KNIFE"))
     def knife(self, scene: Scene, use: Flag, target: Seat | None = None) -> None:
         if self.offer is None:
             raise Refusal("assassin.no_offer")
@@ -145,7 +158,7 @@ class Assassin(Encounter):
             case "return", False:
                 self._count_heads(scene)
 
-    @move("show")
+    @move("show", undo=N_("showing a card"))
     def show(self, scene: Scene, player: Seat, card: CardId) -> None:
         answers = self.accusation is not None and player == self.accusation.target
         owns_up = card == self.role and player in self._may_own_up()
@@ -160,7 +173,7 @@ class Assassin(Encounter):
         elif owns_up:
             self._own_up(scene, player)
 
-    @move("expire")
+    @move("expire", undo=N_("the end of the clock"))
     def expire(self, scene: Scene) -> None:
         if self.phase == "play":
             scene.cue(Cue.TIME_UP)
@@ -255,6 +268,17 @@ class Assassin(Encounter):
                 scene, scene.party.token_for(self.role) if self.cause == "two_left" else self.role
             )
             self.curse = scene.party.curses[-1]
+
+    @property
+    def setting_up(self) -> bool:
+        return self.phase == "deal"
+
+    def shorten(self, seconds: int) -> None:
+        if self.setting_up:
+            self.limit = self.limit_within(self.limit, seconds)
+
+    def chronicle_line(self) -> Line:
+        return Line(key="assassin.out_of_time") if self.cause == "time" else super().chronicle_line()
 
     def countdown(self) -> Countdown | None:
         held = bool(self.accusation or self.offer)

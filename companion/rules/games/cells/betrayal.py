@@ -1,14 +1,14 @@
 """Who betrays, in each of the four modes."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field, StrictInt
 
 from companion.rules.chance import Chance
 from companion.rules.fields import Model, Seat
 from companion.rules.refusal import require
+from companion.rules.slot_fit import Betrayal
 
-Mode = Literal["super_easy", "easy", "medium", "hard"]
 Stones = Annotated[StrictInt, Field(ge=0, le=50)]
 
 
@@ -19,7 +19,7 @@ class Pouch(Model):
 
 
 def draw_betrayers(
-    chance: Chance, vampires: list[Seat], mode: Mode, picked: list[Seat] | None, pouch: Pouch | None
+    chance: Chance, vampires: list[Seat], mode: Betrayal, picked: list[Seat] | None, pouch: Pouch | None
 ) -> list[Seat]:
     require(picked is None or mode == "easy", "cells.picked_or_drawn")
     require(pouch is None or mode == "medium", "cells.no_pouch")

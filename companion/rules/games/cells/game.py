@@ -5,8 +5,8 @@ from typing import Annotated, ClassVar, Self
 from pydantic import Field, StrictInt
 
 from companion.rules.fields import Flag, Seat
-from companion.rules.game import Game
-from companion.rules.games.cells.betrayal import Mode, Pouch, draw_betrayers
+from companion.rules.game import Game, Viewer
+from companion.rules.games.cells.betrayal import Pouch, draw_betrayers
 from companion.rules.games.cells.obstacles import Course, Tables
 from companion.rules.games.cells.prison import Prison
 from companion.rules.games.cells.vampire import ABILITIES, D6, D8, READY_MADE, Ability, Making, Using, Vampire
@@ -19,19 +19,29 @@ from companion.rules.games.cells.views import (
     Result,
     VampireView,
 )
+from companion.rules.lines import Line
 from companion.rules.moves import move
 from companion.rules.party import MAX_TRAVELLERS, Party, Traveller
 from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.scene import Cue, Scene
+from companion.rules.slot_fit import Betrayal, PracticeRound, SlotNeeds, SlotPlan
+from companion.text.translation import N_
 
 MAX_VAMPIRES = 8
+OBSTACLE_SECONDS = 240
+"""What a slot allows for each obstacle."""
 
 
 class Cells(Game):
     players: ClassVar[range] = range(1, MAX_TRAVELLERS + 1)  # not everyone seated need be a vampire
+    list_order: ClassVar[int] = 3
+    slot_needs: ClassVar[SlotNeeds] = SlotNeeds(
+        setting_up=150, minutes=12, shortest=OBSTACLE_SECONDS, players=range(1, MAX_VAMPIRES + 1)
+    )
+    practice_round: ClassVar[PracticeRound] = PracticeRound(answers=(False, True, True))
 
     name: str = "cells"
-    mode: Mode
+    mode: Betrayal
     refereed: bool
     """The GM is not playing, and may see the secrets."""
     course: Course
@@ -49,7 +59,7 @@ class Cells(Game):
         scene: Scene,
         vampires: dict[Seat, Making] | None = None,
         betrayers: list[Seat] | None = None,
-        mode: Mode | None = None,
+        mode: Betrayal | None = None,
         pouch: Pouch | None = None,
         obstacles: Annotated[StrictInt, Field(ge=0, le=6)] = 6,
         tables: Tables = "first",
@@ -70,7 +80,15 @@ class Cells(Game):
             game.begin(scene, betrayers, pouch)
         return game
 
-    @move("make")
+    @classmethod
+    def start_in_slot(cls, scene: Scene, plan: SlotPlan) -> Self:
+        seats, obstacles = scene.party.seats, min(max(1, plan.seconds // OBSTACLE_SECONDS), 6)
+        mode = plan.betrayal if len(seats) > 1 else "super_easy"  # a vampire alone has nobody to betray
+        game = cls.start(scene, mode=mode, obstacles=obstacles, prologue=True)
+        game.ready_made(scene, seats)
+        return game
+
+    @move("make", undo=N_("making a vampire"))
     def make(
         self,
         scene: Scene,
@@ -87,12 +105,12 @@ class Cells(Game):
             scene.party, player, Making(abilities=abilities, d8=d8, d6=d6, earned=earned or [], anew=anew)
         )
 
-    @move("ready_made")
+    @move("ready_made", undo=N_("making the vampires"))
     def ready_made(self, scene: Scene, players: list[Seat]) -> None:
         for player in players:
             self.make(scene, player, READY_MADE[len(self.prison.vampires) % len(READY_MADE)])
 
-    @move("begin")
+    @move("begin", undo=N_("beginning the run"))
     def begin(self, scene: Scene, betrayers: list[Seat] | None = None, pouch: Pouch | None = None) -> None:
         require(not self.begun, "cells.begun")
         require(self.prison.vampires, "cells.size", most=MAX_VAMPIRES)
@@ -100,12 +118,12 @@ class Cells(Game):
         self.begun = True
         scene.calls_for_lantern = self.mode != "super_easy"
 
-    @move("attempt")
+    @move("attempt", undo=N_("the attempt"))
     def name_attempt(self, scene: Scene, player: Seat, using: Using) -> None:
         self._require_run()
         self.attempt = self.prison.attempt(player, using)
 
-    @move("roll")
+    @move("roll", undo=N_("the roll"))
     def roll(
         self, scene: Scene, weakness: Flag = False, roll: StrictInt | None = None, victim: Seat | None = None
     ) -> None:
@@ -116,12 +134,12 @@ class Cells(Game):
             roll = scene.chance.roll(f"action {len(self.prison.actions)}", self.attempt.die_if(weakness))
         self.attempt = self.prison.rolled(self.attempt, weakness, roll, victim)
 
-    @move("withdraw")
+    @move("withdraw", undo=N_("the withdrawal"))
     def withdraw(self, scene: Scene) -> None:
         require(self.attempt, "cells.no_attempt")
         self.attempt = None
 
-    @move("act")
+    @move("act", undo=N_("the action"))
     def act(
         self,
         scene: Scene,
@@ -140,7 +158,7 @@ class Cells(Game):
         self.out += [seat for seat in (player, victim) if seat is not None and seat not in prison.inside]
         self._go_on(scene)
 
-    @move("escape")
+    @move("escape", undo=N_("the escape"))
     def escape(self, scene: Scene, player: Seat) -> None:
         self._require_run()
         vampire = self.prison.prisoner(player)
@@ -148,7 +166,7 @@ class Cells(Game):
         self.escaped.append(player)
         self._go_on(scene)
 
-    @move("learn")
+    @move("learn", undo=N_("the new ability"))
     def learn(self, scene: Scene, player: Seat, ability: Ability) -> None:
         require(player in self.escaped and not self.prison.vampires[player].learned, "cells.no_lesson")
         vampire = self.prison.vampires[player]
@@ -157,29 +175,29 @@ class Cells(Game):
         if self.over:
             self._keep_abilities(scene.party, player)
 
-    @move("foreshadow")
+    @move("foreshadow", undo=N_("the foreshadowing"))
     def foreshadow(self, scene: Scene) -> None:
         self._require_run()
         self.course.foreshadow()
 
-    @move("meet")
+    @move("meet", undo=N_("meeting the obstacle"))
     def meet(self, scene: Scene) -> None:
         self._require_run()
         self.course.meet()
 
-    @move("unveil")
+    @move("unveil", undo=N_("the unveiling"))
     def unveil(self, scene: Scene, player: Seat) -> None:
         require(self.phase == "unveiling" and player in self._veiled(), "cells.not_veiled")
         self.unveiled.append(player)
         scene.unveil(guilty=player in self.betrayers)
 
-    @move("result")
+    @move("result", undo=N_("the result"))
     def enter_result(self, scene: Scene, result: Result, winner: Seat | None = None) -> None:
         self._require_run()
         self._end(scene, result)
         self.winner = winner
 
-    @move("overrule")
+    @move("overrule", undo=N_("the corrected result"))
     def overrule(self, scene: Scene, result: Result, winner: Seat | None = None) -> None:
         require(self.over, "game.not_over")
         self.result, self.winner = result, winner
@@ -230,6 +248,20 @@ class Cells(Game):
     def _veiled(self) -> list[Seat]:
         return [seat for seat in self.lantern_roles() if seat not in self.unveiled]
 
+    @property
+    def holds_secret(self) -> bool:
+        return self.phase != "over"
+
+    @property
+    def setting_up(self) -> bool:
+        return not self.begun
+
+    def shorten(self, seconds: int) -> None:
+        del self.course.ahead[max(1, round(seconds / OBSTACLE_SECONDS)) :]
+
+    def chronicle_line(self) -> Line:
+        return Line(key=f"cells.endings.{self.result}")
+
     def lantern_roles(self) -> dict[Seat, bool]:
         has_roles = self.begun and self.mode != "super_easy"
         return {seat: seat in self.betrayers for seat in self.prison.vampires} if has_roles else {}
@@ -261,6 +293,13 @@ class Cells(Game):
             unveiled={seat: seat in self.betrayers for seat in self.unveiled},
             ending=self._ending() if self.phase == "over" else None,
         )
+
+    def view_for(self, party: Party, viewer: Viewer) -> CellsView:
+        """The result tells whether the escapees betrayed, so the table gets it once all are unveiled."""
+        view = self.public(party)
+        if viewer is Viewer.PUBLIC and self.phase == "unveiling":
+            view.result = None
+        return view
 
     def _ending(self) -> Ending:
         loyal_and_free = [seat for seat in self.escaped if seat not in self.betrayers]

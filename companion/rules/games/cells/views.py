@@ -4,9 +4,9 @@ from typing import Literal, Self
 
 from companion.rules.fields import Model, Seat
 from companion.rules.game import GameView
-from companion.rules.games.cells.betrayal import Mode
 from companion.rules.games.cells.obstacles import CourseView
 from companion.rules.games.cells.vampire import ABILITIES, Ability, Die, Fate, Means, Vampire
+from companion.rules.slot_fit import Betrayal
 
 Phase = Literal["making", "run", "unveiling", "over"]
 Result = Literal["escape", "betrayers", "prison"]
@@ -74,7 +74,7 @@ class Ending(Model):
 
 class CellsView(GameView):
     phase: Phase
-    mode: Mode
+    mode: Betrayal
     refereed: bool
     blood: dict[Seat, int]
     plan: int

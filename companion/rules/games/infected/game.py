@@ -1,22 +1,30 @@
 """The Infected: name the plague's holder while the cards change hands."""
 
 from collections.abc import Collection
-from typing import Self
+from typing import ClassVar, Self
 
 from companion.rules.dealing import Deal, Dealing, require_sound
 from companion.rules.encounter import Encounter, Result
 from companion.rules.fields import CardId, Flag, Seat, Seconds
-from companion.rules.games.infected.record import Question, QuestionLog
+from companion.rules.games.infected.practice import InfectedPractice
+from companion.rules.games.infected.question_log import Question, QuestionLog
 from companion.rules.games.infected.views import Asked, Ending, InfectedView, Phase
 from companion.rules.moves import move
 from companion.rules.party import Boon, Party
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Awaited, Countdown, Cue, Scene
+from companion.rules.slot_fit import PracticeRound, SlotNeeds, SlotPlan
+from companion.text.translation import N_
 
 STUDY = Countdown("study", seconds=10, warning=3)
 
 
 class Infected(Encounter):
+    list_order: ClassVar[int] = 1
+    has_role_card: ClassVar[bool] = True
+    slot_needs: ClassVar[SlotNeeds] = SlotNeeds(setting_up=120, minutes=5, shortest=120)
+    practice_round: ClassVar[PracticeRound] = InfectedPractice(answers=(False, True, True))
+
     name: str = "infected"
     phase: Phase = "lay"
     limit: int | None = None
@@ -49,7 +57,11 @@ class Infected(Encounter):
             game.dealing = Dealing(seats=scene.party.from_reader)
         return game
 
-    @move("lay")
+    @classmethod
+    def start_in_slot(cls, scene: Scene, plan: SlotPlan) -> Self:
+        return cls.start(scene, plan.role, limit=plan.seconds)
+
+    @move("lay", undo=N_("laying the cards"))
     def lay(self, scene: Scene, cards: list[CardId]) -> None:
         require(self.phase == "lay", "infected.not_laying")
         require(len(cards) == len(self.seats), "infected.count", laid=len(cards), wanted=len(self.seats))
@@ -60,7 +72,7 @@ class Infected(Encounter):
         self.identities = list(cards)
         self.phase = "study"
 
-    @move("expire")
+    @move("expire", undo=N_("the end of the clock"))
     def expire(self, scene: Scene) -> None:
         scene.cue(Cue.TIME_UP)
         if self.phase == "study":
@@ -68,7 +80,7 @@ class Infected(Encounter):
         else:
             self.end(scene, "failed")
 
-    @move("deal")
+    @move("deal", undo=N_("the last card dealt"))
     def deal_one(self, scene: Scene, player: Seat, card: CardId) -> None:
         require(self.phase == "deal", "deal.not_dealing")
         dealing = self.deal_under_way()
@@ -76,12 +88,12 @@ class Infected(Encounter):
         if dealing.is_sound(self.role, scene.party.held, self.identities):
             self._begin_play(scene, dealing.cards)
 
-    @move("dealt")
+    @move("dealt", undo=N_("the start of play"))
     def dealt(self, scene: Scene, deal: Deal | None = None) -> None:
         require(self.phase == "deal", "deal.not_dealing")
         self._begin_play(scene, deal)
 
-    @move("ask")
+    @move("ask", undo=N_("the question"))
     def ask(self, scene: Scene, target: Seat, answer: Flag, card: CardId | None = None) -> None:
         if self.phase == "deal":
             self.dealt(scene)
@@ -94,7 +106,7 @@ class Infected(Encounter):
         else:
             self._swap(question)
 
-    @move("show")
+    @move("show", undo=N_("showing a card"))
     def show(self, scene: Scene, player: Seat, card: CardId) -> None:
         said_yes = {question.target: question for question in self.questions if question.answer}
         require(player in self.seats and (self.over or player in said_yes), "deal.face_down")
@@ -109,7 +121,7 @@ class Infected(Encounter):
         elif card == self.role and yes is self.questions[-1]:
             self._expose(scene, yes)
 
-    @move("claim")
+    @move("claim", undo=N_("the claimed card"))
     def claim(self, scene: Scene, card: CardId, as_: Boon) -> None:
         if self.survivor is None or not self._may_claim(scene.party):
             raise Refusal("infected.no_claim")
@@ -196,7 +208,7 @@ class Infected(Encounter):
         self.phase, self.must_show, self.claimed = "over", None, False
         self.shown |= self.hands
         if culprit is None and self.hands:
-            culprit = self.record().carrier
+            culprit = self.log().carrier
         self.winner, self.culprit = winner, culprit
         self.survivor = winner if result == "failed" else None
         if result == "failed":
@@ -207,18 +219,33 @@ class Infected(Encounter):
         if winner is not None:
             scene.party.win(winner, "blessing", self.role)
 
-    def record(self) -> QuestionLog:
+    def log(self) -> QuestionLog:
         return QuestionLog(self.role, self.seats, self.identities, self.questions, self.shown)
 
     def _may_claim(self, party: Party) -> bool:
-        is_infected = self.survivor in (self.winner, self.record().carrier)
+        is_infected = self.survivor in (self.winner, self.log().carrier)
         return self.survivor in party.seats and is_infected and not self.claimed
 
     def _unshown(self) -> list[Seat]:
         """The survivor first, and then whoever may hold the plague."""
-        record = self.record()
-        unknown = [seat for seat in self.seats if seat not in record.last_hands] if self.questions else []
-        return sorted(unknown, key=lambda seat: (seat != self.survivor, seat not in record.suspects))
+        log = self.log()
+        unknown = [seat for seat in self.seats if seat not in log.last_hands] if self.questions else []
+        return sorted(unknown, key=lambda seat: (seat != self.survivor, seat not in log.suspects))
+
+    @property
+    def setting_up(self) -> bool:
+        return self.phase in ("lay", "study", "deal")
+
+    def shorten(self, seconds: int) -> None:
+        if self.setting_up and self.limit:
+            self.limit = self.limit_within(self.limit, seconds)
+
+    def undo_warning(self, do: str) -> str | None:
+        ended_the_study = do == "expire" and self.phase == "deal"
+        return N_("This puts the identity cards back on every screen. Undo?") if ended_the_study else None
+
+    def demo_card(self, player: Seat) -> CardId:
+        return self.log().card_that_fits(player)
 
     def countdown(self) -> Countdown | None:
         if self.phase == "play" and self.limit:
@@ -260,13 +287,13 @@ class Infected(Encounter):
         )
 
     def _ending(self, party: Party) -> Ending:
-        record = self.record()
+        log = self.log()
         return Ending(
             winner=self.winner,
             culprit=self.culprit,
             survivor=self.survivor,
             may_claim=self._may_claim(party),
             unshown=self._unshown(),
-            fits=record.fits,
-            story=record.true_story() if record.fits else None,
+            fits=log.fits,
+            story=log.true_story() if log.fits else None,
         )

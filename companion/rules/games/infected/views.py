@@ -7,7 +7,7 @@ from pydantic import Field
 from companion.rules.dealing import Deal, DealingView
 from companion.rules.fields import CardId, Model, Seat
 from companion.rules.game import GameView
-from companion.rules.games.infected.record import TrueStory
+from companion.rules.games.infected.question_log import TrueStory
 
 Phase = Literal["lay", "study", "deal", "play", "over"]
 

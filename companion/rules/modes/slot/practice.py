@@ -1,11 +1,10 @@
-"""A practice round: a few questions of yes or no, in the open, with nothing at stake."""
+"""A practice round under way: a few questions of yes or no, in the open, with nothing at stake."""
 
 from companion.rules.dealing import Deal
 from companion.rules.fields import CardId, Model, Seat
+from companion.rules.games import GAMES
 from companion.rules.refusal import require
-
-ANSWERS = {"infected": (False, True, True), "assassin": (False, True), "cells": (False, True, True)}
-"""The pack's words ask the questions, under `slot.practice`."""
+from companion.rules.slot_fit import PracticeRound
 
 
 class PracticeView(Model):
@@ -21,24 +20,24 @@ class PracticeView(Model):
 class Practice(Model):
     game: str
     cards: list[CardId] = []
-    """The Infected's three open hands: any card, the Infected, and the card that is asked for."""
     answered: int = 0
 
+    @property
+    def round(self) -> PracticeRound:
+        return GAMES[self.game].practice_round or PracticeRound(answers=())
+
     def answer(self, answer: bool) -> None:
-        answers = ANSWERS[self.game]
-        require(self.answered < len(answers), "slot.not_now")
-        require(answer == answers[self.answered], "slot.look_again")
+        require(self.answered < len(self.round.answers), "slot.not_now")
+        require(answer == self.round.answers[self.answered], "slot.look_again")
         self.answered += 1
 
     def public(self, seats: list[Seat]) -> PracticeView:
-        """The first no swaps the first two cards, and the yes after it puts the third player out."""
-        cards = self.cards[1::-1] + self.cards[2:] if self.answered else self.cards
         return PracticeView(
             game=self.game,
             answered=self.answered,
-            questions=len(ANSWERS[self.game]),
-            seats=(seats * 3)[:3],
-            hands=dict(zip(seats, cards, strict=False)),
-            out=seats[2:3] if cards and self.answered > 1 else [],
+            questions=len(self.round.answers),
+            seats=(seats * 3)[:3],  # the words name three players, however few there are
+            hands=dict(zip(seats, self.round.hands(self.cards, self.answered), strict=False)),
+            out=self.round.out(seats, self.answered),
             cards=self.cards,
         )

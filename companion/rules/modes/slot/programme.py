@@ -1,34 +1,20 @@
 """A programme's games, and what becomes of them when time is short."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
 
 from companion.rules.fields import Flag, Model
+from companion.rules.game import Game
+from companion.rules.games import GAMES
+from companion.rules.scripted.game import Tale
+from companion.rules.slot_fit import Betrayal, SlotNeeds
 
 ENDING = 90
 """Seconds kept back for the last words, and for counting the cards."""
 PRACTICE = 90
-OBSTACLE = 240
 MAX_ACTS = 6
-
-
-class Needs(NamedTuple):
-    players: range
-    setting_up: int
-    """Seconds for the story, the deal or the lantern, before play begins."""
-    shortest: int | None
-    """The least play that is worth setting up. None for a game that cannot be shortened."""
-    minutes: int
-
-
-NEEDS = {
-    "infected": Needs(range(3, 11), setting_up=120, shortest=120, minutes=5),
-    "assassin": Needs(range(3, 11), setting_up=90, shortest=60, minutes=4),
-    "cells": Needs(range(1, 9), setting_up=150, shortest=OBSTACLE, minutes=12),
-}
-ENCOUNTER = Needs(range(3, 11), setting_up=60, shortest=None, minutes=4)
 
 
 class Act(BaseModel):
@@ -39,11 +25,19 @@ class Act(BaseModel):
     game: StrictStr
     minutes: Annotated[StrictInt, Field(ge=1, le=60)] | None = None
     practice: Flag = False
-    betrayal: Literal["super_easy", "easy", "medium", "hard"] = "easy"
+    betrayal: Betrayal = "easy"
 
     @property
-    def needs(self) -> Needs:
-        return NEEDS.get(self.game, ENCOUNTER)
+    def kind(self) -> type[Game]:
+        return GAMES.get(self.game, Tale)
+
+    @property
+    def needs(self) -> SlotNeeds:
+        return self.kind.slot_needs
+
+    @property
+    def players(self) -> range:
+        return self.needs.players or self.kind.players
 
     @property
     def longest(self) -> int:
@@ -73,7 +67,7 @@ def fitted(acts: Mapping[int, Act], seconds: float) -> list[Fit]:
     for place, act in acts.items():
         least = act.needs.setting_up + act.shortest
         if least <= spare:
-            practice = act.practice and act.game in NEEDS and least + PRACTICE <= spare
+            practice = act.practice and act.kind.practice_round is not None and least + PRACTICE <= spare
             spare -= least + PRACTICE * practice
             fits.append(Fit(place=place, game=act.game, practice=practice, seconds=act.shortest))
     wanted = sum(acts[fit.place].longest - fit.seconds for fit in fits)

@@ -1,4 +1,4 @@
-"""Effects wait as deeds until the outcome, so that a voided encounter books nothing."""
+"""Effects wait as bookings until the outcome, so that a voided encounter books nothing."""
 
 from typing import Literal, cast
 
@@ -7,14 +7,14 @@ from companion.rules.party import ITEMS, Boon, Item
 from companion.rules.scene import Scene
 
 
-class Deed(Model):
+class Booking(Model):
     does: Literal["give", "take", "convert", "curse"]
     card: CardId
     what: Literal[Boon, Item] | None = None
     player: Seat | None = None
     to: Seat | None = None
 
-    def content(self, scene: Scene) -> None:
+    def book(self, scene: Scene) -> None:
         if self.player is None:
             scene.party.curse(scene, self.card)
         elif self.what in ITEMS:
@@ -28,10 +28,10 @@ class Deed(Model):
         if self.does == "take" and holder != player:
             return
         if holder is not None:
-            scene.party.take(scene, holder, item)
+            scene.party.take(holder, item)
         receiver = player if self.does == "give" else self.to
         if receiver is not None:
-            scene.party.give(scene, receiver, item)
+            scene.party.give(receiver, item)
 
     def _move_boon(self, scene: Scene, player: Seat, boon: Boon) -> None:
         """The newest is the one taken or converted."""

@@ -1,0 +1,19 @@
+"""What the camera's loop reports of the tray."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Activity = Literal["resting", "learning", "waiting", "hand", "reading", "settled", "fault", "absent"]
+
+
+@dataclass(frozen=True)
+class Tray:
+    activity: Activity
+    cards: tuple[str, ...] = ()
+    """The named cards that lay there when the tray last settled, from left to right."""
+    unnamed: int = 0
+    placed: tuple[str, ...] = ()
+    """The cards that count for the first time in this report."""
+    fault: str | None = None
+    reader: object = field(default=None, compare=False)
+    """The one that named the cards."""

@@ -1,0 +1,48 @@
+"""How the box's other parts are doing, as plain values, so that a page needs nothing but a snapshot."""
+
+from typing import NamedTuple
+
+from companion.decks.model import Deck
+
+
+class CameraStatus(NamedTuple):
+    label: str = ""
+    has_camera: bool = False
+    fault: str | None = None
+
+
+class PanelStatus(NamedTuple):
+    label: str = ""
+    fault: str | None = None
+    mocked: bool = True
+    has_lantern: bool = False
+    has_button: bool = False
+
+
+class DemoStatus(NamedTuple):
+    cards: tuple[str, ...]
+
+
+class Notice(NamedTuple):
+    id: str
+    text: str
+
+
+class HallStatus(NamedTuple):
+    name: str | None = None
+    """This table's name on the board, if it reports to one."""
+    connected: bool = False
+    calling: bool = False
+    announcement: Notice | None = None
+
+
+class BoxStatus(NamedTuple):
+    camera: CameraStatus = CameraStatus()
+    panel: PanelStatus = PanelStatus()
+    demo: DemoStatus | None = None
+    hall: HallStatus = HallStatus()
+    decks: tuple[Deck, ...] = ()
+    taught_version: str = ""
+    """Changes with any change to a taught deck."""
+    damaged: bool = False
+    """Games from a corrupt journal are waiting to be restored."""

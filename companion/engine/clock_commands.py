@@ -1,0 +1,116 @@
+"""Keeps the clocks that the game and the slot ask for, and answers the commands that work them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field, StrictInt
+
+from companion.engine.clock import Clock
+from companion.engine.live import Live
+from companion.rules.moves import move
+from companion.rules.refusal import Refusal
+from companion.rules.scene import Countdown
+from companion.storage.journal import Journal
+from companion.storage.journal_reader import JournalReader
+
+SLOT_CLOCK = "slot"
+
+Adjustment = Annotated[StrictInt, Field(ge=-3600, le=3600)]
+
+
+def seconds_used(journal: JournalReader, table: int, key: str) -> float | None:
+    return journal.seconds_left(table, f"{key} used")
+
+
+class ClockCommands:
+    """Time is kept beside the journal's entries, not in them, so an undo never gives or takes any."""
+
+    def __init__(self, journal: Journal, now: Callable[[], float]) -> None:
+        self._journal = journal
+        self._now = now
+
+    def follow(self, live: Live, *, going_back: bool, resume: bool = False) -> Live:
+        """Start and drop clocks as the position asks. One met by an undo or a restart is paused."""
+        return replace(
+            live, clock=self._game_clock(live, going_back, resume), slot_clock=self._slot_clock(live)
+        )
+
+    def save(self, clocks: Iterable[Clock]) -> None:
+        now = self._now()
+        for clock in clocks:
+            self._journal.keep_seconds_left(clock.table, clock.key, clock.left(now))
+            self._journal.keep_seconds_left(clock.table, f"{clock.key} used", clock.used(now))
+
+    @move("pause")
+    def pause(self, live: Live) -> Live:
+        return replace(live, clock=_required(live.clock).with_pause(self._now(), True))
+
+    @move("slot_pause")
+    def pause_the_slot(self, live: Live) -> Live:
+        return replace(live, slot_clock=_required(live.slot_clock).with_pause(self._now(), True))
+
+    @move("resume")
+    def resume(self, live: Live) -> Live:
+        _required(live.clock)
+        return self._resume_both(live)
+
+    @move("slot_resume")
+    def resume_the_slot(self, live: Live) -> Live:
+        _required(live.slot_clock)
+        return self._resume_both(live)
+
+    @move("adjust")
+    def adjust(self, live: Live, seconds: Adjustment) -> Live:
+        """An adjustment never ends the round by itself."""
+        return replace(live, clock=_required(live.clock).adjusted(self._now(), seconds, at_least=1))
+
+    @move("slot_adjust")
+    def adjust_the_slot(self, live: Live, seconds: Adjustment) -> Live:
+        return replace(live, slot_clock=_required(live.slot_clock).adjusted(self._now(), seconds))
+
+    def _resume_both(self, live: Live) -> Live:
+        """Play cannot go on in a slot that stands still."""
+        clock, slot_clock = (
+            one and one.with_pause(self._now(), False) for one in (live.clock, live.slot_clock)
+        )
+        return replace(live, clock=clock, slot_clock=slot_clock)
+
+    def _game_clock(self, live: Live, going_back: bool, resume: bool) -> Clock | None:
+        table, state, now = live.position.table, live.position.state, self._now()
+        if (countdown := state.countdown()) is None:
+            return None
+        key = f"{state.rounds}:{countdown.name}"
+        if live.clock and (live.clock.table, live.clock.key) == (table, key):
+            clock = replace(live.clock.at(now), countdown=countdown)
+            return clock.with_pause(now, False) if resume else clock
+        stored = self._stored(table, key, countdown) if going_back else None
+        if (
+            stored and stored.seconds_left
+        ):  # one that had run out comes back whole, or it would only end again
+            return stored
+        return Clock(
+            table, key, countdown, countdown.seconds, 0, now, paused=going_back, brought_back=going_back
+        )
+
+    def _slot_clock(self, live: Live) -> Clock | None:
+        table, slot = live.position.table, live.position.state.slot
+        if (countdown := slot.countdown() if slot else None) is None:
+            return None
+        if live.slot_clock and live.slot_clock.table == table:
+            return live.slot_clock
+        fresh = Clock(table, SLOT_CLOCK, countdown, countdown.seconds, 0, self._now())
+        return self._stored(table, SLOT_CLOCK, countdown) or fresh
+
+    def _stored(self, table: int, key: str, countdown: Countdown) -> Clock | None:
+        if (left := self._journal.seconds_left(table, key)) is None:
+            return None
+        used = seconds_used(self._journal, table, key)
+        used = max(0, countdown.seconds - left) if used is None else used  # format 1 kept only a slot's
+        return Clock(table, key, countdown, left, used, self._now(), paused=True, brought_back=True)
+
+
+def _required(clock: Clock | None) -> Clock:
+    if clock is None:
+        raise Refusal("clock.none")
+    return clock

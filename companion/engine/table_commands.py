@@ -1,0 +1,71 @@
+"""The commands that seat, open and undo a table. They are no moves of any game."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field, StrictInt, StrictStr
+
+from companion.decks.model import Deck
+from companion.engine.live import Live
+from companion.engine.position import Position
+from companion.engine.slot_seats import MAX_NICKNAME
+from companion.rules.fields import Name, Names, Seat
+from companion.rules.moves import move
+from companion.rules.party import Party, Traveller
+from companion.rules.refusal import require
+from companion.rules.state import State
+from companion.storage.journal import Journal
+
+
+def require_playable(deck: Deck) -> None:
+    require(deck.cards and not deck.gone, "table.unknown_deck", name=deck.name)
+
+
+class TableCommands:
+    def __init__(self, journal: Journal, decks: Callable[[str], Deck], new_secret: Callable[[], str]) -> None:
+        self._journal = journal
+        self._decks = decks
+        self._new_secret = new_secret
+
+    @move("seat")
+    def seat(self, live: Live, players: Annotated[list[Name], Field(max_length=100)]) -> Live:
+        return replace(live, position=self._seated(players, live.position.state.deck))
+
+    @move("again")
+    def seat_again(self, live: Live, deck: StrictStr | None = None) -> Live:
+        """The same players at a new table. The old one stays saved, and what outlasts a game comes along."""
+        state, names = live.position.state, live.position.names
+        if deck:
+            require_playable(self._decks(deck))
+        players = [names.by_seat[seat] for seat in state.party.seats]
+        return replace(
+            live, position=self._seated(players, deck or state.deck, state.party.travellers.values())
+        )
+
+    @move("open")
+    def open_saved(self, live: Live, table: Annotated[StrictInt, Field(ge=0, lt=2**63)]) -> Live:
+        position = Position.saved(self._journal, table)
+        self._journal.open_table(table)
+        return replace(live, position=position)
+
+    @move("undo")
+    def undo(self, live: Live) -> Live:
+        return replace(live, position=live.position.undone(self._journal))
+
+    @move("rename")
+    def rename(self, live: Live, player: Seat, name: Name) -> Live:
+        """In a slot it sets a nickname, so that no name is stored."""
+        position = live.position
+        if position.state.slot:
+            position.state.party.traveller(player)
+            return replace(live, position=position.nicknamed({player: name[:MAX_NICKNAME].strip()}))
+        return replace(live, position=position.renamed(self._journal, player, name))
+
+    def _seated(self, players: list[str], deck: str, as_before: Iterable[Traveller] = ()) -> Position:
+        names = Names()
+        party = Party.seated([names.admit(name) for name in players])
+        for traveller, before in zip(party.travellers.values(), as_before, strict=False):
+            traveller.keepsakes = before.keepsakes
+        command = {"do": "seat", "players": party.seats}
+        return Position.new(self._journal, command, State(party=party, deck=deck), names, self._new_secret())

@@ -1,0 +1,17 @@
+"""How a stored `State` is brought up to date, a version at a time. A game lists its own in its class."""
+
+from companion.rules.versions import Migration, Stored
+
+
+def _one_mode(state: Stored) -> None:
+    """1 to 2: the fields `journey`, `slot` and `sought` become one `mode`."""
+    journey, slot, sought = state.pop("journey"), state.pop("slot"), state.pop("sought")
+    if slot:
+        state["mode"] = {"kind": "slot", **slot}
+    elif journey:
+        state["mode"] = {"kind": "journey", **journey}
+    else:
+        state["mode"] = {"kind": "free", "sought": sought}
+
+
+STATE_MIGRATIONS: tuple[Migration, ...] = (_one_mode,)

@@ -1,0 +1,3 @@
+"""Nothing is cached unless a route adds this header."""
+
+A_DAY = {"Cache-Control": "max-age=86400"}
