@@ -1,8 +1,11 @@
 import os
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from companion.cli.bootstrap import open_box
+from tests.hosting import Host
 from tests.playing import sitting
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -39,3 +42,20 @@ def table():
     """A, B, C and D, seated."""
     with sitting() as seated:
         yield seated
+
+
+@pytest.fixture
+def data(tmp_path):
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def start(data):
+    """`with start() as host:` runs a box, and stops it cleanly."""
+
+    @contextmanager
+    def started(folder=data, camera="none"):
+        with open_box(folder, camera, "mock") as box:
+            yield Host(box)
+
+    return started

@@ -4,8 +4,8 @@ import pytest
 
 from companion.camera import retrying
 from companion.cli.bootstrap import open_box
-from tests.faults.conftest import Host
 from tests.hardware.fake_picamera2 import Rig
+from tests.hosting import Host
 from tests.taught_decks import eventually
 
 FAULTS = {

@@ -1,8 +1,6 @@
-from contextlib import contextmanager
+"""A whole box in this process, and the GM's paired tablet."""
 
-import pytest
-
-from companion.cli.bootstrap import create_app, open_box
+from companion.cli.bootstrap import create_app
 from web.auth.pairing import Keys, Pairing
 
 
@@ -45,20 +43,3 @@ class Host:
 
     def restore(self, backup):
         return self.tablet.post("/backups/restore", data=backup, headers={"Origin": "http://localhost"})
-
-
-@pytest.fixture
-def data(tmp_path):
-    return tmp_path / "data"
-
-
-@pytest.fixture
-def start(data):
-    """`with start() as host:` runs a box, and stops it cleanly."""
-
-    @contextmanager
-    def started(folder=data, camera="none"):
-        with open_box(folder, camera, "mock") as box:
-            yield Host(box)
-
-    return started
