@@ -1,4 +1,4 @@
-"""Users, passwords and TLS, against a broker set up by the very lines of docs/hall.md."""
+"""Users, passwords and TLS, against a broker set up by the very lines of the manual."""
 
 import re
 import subprocess
@@ -13,7 +13,7 @@ from companion.storage.settings import load_settings
 from tests.brokers import board_at, eventually, mosquitto
 from web.auth.pairing import Keys, Pairing
 
-MANUAL = Path(__file__).parents[2] / "docs/hall.md"
+MANUAL = Path(__file__).parents[2] / "docs/builder/broker.md"
 PASSWORD = "wet#moss/@7"
 GM = {"Authorization": "Bearer OWL"}
 

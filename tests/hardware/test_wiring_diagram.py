@@ -7,7 +7,9 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 def test_the_diagram_and_the_guide_have_the_default_pins():
-    diagram, guide = ((DOCS / name).read_text("utf-8") for name in ("pictures/wiring.svg", "building.md"))
+    diagram, guide = (
+        (DOCS / name).read_text("utf-8") for name in ("pictures/wiring.svg", "builder/parts.md")
+    )
     for part, pin in Wiring().pins.items():
         assert f"{part}: GPIO {pin}<" in diagram, "run tools/draw_wiring.py"
         assert re.search(rf"\n{part} = {pin}\b", guide)

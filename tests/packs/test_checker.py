@@ -139,6 +139,6 @@ def test_a_zip_past_the_limits_is_refused(members):
 
 
 def test_the_manuals_examples_are_sound():
-    manual = (Path(__file__).parents[2] / "docs" / "packs.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "host" / "packs.md").read_text("utf-8")
     troll, cards = re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)[:2]
     assert pack_of(troll=troll, cards=cards).title_of("troll") == "The Troll"
