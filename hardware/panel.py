@@ -10,6 +10,7 @@ from typing import Literal, Self
 from gpiozero import LED, Buzzer, DigitalInputDevice, Factory, PWMOutputDevice
 from gpiozero.pins.mock import MockFactory
 
+from companion.text.translation import N_, gettext
 from hardware.board import on_a_pi
 from hardware.patterns import Beat, Pattern, Playlist
 from hardware.pins import explain, header_pins, mock_pins
@@ -20,6 +21,12 @@ __all__ = ["Beat", "Gpio", "Panel", "Pattern", "Wiring", "open_panel"]
 Gpio = Literal["auto", "lgpio", "mock"]
 
 BOUNCE_SECONDS = 0.03  # lgpio swallows any tap shorter than this
+PIN_LABELS = {
+    "beacon": N_("beacon %(pin)s"),
+    "lantern": N_("lantern %(pin)s"),
+    "buzzer": N_("buzzer %(pin)s"),
+    "button": N_("button %(pin)s"),
+}
 
 
 class Panel:
@@ -62,8 +69,9 @@ class Panel:
     @property
     def label(self) -> str:
         if self.mocked:
-            return "Mock pins, with no real lights or buzzer"
-        return "GPIO pins: " + ", ".join(f"{part} {pin}" for part, pin in self.wiring.pins.items())
+            return gettext("Mock pins, with no real lights or buzzer")
+        pins = ", ".join(gettext(PIN_LABELS[part], pin=pin) for part, pin in self.wiring.pins.items())
+        return gettext("GPIO pins: %(pins)s", pins=pins)
 
     @property
     def has_lantern(self) -> bool:

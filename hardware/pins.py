@@ -8,6 +8,8 @@ from typing import Any
 from gpiozero import Factory
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
+from companion.text.translation import gettext
+
 DEVICES = Path("/dev")
 HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
@@ -51,12 +53,17 @@ def _header_chip() -> int | None:
 def explain(error: Exception) -> str:
     """Why the pins cannot be used, with the mend."""
     if isinstance(error, ImportError):
-        return "The pins need the lgpio library: install it with `sudo apt install python3-lgpio`."
+        return gettext("The pins need the lgpio library: install it with `sudo apt install python3-lgpio`.")
     if isinstance(error, FileNotFoundError) and ".lgd-nfy" in str(error):
-        return "The lgpio library cannot write to the working folder: start from a folder of your own."
+        return gettext(
+            "The lgpio library cannot write to the working folder: start from a folder of your own."
+        )
     if "busy" in str(error).lower():
-        return "Another program holds one of the pins: stop it, or choose other pins in the settings."
-    return (
-        f"The pins cannot be used ({error}): check that this is a Raspberry Pi, "
-        "that the user is in the gpio group, and the pins in the settings."
+        return gettext(
+            "Another program holds one of the pins: stop it, or choose other pins in the settings."
+        )
+    return gettext(
+        "The pins cannot be used (%(cause)s): check that this is a Raspberry Pi, "
+        "that the user is in the gpio group, and the pins in the settings.",
+        cause=error,
     )

@@ -4,6 +4,8 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from companion.text.translation import gettext
+
 HEADER_PINS = range(2, 28)  # 0 and 1 are kept for a HAT's identity
 
 
@@ -35,13 +37,26 @@ class Wiring(BaseModel):
         optional = info.field_name in ("lantern", "button")
         if (type(pin) is int and pin in HEADER_PINS) or (optional and pin is False):
             return pin
-        otherwise = ", or false if it is not wired" if optional else ""
-        raise ValueError(f"the {info.field_name} needs a GPIO number from 2 to 27{otherwise}")
+        part = info.field_name
+        if optional:
+            raise ValueError(
+                gettext(
+                    "the %(part)s needs a GPIO number from 2 to 27, or false if it is not wired", part=part
+                )
+            )
+        raise ValueError(gettext("the %(part)s needs a GPIO number from 2 to 27", part=part))
 
     @model_validator(mode="after")
     def _gives_each_part_its_own_pin(self) -> Self:
         owners: dict[int, str] = {}
         for part, pin in self.pins.items():
             if owners.setdefault(pin, part) != part:
-                raise ValueError(f"the {owners[pin]} and the {part} cannot share GPIO {pin}")
+                raise ValueError(
+                    gettext(
+                        "the %(other)s and the %(part)s cannot share GPIO %(pin)s",
+                        other=owners[pin],
+                        part=part,
+                        pin=pin,
+                    )
+                )
         return self

@@ -10,6 +10,7 @@ from typing import Self
 
 from companion.camera.retrying import RetryingCamera
 from companion.camera.tray import Tray
+from companion.text.translation import N_, gettext
 from companion.vision.crop import Crop
 from companion.vision.detection import CardReader, Picture
 from companion.vision.preview import Preview
@@ -23,7 +24,7 @@ IDLE_SECONDS = 1.0
 LOOK_SECONDS = 3.0
 """How long a look waits for its frame, and how long the camera then stays awake for the next."""
 
-READER_FAILED = "The card reader has failed: enter the cards by tapping, or choose another deck."
+READER_FAILED = N_("The card reader has failed: enter the cards by tapping, or choose another deck.")
 
 
 class CameraLoop:
@@ -76,7 +77,11 @@ class CameraLoop:
 
     @property
     def label(self) -> str:
-        return self._camera.label if self._camera else "No camera"
+        return self._camera.label if self._camera else gettext("No camera")
+
+    @property
+    def public_label(self) -> str:
+        return self._camera.public_label if self._camera else self.label
 
     @property
     def has_camera(self) -> bool:
@@ -189,7 +194,7 @@ class CameraLoop:
         except Exception as error:
             if not self._reader_fault:
                 log.error("The reader raised %s.", type(error).__name__)  # its message may name a card
-            self._reader_fault = READER_FAILED
+            self._reader_fault = gettext(READER_FAILED)
             return self._idle_tray()
         self._reader_fault = None
         settled = tracked.detections if tracked.activity == "settled" else ()

@@ -13,6 +13,7 @@ from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.catalogue import DeckCatalogue
 from companion.decks.model import Deck
 from companion.decks.teaching import reader_for
+from companion.text.translation import N_, gettext
 from companion.vision.detection import CardReader, Detection, Picture
 
 log = logging.getLogger(__name__)
@@ -20,7 +21,9 @@ log = logging.getLogger(__name__)
 CHECK_SECONDS = 1.0
 STOP_SECONDS = 10.0
 
-UNREADABLE = "This deck is gone, empty or damaged, so the camera cannot read it: enter the cards by tapping."
+UNREADABLE = N_(
+    "This deck is gone, empty or damaged, so the camera cannot read it: enter the cards by tapping."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +116,7 @@ class ReaderLoader:
         with self._handing_over:
             if wanted is self._wanted:
                 self.reader = reader
-                self._camera_loop.use_reader(reader, labels, fault=None if reader else UNREADABLE)
+                self._camera_loop.use_reader(reader, labels, fault=None if reader else gettext(UNREADABLE))
 
 
 def _labels(deck: Deck) -> dict[str, str]:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from companion.text.translation import N_, gettext
 from companion.vision.detection import Picture
 from hardware.cameras import Camera, CameraError
 
@@ -15,8 +16,8 @@ HUNG_SECONDS = 12.0
 STUCK_SECONDS = 30.0
 RECOVERY_ATTEMPTS = 4
 
-HUNG = "The camera has stopped answering: check its cable and the power supply."
-UNFORESEEN = "The camera failed unexpectedly: check its cable, and see the log for details."
+HUNG = N_("The camera has stopped answering: check its cable and the power supply.")
+UNEXPECTED = N_("The camera failed unexpectedly: check its cable, and see the log for details.")
 
 
 class RetryingCamera:
@@ -36,7 +37,7 @@ class RetryingCamera:
 
     @property
     def fault(self) -> str | None:
-        return HUNG if self._seconds_in_call() > HUNG_SECONDS else self._fault
+        return gettext(HUNG) if self._seconds_in_call() > HUNG_SECONDS else self._fault
 
     @property
     def beyond_recovery(self) -> bool:
@@ -86,7 +87,7 @@ class RetryingCamera:
         except CameraError as error:
             self._fail(str(error), error.restart_helps)
         except Exception as error:
-            self._fail(UNFORESEEN, restart_helps=True, cause=error)
+            self._fail(gettext(UNEXPECTED), restart_helps=True, cause=error)
         finally:
             self._calling_since = None
 

@@ -7,6 +7,8 @@ import click
 import ifaddr
 import segno
 
+from companion.text.translation import gettext
+
 EVERYWHERE = {"0.0.0.0", "::"}
 LOOPBACK = {"127.0.0.1", "::1", "localhost"}
 
@@ -26,19 +28,25 @@ def origins(host: str, port: int) -> list[str]:
     return [origin(one, port) for one in hosts if one not in LOOPBACK]
 
 
+def print_row(label: str, value: str) -> None:
+    click.echo(f"  {label:8} {value}")
+
+
 def announce(host: str, port: int, code: str, details: dict[str, str]) -> None:
     first, *others = origins(host, port) or [origin("127.0.0.1" if host in EVERYWHERE else host, port)]
     # After the #, the code never leaves the browser but in the pairing request.
     pairing_link = f"{first}/#code={quote(code, safe='')}"
-    click.echo(f"Table Companion is ready.\n\n  Open     {pairing_link}\n  Code     {code}")
-    click.echo(f"  Display  {first}/table")
+    click.echo(gettext("Table Companion is ready.") + "\n")
+    print_row(gettext("Open"), pairing_link)
+    print_row(gettext("Code"), code)
+    print_row(gettext("Display"), f"{first}/table")
     for other in others:
-        click.echo(f"  Also at  {other}")
+        print_row(gettext("Also at"), other)
     for label, detail in details.items():
-        click.echo(f"  {label:9}{detail}")
+        print_row(label, detail)
     click.echo()
     if host in LOOPBACK:
-        click.echo("Only this computer can reach it. For a tablet, start it with --host 0.0.0.0.")
+        click.echo(gettext("Only this computer can reach it. For a tablet, start it with --host 0.0.0.0."))
     else:
-        click.echo("Scan this with the GM's tablet, on the same network:")
+        click.echo(gettext("Scan this with the GM's tablet, on the same network:"))
         segno.make_qr(pairing_link).terminal(compact=True)

@@ -9,6 +9,7 @@ import click
 from companion.cli.addresses import announce
 from companion.cli.options import data_option
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from hardware.board import on_a_pi, serial_number
 from hardware.system import helper_socket
 from hardware.system.pi_os import PiOs, run
@@ -37,12 +38,17 @@ def address(data: Path) -> None:
     """Print the installed box's address, code and hotspot."""
     steward = installed_helper()
     if not steward or not (data / FILE_NAME).exists() or not (status := steward.ask(Report()).status):
-        raise BadInput("No box is installed here: on a Pi, run `sudo systemd/install.sh`.")
-    hotspot = f"{status.name}, password {status.hotspot_password}, then open http://{HOTSPOT_ADDRESS}"
-    details = {"By name": f"http://{status.name}.local"}
-    details["Hotspot"] = hotspot if status.hotspot_allowed else "switched off"
+        raise BadInput(gettext("No box is installed here: on a Pi, run `sudo systemd/install.sh`."))
+    hotspot = gettext(
+        "%(name)s, password %(password)s, then open http://%(address)s",
+        name=status.name,
+        password=status.hotspot_password,
+        address=HOTSPOT_ADDRESS,
+    )
+    details = {gettext("By name"): f"http://{status.name}.local"}
+    details[gettext("Hotspot")] = hotspot if status.hotspot_allowed else gettext("switched off")
     if not status.country:
-        details["Wi-Fi"] = "off until you choose a country, under Menu, This box"
+        details[gettext("Wi-Fi")] = gettext("off until you choose a country, under Menu, This box")
     announce("0.0.0.0", 80, read_keys(data / FILE_NAME).code, details)
 
 
@@ -59,7 +65,7 @@ def pins_off() -> None:
 def steward() -> None:
     """Run the table's errands as root."""
     if not on_a_pi() or os.environ.get("LISTEN_PID") != str(os.getpid()):
-        raise BadInput("The steward runs only on a Pi, started by its systemd socket.")
+        raise BadInput(gettext("The root helper runs only on a Pi, started by its systemd socket."))
     identity_file = Path(os.environ["STATE_DIRECTORY"]) / "identity.json"
     handle = RootHelper(PiOs(Path("/"), run), identity_file, serial_number()).handle
     helper_socket.serve(socket.socket(fileno=FIRST_PASSED_SOCKET), handle)

@@ -6,6 +6,7 @@ from pathlib import Path
 from random import Random
 
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from companion.vision.pictures import load_picture
 from hardware.board import on_a_pi
 from hardware.cameras import Camera, Picture
@@ -30,7 +31,11 @@ def choose_camera(spec: str, paint: Callable[[str], Picture]) -> Camera | None:
             return DemoCamera(paint, Random())
         case ("none", "", ""):
             return None
-    raise BadInput(f"There is no camera {spec!r}: choose auto, picamera, usb:N, demo, none or folder:DIR.")
+    raise BadInput(
+        gettext(
+            "There is no camera %(name)r: choose auto, picamera, usb:N, demo, none or folder:DIR.", name=spec
+        )
+    )
 
 
 def _whichever_is_there(paint: Callable[[str], Picture]) -> Camera:

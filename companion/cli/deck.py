@@ -22,17 +22,23 @@ from companion.files import write_whole
 from companion.rules.state import State
 from companion.storage.journal_reader import read_journal
 from companion.storage.schema import JOURNAL
-from companion.text.translation import gettext
+from companion.text.translation import N_, gettext, ngettext
 from companion.vision.pictures import load_picture
 
 PICTURES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp"}
 UNREADABLE_PICTURES = {".heic", ".heif", ".avif", ".gif", ".dng"}
 
 WARNINGS = {
-    "blank": "{card} looks blank, so it will not be read.",
-    "blurred": "{card} is blurred; teach it again from a sharper picture.",
-    "uncut": "no outline was found for {card}; if table shows around it, teach it again on a darker one.",
-    "alike": "{card} looks too like {other}, so neither may be named; delete one if they are the same card.",
+    "blank": N_("Warning: %(card)s looks blank, so it will not be read."),
+    "blurred": N_("Warning: %(card)s is blurred; teach it again from a sharper picture."),
+    "uncut": N_(
+        "Warning: no outline was found for %(card)s; if table shows around it, "
+        "teach it again on a darker one."
+    ),
+    "alike": N_(
+        "Warning: %(card)s looks too like %(other)s, so neither may be named; "
+        "delete one if they are the same card."
+    ),
 }
 
 
@@ -60,7 +66,10 @@ def teach(name: str, folder: Path, data: Path) -> None:
     files, store, console = _pictures_in(folder), DeckStore(data), Console(stderr=True)
     known = {card.id for card in store.deck(name).cards} if name in store.names() else set()
     cards, refusals = [], []
-    for same_id in track(files, "Teaching", console=console, transient=True, disable=not console.is_terminal):
+    progress = track(
+        files, gettext("Teaching"), console=console, transient=True, disable=not console.is_terminal
+    )
+    for same_id in progress:
         try:
             cards.append(_card_from(same_id))
         except BadInput as refusal:
@@ -68,16 +77,18 @@ def teach(name: str, folder: Path, data: Path) -> None:
     for reason in refusals:
         click.ClickException(reason).show()
     if not cards:
-        raise BadInput("No card was taught.")
+        raise BadInput(gettext("No card was taught."))
     for warning in teaching.teach(store, name, cards):
-        click.echo(
-            "Warning: " + WARNINGS[warning.kind].format(card=warning.card, other=warning.other), err=True
-        )
+        click.echo(gettext(WARNINGS[warning.kind], card=warning.card, other=warning.other), err=True)
     again = len(known & {taught.card.id for taught in cards})
-    click.echo(f"Taught {_cards(len(cards))} to {name}" + (f", {again} of them again." if again else "."))
+    click.echo(_taught_summary(name, len(cards), again))
     if refusals:
         raise BadInput(
-            f"{_cards(len(refusals))} could not be taught; see above, then teach the folder again."
+            ngettext(
+                "%(num)s card could not be taught; see above, then teach the folder again.",
+                "%(num)s cards could not be taught; see above, then teach the folder again.",
+                len(refusals),
+            )
         )
 
 
@@ -91,8 +102,15 @@ def list_decks(name: str | None, data: Path) -> None:
             click.echo(card.id)
         return
     for each in teaching.deck_names(data):
-        count = _cards(len(teaching.deck_named(each, data).cards))
-        click.echo(f"{each}: {count}" + (", built in" if each in BUILTIN_DECKS else ""))
+        count = len(teaching.deck_named(each, data).cards)
+        if each in BUILTIN_DECKS:
+            click.echo(
+                ngettext(
+                    "%(name)s: %(num)s card, built in", "%(name)s: %(num)s cards, built in", count, name=each
+                )
+            )
+        else:
+            click.echo(ngettext("%(name)s: %(num)s card", "%(name)s: %(num)s cards", count, name=each))
 
 
 @deck.command()
@@ -102,13 +120,15 @@ def list_decks(name: str | None, data: Path) -> None:
 def export(name: str, out: Path, data: Path) -> None:
     """Write a taught deck, with its pictures, to a new zip file."""
     if out.exists():
-        raise BadInput(f"{out} exists already; choose another name.")
+        raise BadInput(gettext("%(path)s exists already; choose another name.", path=out))
     if not out.parent.is_dir():
-        raise BadInput(f"There is no folder {out.parent} to put {out.name} in.")
+        raise BadInput(
+            gettext("There is no folder %(folder)s to put %(name)s in.", folder=out.parent, name=out.name)
+        )
     archive = io.BytesIO()
     export_deck(DeckStore(data), name, archive)
     write_whole(out, archive.getvalue())
-    click.echo(f"Wrote {out}.")
+    click.echo(gettext("Wrote %(path)s.", path=out))
 
 
 @deck.command("import")
@@ -119,7 +139,10 @@ def import_zip(file: Path, name: str | None, data: Path) -> None:
     """Add an exported deck. It never replaces one."""
     with file.open("rb") as archive:
         name = import_deck(DeckStore(data), archive, name)
-    click.echo(f"Imported {name}: {_cards(len(teaching.deck_named(name, data).cards))}.")
+    count = len(teaching.deck_named(name, data).cards)
+    click.echo(
+        ngettext("Imported %(name)s: %(num)s card.", "Imported %(name)s: %(num)s cards.", count, name=name)
+    )
 
 
 @deck.command()
@@ -130,7 +153,7 @@ def rename(name: str, new_name: str, data: Path) -> None:
     """Give a taught deck another name."""
     _require_deck_idle(name, data)
     DeckStore(data).rename(name, new_name)
-    click.echo(f"{name} is now {new_name}.")
+    click.echo(gettext("%(name)s is now %(new_name)s.", name=name, new_name=new_name))
 
 
 @deck.command()
@@ -142,15 +165,27 @@ def delete(name: str, card: str | None, yes: bool, data: Path) -> None:
     """Delete a taught deck, or one of its cards."""
     _require_deck_idle(name, data)
     store = DeckStore(data)
-    count = _cards(len(store.deck(name).cards))
-    what = f"{name} ({count})" if card is None else f"{store.taught(name, card).card.id} from {name}"
+    count = len(store.deck(name).cards)
+    if card is None:
+        question = ngettext(
+            "Delete %(name)s (%(num)s card)?", "Delete %(name)s (%(num)s cards)?", count, name=name
+        )
+        done = ngettext(
+            "Deleted %(name)s (%(num)s card).", "Deleted %(name)s (%(num)s cards).", count, name=name
+        )
+    else:
+        card = store.taught(name, card).card.id
+        question, done = (
+            gettext("Delete %(card)s from %(name)s?", card=card, name=name),
+            gettext("Deleted %(card)s from %(name)s.", card=card, name=name),
+        )
     if not yes:
-        click.confirm(f"Delete {what}?", abort=True)
+        click.confirm(question, abort=True)
     if card is None:
         store.delete(name)
     else:
         store.delete_card(name, card)
-    click.echo(f"Deleted {what}.")
+    click.echo(done)
 
 
 def _state_in_play(data: Path) -> State:
@@ -174,10 +209,18 @@ def _card_from(files: list[Path]) -> TaughtCard:
     """From the one readable picture among the files that share a card's id."""
     readable = [file for file in files if file.suffix.lower() in PICTURES]
     if not readable:
-        raise BadInput(f"{files[0]} is in a format that cannot be read; save it as a JPEG or PNG.")
+        raise BadInput(
+            gettext("%(path)s is in a format that cannot be read; save it as a JPEG or PNG.", path=files[0])
+        )
     file, *others = readable
     if others:
-        raise BadInput(f"{file.name} and {others[0].name} would be the same card; keep one of them.")
+        raise BadInput(
+            gettext(
+                "%(name)s and %(other)s would be the same card; keep one of them.",
+                name=file.name,
+                other=others[0].name,
+            )
+        )
     return teaching.from_photo(Card(id=file.stem, name=file.stem), load_picture(file))
 
 
@@ -189,11 +232,28 @@ def _pictures_in(folder: Path) -> list[list[Path]]:
         if is_picture and not file.name.startswith("."):
             by_stem.setdefault(file.stem, []).append(file)
     if not by_stem:
-        raise BadInput(f"{folder} holds no JPEG, PNG, WebP, TIFF or BMP pictures.")
+        raise BadInput(gettext("%(folder)s holds no JPEG, PNG, WebP, TIFF or BMP pictures.", folder=folder))
     if len(by_stem) > MAX_CARDS:
-        raise BadInput(f"{folder} holds {len(by_stem)} pictures, and a deck at most {MAX_CARDS} cards.")
+        raise BadInput(
+            gettext(
+                "%(folder)s holds %(count)s pictures, and a deck at most %(limit)s cards.",
+                folder=folder,
+                count=len(by_stem),
+                limit=MAX_CARDS,
+            )
+        )
     return list(by_stem.values())
 
 
-def _cards(count: int) -> str:
-    return "1 card" if count == 1 else f"{count} cards"
+def _taught_summary(name: str, count: int, again: int) -> str:
+    if not again:
+        return ngettext(
+            "Taught %(num)s card to %(name)s.", "Taught %(num)s cards to %(name)s.", count, name=name
+        )
+    return ngettext(
+        "Taught %(num)s card to %(name)s, %(again)s of them again.",
+        "Taught %(num)s cards to %(name)s, %(again)s of them again.",
+        count,
+        name=name,
+        again=again,
+    )

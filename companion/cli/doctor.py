@@ -13,8 +13,16 @@ from companion.cli.options import data_option
 from companion.doctor.computer import check_the_computer
 from companion.doctor.finding import Finding, Part
 from companion.errors import BadInput
+from companion.text.translation import N_, gettext, ngettext
 
-MARKS = {"ok": ("ok", "green"), "note": ("note", "yellow"), "fault": ("FAULT", "red")}
+MARKS = {"ok": (N_("ok"), "green"), "note": (N_("note"), "yellow"), "fault": (N_("FAULT"), "red")}
+PROMPTS = {
+    "beacon": (N_("Press any key to try the beacon…"), N_("Did the beacon work?")),
+    "lantern": (N_("Press any key to try the lantern…"), N_("Did the lantern work?")),
+    "buzzer": (N_("Press any key to try the buzzer…"), N_("Did the buzzer work?")),
+    "button": (N_("Press the box's button now…"), N_("Did the button work?")),
+}
+"""What is said before and after each part is tried."""
 MARGIN = 21
 
 
@@ -29,7 +37,12 @@ def doctor(data: Path, camera: str, gpio: str) -> None:
     for finding in _findings(data, camera, gpio):
         _tell(finding)
         faults += finding.verdict == "fault"
-    click.echo(f"\nFaults to mend: {faults}." if faults else "\nNo fault was found.")
+    click.echo()
+    click.echo(
+        ngettext("%(num)s problem found.", "%(num)s problems found.", faults)
+        if faults
+        else gettext("No fault was found.")
+    )
     sys.exit(1 if faults else 0)
 
 
@@ -43,28 +56,43 @@ def _findings(data: Path, camera: str, gpio: str) -> Iterator[Finding]:
             yield from (_tried(part, target.try_part) for part in checkup.to_try)
         return
     except ImportError as error:
-        yield Finding("Libraries", "fault", f"One will not load ({error}): run the installer again.")
+        yield Finding(
+            gettext("Libraries"),
+            "fault",
+            gettext("One will not load (%(cause)s): run the installer again.", cause=error),
+        )
     except BadInput as error:
-        yield Finding("Table", "fault", str(error))
+        yield Finding(gettext("Table"), "fault", str(error))
     except OSError as error:
-        yield Finding("Table", "fault", f"{error.filename}: {error.strerror}. Run this as the table's user.")
+        yield Finding(
+            gettext("Table"),
+            "fault",
+            gettext(
+                "%(path)s: %(cause)s. Run this as the table's user.",
+                path=error.filename,
+                cause=error.strerror,
+            ),
+        )
     yield from check_the_computer(data)
 
 
 def _tried(part: Part, try_part: Callable[[Part], Finding]) -> Finding:
     """With nobody at a terminal the outputs are still driven, but nothing is asked or waited for."""
     attended = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+    before, after = PROMPTS[part]
     if part == "button":
         if not attended:
-            return Finding("Button", "note", "To try it, run this in a terminal, or open Menu, Doctor.")
-        click.echo("Press the box's button now…")
+            return Finding(
+                gettext("Button"), "note", gettext("To try it, run this in a terminal, or open Menu, Doctor.")
+            )
+        click.echo(gettext(before))
     elif attended:
-        click.pause(f"Press any key to try the {part}…")
+        click.pause(gettext(before))
     finding = try_part(part)
     if finding.verdict != "note" or not attended:
         return finding
-    if click.confirm(f"Did the {part} work?", default=True):
-        return Finding(finding.topic, "ok", "It works.")
+    if click.confirm(gettext(after), default=True):
+        return Finding(finding.topic, "ok", gettext("It works."))
     return Finding(finding.topic, "fault", finding.text)
 
 
@@ -72,4 +100,4 @@ def _tell(finding: Finding) -> None:
     mark, colour = MARKS[finding.verdict]
     width = max(40, shutil.get_terminal_size().columns - MARGIN) if sys.stdout.isatty() else sys.maxsize
     text = f"\n{' ' * MARGIN}".join(textwrap.wrap(finding.text, width, break_on_hyphens=False))
-    click.echo(f"{click.style(f'{mark:7}', fg=colour)}{finding.topic:14}{text}")
+    click.echo(click.style(f"{gettext(mark):6} ", fg=colour) + f"{finding.topic:13} {text}")

@@ -28,6 +28,7 @@ from companion.storage.folder_lock import LOCK, folder_lock
 from companion.storage.journal import Journal
 from companion.storage.journal_reader import read_journal
 from companion.storage.settings import load_settings
+from companion.text.translation import gettext
 from hardware.panel import Gpio, open_panel
 from web.manage.doctor import PASS_HEADER
 
@@ -54,7 +55,7 @@ class RunningTable(BaseModel):
     def examine(self) -> Checkup:
         checkup = Checkup.model_validate(self._ask("GET", "/api/doctor"))
         checkup.findings.insert(
-            0, Finding("Table", "ok", "It is running, so it was asked about its own parts.")
+            0, Finding(gettext("Table"), "ok", gettext("It is running, so it was asked about its own parts."))
         )
         return checkup
 
@@ -67,7 +68,9 @@ class RunningTable(BaseModel):
                 connection.request(method, path, headers={PASS_HEADER: self.doctors_pass})
                 answer = json.load(connection.getresponse())
         except (OSError, HTTPException, ValueError):
-            raise BadInput("It is running, but does not answer: start it again, and read its log.") from None
+            raise BadInput(
+                gettext("It is running, but does not answer: start it again, and read its log.")
+            ) from None
         if "error" in answer:
             raise BadInput(answer["error"])
         return answer
@@ -107,7 +110,9 @@ def _running_from(data: Path) -> RunningTable:
     try:
         return RunningTable.model_validate_json((data / RUNNING_FILE).read_bytes())
     except (OSError, ValueError):
-        raise BadInput("It is running, but cannot be asked: open Menu, Doctor on its page.") from None
+        raise BadInput(
+            gettext("It is running, but cannot be asked: open Menu, Doctor on its page.")
+        ) from None
 
 
 @contextmanager

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import click
 
-from companion.cli.addresses import EVERYWHERE, LOOPBACK, origin, origins
+from companion.cli.addresses import EVERYWHERE, LOOPBACK, origin, origins, print_row
 from companion.convention.hall.board import Board
 from companion.errors import BadInput
 from companion.storage.broker_settings import Broker, Membership, require_paho
+from companion.text.translation import gettext, listed
 from web.auth.pairing import Keys, Pairing
 from web.hall.board import create_board
 from web.server.listening import listening
@@ -32,7 +33,7 @@ def membership_from(address: str | None, name: str | None, certificate: Path | N
     if address is None and name is None and certificate is None:
         return None
     if address is None or name is None:
-        raise BadInput("To report to a hall, give both --hall mqtt://HOST:PORT and --name NAME.")
+        raise BadInput(gettext("To report to a hall, give both --hall mqtt://HOST:PORT and --name NAME."))
     return Membership.checked(login_for(address, certificate) | {"name": name})
 
 
@@ -48,7 +49,7 @@ def hall(broker: str, hall_ca: Path | None, host: str, port: int, code: str | No
     The broker's password is read from COMPANION_HALL_PASSWORD.
     """
     if code is not None and not code.strip():
-        raise BadInput("The code cannot be empty.")
+        raise BadInput(gettext("The code cannot be empty."))
     login = Broker.checked(login_for(broker, hall_ca))
     from companion.convention.hall.connection import BrokerConnection
 
@@ -65,8 +66,13 @@ def hall(broker: str, hall_ca: Path | None, host: str, port: int, code: str | No
 
 def _print_the_way_in(host: str, port: int, code: str, login: Broker) -> None:
     addresses = origins(host, port) or [origin("127.0.0.1" if host in EVERYWHERE else host, port)]
-    click.echo(f"The hall's board is ready.\n\n  Open     {' or '.join(addresses)}")
-    click.echo(f"  Code     {code}\n  Broker   {login.broker}\n")
+    click.echo(gettext("The hall's board is ready.") + "\n")
+    print_row(gettext("Open"), listed(addresses, "or"))
+    print_row(gettext("Code"), code)
+    print_row(gettext("Broker"), login.broker)
+    click.echo()
     if host in LOOPBACK:
-        click.echo("Only this computer can reach it. For other screens, start it with --host 0.0.0.0.")
-    click.echo("Ctrl-C stops it.")
+        click.echo(
+            gettext("Only this computer can reach it. For other screens, start it with --host 0.0.0.0.")
+        )
+    click.echo(gettext("Ctrl-C stops it."))

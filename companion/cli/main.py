@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from companion.errors import BadInput, Refused
+from companion.text.translation import gettext
 
 # Our matrices are small, and a second thread would only spin. This must come before numpy is imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -34,7 +35,8 @@ class Companion(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly when the output goes to `head`
         except OSError as error:
-            raise click.ClickException(f"{error.filename or 'The system'}: {error.strerror}.") from error
+            source = error.filename or gettext("The system")
+            raise click.ClickException(f"{source}: {error.strerror}.") from error
 
 
 @click.group(cls=Companion)

@@ -12,6 +12,17 @@ from companion.packs.links import stray_links
 from companion.packs.loader import read_pack
 from companion.packs.page_import import split_page, text_of
 from companion.packs.problems import BrokenPack
+from companion.text.translation import N_, gettext, ngettext
+
+SECTIONS = {
+    "title": N_("Title"),
+    "story": N_("Story"),
+    "challenge": N_("Challenge"),
+    "help": N_("Help"),
+    "passed": N_("Passed"),
+    "failed": N_("Failed"),
+    "closing": N_("Closing"),
+}
 
 
 @click.group()
@@ -29,11 +40,20 @@ def check(folder: Path) -> None:
     except BrokenPack as broken:
         for fault in broken.faults:
             click.echo(str(fault))
-        raise BadInput(f"Mistakes to mend: {len(broken.faults)}.") from None
+        raise BadInput(
+            ngettext("%(num)s problem found.", "%(num)s problems found.", len(broken.faults))
+        ) from None
     for warning in stray_links(sound, BUILTIN_DECKS.values()):
-        click.echo(f"Warning: {warning}")
+        click.echo(gettext("Warning: %(warning)s", warning=warning))
     encounters = sum(file.startswith("encounters/") for file in files)
-    click.echo(f"{sound.about.title} has no mistakes. Files: {len(files)}. Encounters: {encounters}.")
+    click.echo(
+        gettext(
+            "%(title)s has no mistakes. Files: %(files)s. Encounters: %(encounters)s.",
+            title=sound.about.title,
+            files=len(files),
+            encounters=encounters,
+        )
+    )
 
 
 @pack.command("import")
@@ -46,11 +66,20 @@ def import_page(file: Path, folder: Path, replace: bool) -> None:
         sections, notes = split_page(text_of(opened.read(MAX_BYTES)))
     edit = page_edit(files_or_new(folder), sections)
     if edit.replaces and not replace:
-        raise BadInput(f"{folder / edit.file} has other words for this page: add --replace to lose them.")
+        raise BadInput(
+            gettext(
+                "%(path)s has other words for this page: add --replace to lose them.", path=folder / edit.file
+            )
+        )
     apply(edit, folder)
     for name, text in sections:
-        if name != "bargain":
-            click.echo(f"== {name.capitalize()} ==\n{text or '(none found)'}\n")
+        if name in SECTIONS:
+            click.echo(f"== {gettext(SECTIONS[name])} ==")
+            click.echo((text or gettext("(none found)")) + "\n")
     for note in notes:
-        click.echo(f"Note: {note}")
-    click.echo(f"Check the split above. It is saved in {folder / edit.file}, which you can edit.")
+        click.echo(gettext("Note: %(note)s", note=note))
+    click.echo(
+        gettext(
+            "Check the split above. It is saved in %(path)s, which you can edit.", path=folder / edit.file
+        )
+    )

@@ -6,6 +6,7 @@ import click
 
 from companion.errors import BadInput
 from companion.files import write_whole
+from companion.text.translation import gettext
 
 
 @click.command("print")
@@ -20,11 +21,17 @@ def print_deck(out: Path, paper: str | None) -> None:
     from companion.decks.printing import deck_pdf  # the other `deck` commands need not wait for fpdf
 
     if out.suffix.lower() != ".pdf":
-        raise BadInput(f"The deck is a PDF, so give a name that ends in .pdf, not {out.name}.")
+        raise BadInput(
+            gettext("The deck is a PDF, so give a name that ends in .pdf, not %(name)s.", name=out.name)
+        )
     if not out.parent.is_dir():
-        raise BadInput(f"There is no folder {out.parent} to put {out.name} in.")
+        raise BadInput(
+            gettext("There is no folder %(folder)s to put %(name)s in.", folder=out.parent, name=out.name)
+        )
     try:
         write_whole(out, deck_pdf(paper))
     except OSError as error:
-        raise BadInput(f"{out} cannot be written: {error.strerror}.") from error
-    click.echo(f"Wrote {out}. Print it at actual size; the last page tells how.")
+        raise BadInput(
+            gettext("%(path)s cannot be written: %(cause)s.", path=out, cause=error.strerror)
+        ) from error
+    click.echo(gettext("Wrote %(path)s. Print it at actual size; the last page tells how.", path=out))

@@ -10,6 +10,7 @@ import cv2
 from companion.cli.options import data_option
 from companion.decks.teaching import reader_for
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from companion.vision.detection import FACE_DOWN, Detection, Picture
 from companion.vision.drawing import outlined
 from companion.vision.pictures import encode_jpeg, load_picture
@@ -60,8 +61,8 @@ def _json_line(photo: str, detections: Sequence[Detection]) -> str:
 
 
 def _plain_line(photo: str, detections: Sequence[Detection]) -> str:
-    names = ", ".join(detection.card or "unknown" for detection in detections)
-    return f"{click.format_filename(photo)}: {names or 'no cards'}"
+    names = ", ".join(detection.card or gettext("unknown") for detection in detections)
+    return f"{click.format_filename(photo)}: " + (names or gettext("no cards"))
 
 
 def _save(picture: Picture, folder: Path, stem: str) -> None:

@@ -14,6 +14,7 @@ from companion.errors import BadInput, Refused
 from companion.rules.game import Viewer
 from companion.rules.refusal import Malformed
 from companion.storage.journal import Journal
+from companion.text.translation import gettext
 
 MAX_FILE_BYTES = 10_000_000
 
@@ -50,15 +51,30 @@ def referee(lines: list[str]) -> tuple[dict[int, str], Json]:
 
 def _lines_of(file: Path) -> list[str]:
     if file.stat().st_size > MAX_FILE_BYTES:
-        raise BadInput(f"{file} is over {MAX_FILE_BYTES // 1_000_000} MB, too long for a written-down game.")
+        raise BadInput(
+            gettext(
+                "%(file)s is over %(megabytes)s MB, too long for a written-down game.",
+                file=file,
+                megabytes=MAX_FILE_BYTES // 1000000,
+            )
+        )
     try:
         # Not splitlines, which also breaks at characters that a name may hold.
         return file.read_text("utf-8-sig").split("\n")
     except UnicodeDecodeError:
-        raise BadInput(f"{file} is not UTF-8 text: save it again with that encoding.") from None
+        raise BadInput(
+            gettext("%(file)s is not UTF-8 text: save it again with that encoding.", file=file)
+        ) from None
 
 
 def _summary(view: Json) -> str:
     game = view["game"]
-    outcome = f"{game['name']}: {game['result'] or 'still being played'}" if game else "no game"
-    return f"{outcome}; Curses: {view['curses']}" + ("; the party has fled" if view["fled"] else "")
+    if game:
+        outcome = f"{game['name']}: " + (game["result"] or gettext("still being played"))
+    else:
+        outcome = gettext("no game")
+    if view["fled"]:
+        return gettext(
+            "%(outcome)s; Curses: %(curses)s; the party has fled", outcome=outcome, curses=view["curses"]
+        )
+    return gettext("%(outcome)s; Curses: %(curses)s", outcome=outcome, curses=view["curses"])

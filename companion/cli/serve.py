@@ -21,6 +21,7 @@ from companion.cli.hall import CERTIFICATE, membership_from
 from companion.cli.options import data_option
 from companion.cli.watchdog import Watchdog
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from hardware.board import serial_number
 from hardware.panel import Gpio
 from hardware.system.service import Service
@@ -55,7 +56,9 @@ def serve(
 ) -> None:
     """Run the table, and print the address to open."""
     if code is not None and not (code.strip() and code.isascii() and code.isprintable()):
-        raise BadInput("The code must be made of plain letters, digits and signs, and cannot be empty.")
+        raise BadInput(
+            gettext("The code must be made of plain letters, digits and signs, and cannot be empty.")
+        )
     membership = membership_from(hall, name, hall_ca)
     # Unhandled, SIGTERM would skip the clean-up, and a Pi would leave the buzzer sounding.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -74,15 +77,14 @@ def serve(
         _in_the_background(lambda: host_info.note_code(pairing.keys.code))
         stack.enter_context(_watchdog(box, service).running())
         try:
-            announce(
-                host, port, pairing.keys.code, {"Camera": box.camera_loop.label, "Pins": box.panel.label}
-            )
-            click.echo("Ctrl-C stops it.")
+            details = {gettext("Camera"): box.camera_loop.label, gettext("Pins"): box.panel.label}
+            announce(host, port, pairing.keys.code, details)
+            click.echo(gettext("Ctrl-C stops it."))
             service.notify("READY=1")
             server.serve()
         except KeyboardInterrupt:
             service.notify("STOPPING=1")
-            click.echo("Stopped. The game is saved.")
+            click.echo(gettext("Stopped. The game is saved."))
 
 
 def _watchdog(box: Box, service: Service) -> Watchdog:

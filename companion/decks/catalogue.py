@@ -18,6 +18,7 @@ from companion.decks.store import DeckStore
 from companion.decks.teaching import deck_named
 from companion.errors import BadInput
 from companion.files import write_whole
+from companion.text.translation import gettext
 from companion.vision.detection import Picture
 from companion.vision.pictures import decode_picture, encode_jpeg
 
@@ -61,7 +62,7 @@ class DeckCatalogue:
 
     def paint(self, card_id: str) -> Picture:
         """A card of the deck in use."""
-        return decode_picture(self.face(self.in_use, card_id), "A card's picture")
+        return decode_picture(self.face(self.in_use, card_id), gettext("A card's picture"))
 
     def notice_changes(self) -> None:
         """`companion deck` changes the shelf from another process."""
@@ -86,7 +87,11 @@ class DeckCatalogue:
                 try:
                     decks[name] = deck_named(name, self.data)
                 except (BadInput, ValueError):
-                    faults.append(f"The deck {name!r} is damaged: import it again under another name.")
+                    faults.append(
+                        gettext(
+                            "The deck %(name)r is damaged: import it again under another name.", name=name
+                        )
+                    )
         except (BadInput, OSError) as error:
             faults.append(str(error))
         return decks, faults

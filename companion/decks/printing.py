@@ -7,6 +7,7 @@ from fpdf.enums import Duplex
 from companion.decks.art.faces import back_plate, face_plate
 from companion.decks.spirits import BY_STAND_IN, SPIRITS
 from companion.decks.standard import RANKS, SUITS
+from companion.text.translation import N_, gettext
 
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}
 EITHER_PAPER = (210, 279.4)
@@ -16,23 +17,28 @@ CARD_WIDTH, CARD_HEIGHT = 63.5, 88.9
 COLUMNS = ROWS = 3
 PLATE_HEIGHT = 2100  # pixels: 600 to the inch
 
-INSTRUCTIONS = """\
-**Print** pages 1 to 12 on both sides, flipped on the long edge, centred and at actual size \
-(100%, not “fit to page”). \
-Black and white will do. Try pages 1 and 2 first: a card should measure 63.5 × 88.9 mm (2½ × 3½ in).
-
-**Keep the secrets.** A face must not show through its back, so use matt card of 250 g/m² or more. \
-With plain paper, print only the odd pages, and slip each spirit into an opaque sleeve with a spare card.
-
-**Cut** from the face side, along the lines between the marks. The camera knows these cards already.
-
-**An ordinary deck** can stand in for this one, card for card:"""
+INSTRUCTIONS = (
+    N_(
+        "**Print** pages 1 to 12 on both sides, flipped on the long edge, "
+        "centred and at actual size (100%%, not “fit to page”). Black and white will do. "
+        "Try pages 1 and 2 first: a card should measure 63.5 × 88.9 mm (2½ × 3½ in)."
+    ),
+    N_(
+        "**Keep the secrets.** A face must not show through its back, "
+        "so use matt card of 250 g/m² or more. With plain paper, print only the odd pages, "
+        "and slip each spirit into an opaque sleeve with a spare card."
+    ),
+    N_(
+        "**Cut** from the face side, along the lines between the marks. The camera knows these cards already."
+    ),
+    N_("**An ordinary deck** can stand in for this one, card for card:"),
+)
 
 
 def deck_pdf(paper: str | None = None) -> bytes:
     """Sheets of faces, each followed by its backs, then a page of instructions."""
     pdf = FPDF(format=PAPERS[paper] if paper else EITHER_PAPER)
-    pdf.set_title("Spirits of the Wood")
+    pdf.set_title(gettext("Spirits of the Wood"))
     pdf.viewer_preferences = ViewerPreferences(print_scaling="None", duplex=Duplex.DUPLEX_FLIP_LONG_EDGE)
     spirits, back = list(SPIRITS), back_plate(PLATE_HEIGHT)
     for first in range(0, len(spirits), COLUMNS * ROWS):
@@ -71,9 +77,10 @@ def _instructions(pdf: FPDF) -> None:
     pdf.set_margins(18, 20)
     pdf.add_page()
     pdf.set_font("book", "B", 26)
-    pdf.cell(text="Spirits of the Wood", h=18, new_x="LMARGIN", new_y="NEXT")
+    pdf.cell(text=gettext("Spirits of the Wood"), h=18, new_x="LMARGIN", new_y="NEXT")
     pdf.set_font("book", "", 11.5)
-    pdf.multi_cell(0, 5.6, INSTRUCTIONS, align="L", markdown=True, new_x="LMARGIN", new_y="NEXT")
+    text = "\n\n".join(map(gettext, INSTRUCTIONS))
+    pdf.multi_cell(0, 5.6, text, align="L", markdown=True, new_x="LMARGIN", new_y="NEXT")
     pdf.ln(5)
     pdf.set_font("book", "", 10)
     with pdf.table(
@@ -85,7 +92,9 @@ def _instructions(pdf: FPDF) -> None:
 
 def _stand_ins() -> list[list[str]]:
     """A column for each suit and a row for each rank, under a row of headings."""
-    headings = [f"{BY_STAND_IN['A' + letter].suit} ({suit})".capitalize() for letter, suit in SUITS.items()]
+    headings = [
+        f"{BY_STAND_IN['A' + letter].suit} ({gettext(suit)})".capitalize() for letter, suit in SUITS.items()
+    ]
     rows = [
         [
             f"{number} ({rank})" if rank.isalpha() else rank,

@@ -9,6 +9,7 @@ from pathlib import Path
 from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.model import Card, Deck
 from companion.errors import BadInput
+from companion.text.translation import gettext, number
 
 FORMAT = 1
 MAX_CARDS = 1000
@@ -128,47 +129,77 @@ class DeckStore:
                 db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
                 if needed is not None and needed not in _names(db):
                     if needed in BUILTIN_DECKS:
-                        raise BadInput(f"The deck {needed!r} is built in, and this needs a taught one.")
+                        raise BadInput(
+                            gettext(
+                                "The deck %(name)r is built in, and this needs a taught one.", name=needed
+                            )
+                        )
                     known = ", ".join([*BUILTIN_DECKS, *_names(db)])
-                    raise BadInput(f"No deck is named {needed!r}; the decks here are: {known}.")
+                    raise BadInput(
+                        gettext(
+                            "No deck is named %(name)r; the decks here are: %(known)s.",
+                            name=needed,
+                            known=known,
+                        )
+                    )
                 yield db
         except sqlite3.DatabaseError as error:
-            raise BadInput(f"The decks in {self._file} cannot be used: {error}.") from error
+            raise BadInput(
+                gettext("The decks in %(path)s cannot be used: %(cause)s.", path=self._file, cause=error)
+            ) from error
 
     def _prepare(self, db: sqlite3.Connection) -> None:
         (version,) = db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
-            raise BadInput(f"{self._file} was made by a newer Table Companion; update this one to use it.")
+            raise BadInput(
+                gettext(
+                    "%(path)s was made by a newer Table Companion; update this one to use it.",
+                    path=self._file,
+                )
+            )
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;")
         if version == 0:
             db.executescript("PRAGMA auto_vacuum = FULL;" + SCHEMA)
 
 
 def check_deck_name(name: str) -> None:
-    _check_text(name, "A deck's name")
+    _check_text(name, gettext("A deck's name"))
     if name.strip().casefold() in BUILTIN_DECKS:
-        raise BadInput(f"{name!r} is the name of a built-in deck; choose another.")
+        raise BadInput(gettext("%(name)r is the name of a built-in deck; choose another.", name=name))
 
 
 def check_card(card: Card) -> None:
-    texts = {"id": card.id, "name": card.name, "suit": card.suit, "spirit": card.spirit}
-    for field, text in texts.items():
+    texts = (
+        (card.id, gettext("A card's id")),
+        (card.name, gettext("A card's name")),
+        (card.suit, gettext("A card's suit")),
+        (card.spirit, gettext("A card's spirit")),
+    )
+    for text, what in texts:
         if text is not None:
-            _check_text(text, f"A card's {field}")
+            _check_text(text, what)
     if card.number is not None and abs(card.number) > MAX_NUMBER:
-        raise BadInput(f"A card's number must be between -{MAX_NUMBER:,} and {MAX_NUMBER:,}.")
+        raise BadInput(
+            gettext("A card's number must be between -%(limit)s and %(limit)s.", limit=number(MAX_NUMBER))
+        )
 
 
 def _check_text(text: str, what: str) -> None:
     if not text.strip() or len(text) > MAX_TEXT:
-        raise BadInput(f"{what} must have 1 to {MAX_TEXT} characters.")
+        raise BadInput(gettext("%(what)s must have 1 to %(limit)s characters.", what=what, limit=MAX_TEXT))
     if any(letter < " " or "\ud800" <= letter <= "\udfff" for letter in text):
-        raise BadInput(f"{what} must be plain text on one line, which {text!r} is not.")
+        raise BadInput(
+            gettext("%(what)s must be plain text on one line, which %(text)r is not.", what=what, text=text)
+        )
 
 
 def _check_free(db: sqlite3.Connection, name: str) -> None:
     if name in _names(db):
-        raise BadInput(f"There is already a deck named {name!r}; choose another name, or delete it first.")
+        raise BadInput(
+            gettext(
+                "There is already a deck named %(name)r; choose another name, or delete it first.", name=name
+            )
+        )
 
 
 def _names(db: sqlite3.Connection) -> list[str]:
@@ -183,7 +214,7 @@ def _cards(db: sqlite3.Connection, name: str) -> tuple[Card, ...]:
 def _card(db: sqlite3.Connection, name: str, card_id: str) -> Card:
     row = db.execute("SELECT card FROM cards WHERE deck = ? AND id = ?", (name, card_id)).fetchone()
     if row is None:
-        raise BadInput(f"The deck {name!r} has no card {card_id!r}.")
+        raise BadInput(gettext("The deck %(name)r has no card %(card)r.", name=name, card=card_id))
     return Card.model_validate_json(row[0])
 
 
@@ -201,7 +232,7 @@ def _put(db: sqlite3.Connection, name: str, cards: Iterable[TaughtCard]) -> None
             _describe(db, name, taught.card)
         known.add(taught.card.id)
         if len(known) > MAX_CARDS:
-            raise BadInput(f"A deck holds at most {MAX_CARDS} cards.")
+            raise BadInput(gettext("A deck holds at most %(limit)s cards.", limit=MAX_CARDS))
 
 
 def _describe(db: sqlite3.Connection, name: str, card: Card) -> None:

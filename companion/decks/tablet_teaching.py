@@ -75,18 +75,23 @@ class Teaching:
         faces = cut_out(picture)[:MAX_AT_ONCE]
         if not faces:
             raise BadInput(
-                "No card was found. Lay the cards apart and wholly in view, on a ground of another shade."
+                gettext(
+                    "No card was found. Lay the cards apart and wholly in view, on a ground of another shade."
+                )
             )
         return [self._hold(face, None) for face in faces]
 
     def cut_one(self, photo: Picture) -> CutOut:
-        taught = teaching.from_photo(Card(id="that card", name="that card"), photo)
-        return self._hold(decode_picture(taught.face, "A card"), taught.photo)
+        unnamed = gettext("that card")
+        taught = teaching.from_photo(Card(id=unnamed, name=unnamed), photo)
+        return self._hold(decode_picture(taught.face, gettext("A card")), taught.photo)
 
     def waiting(self, cut: str) -> CutOut:
         if cut_out := self._waiting.get(cut):
             return cut_out
-        raise BadInput("Those pictures are no longer in the box: discard them, and cut the cards out again.")
+        raise BadInput(
+            gettext("Those pictures are no longer in the box: discard them, and cut the cards out again.")
+        )
 
     def keep(self, deck: str, namings: Sequence[Naming]) -> list[TeachingWarning]:
         """All or none. A name that is taken is refused, so that a slip never replaces a picture."""
@@ -105,7 +110,7 @@ class Teaching:
 
     def describe(self, deck: str, card_id: str, details: CardDetails) -> None:
         if card_id == FACE_DOWN:
-            raise BadInput("The back has no name, suit, number or role.")
+            raise BadInput(gettext("The back has no name, suit, number or role."))
         spirit = self._store.taught(deck, card_id).card.spirit
         others = [card for card in self._store.deck(deck).cards if card.id != card_id]
         self._store.edit(deck, _described(card_id, details, others).model_copy(update={"spirit": spirit}))
@@ -120,7 +125,7 @@ class Teaching:
 
     def _studied(self, card: Card, naming: Naming) -> TaughtCard:
         cut = self.waiting(naming.cut)
-        face = decode_picture(cut.face, "A card")
+        face = decode_picture(cut.face, gettext("A card"))
         taught = teaching.from_face(card, face[::-1, ::-1].copy() if naming.turned else face)
         return replace(taught, photo=cut.photo)
 
@@ -141,16 +146,20 @@ def _flaw_of(face: Picture) -> Literal["blank", "blurred"] | None:
 def _require_one_of_each_role(namings: Sequence[Naming]) -> None:
     roles = Counter("back" if naming.is_the_back else naming.role for naming in namings)
     for role, times in roles.items():
+        if role == "back" and times > 1:
+            raise BadInput(gettext("Only one card can be the back."))
         if role and times > 1:
-            raise BadInput(f"Only one card can be the {role if role == 'back' else role.capitalize()}.")
+            raise BadInput(gettext("Only one card can be the %(role)s.", role=role.capitalize()))
 
 
 def _described(card_id: str, details: CardDetails, others: Sequence[Card]) -> Card:
     name = details.name.casefold()
     if not name:
-        raise BadInput("Every card needs a name.")
+        raise BadInput(gettext("Every card needs a name."))
     if name == FACE_DOWN or any(card.name.casefold() == name for card in others):
-        raise BadInput(f"The name “{details.name}” is taken in this deck: give each card its own.")
+        raise BadInput(
+            gettext("The name “%(name)s” is taken in this deck: give each card its own.", name=details.name)
+        )
     return Card(
         id=card_id, name=details.name, suit=details.suit or None, number=details.number, role=details.role
     )

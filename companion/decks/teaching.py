@@ -15,6 +15,7 @@ from companion.decks.spirits import SPIRITS_DECK
 from companion.decks.standard import STANDARD
 from companion.decks.store import DeckStore, TaughtCard, check_card
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from companion.vision.detection import FACE_DOWN, CardReader, Picture
 from companion.vision.pictures import decode_picture, encode_jpeg
 from companion.vision.taught import (
@@ -61,7 +62,7 @@ def reader_for(name: str, data: Path) -> CardReader:
         return _spirits_reader()
     studies = _studies(DeckStore(data), name)
     if not studies:
-        raise BadInput(f"The deck {name!r} has no cards yet.")
+        raise BadInput(gettext("The deck %(name)r has no cards yet.", name=name))
     return TaughtReader(studies)
 
 
@@ -76,7 +77,9 @@ def from_photo(card: Card, photo: Picture) -> TaughtCard:
     """A card to teach, from a photo or scan of it alone."""
     shorter, longer = sorted(photo.shape[:2])
     if shorter < MIN_PHOTO or longer > 5 * shorter:
-        raise BadInput(f"The picture of {card.id!r} is too small or too narrow to show a card.")
+        raise BadInput(
+            gettext("The picture of %(card)r is too small or too narrow to show a card.", card=card.id)
+        )
     if longer > MAX_PHOTO:
         scale = MAX_PHOTO / longer
         photo = np.asarray(
@@ -119,7 +122,7 @@ def _studies(store: DeckStore, name: str) -> dict[str, CardTemplate]:
 
 
 def _cache_of(face: bytes) -> bytes:
-    return CardTemplate.of(decode_picture(face, "A taught card")).to_bytes()
+    return CardTemplate.of(decode_picture(face, gettext("A taught card"))).to_bytes()
 
 
 @cache

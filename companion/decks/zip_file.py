@@ -16,7 +16,7 @@ from companion.decks.model import Card
 from companion.decks.store import MAX_CARDS, DeckStore, TaughtCard
 from companion.errors import BadInput
 from companion.storage.zips import SafeZip, ZipKind, open_zip
-from companion.text.translation import N_
+from companion.text.translation import N_, gettext
 
 FORMAT = 1
 MAX_MEGABYTES = 1000
@@ -66,9 +66,9 @@ def import_deck(store: DeckStore, file: IO[bytes], name: str | None = None) -> s
 def _manifest(archive: SafeZip) -> _Manifest:
     manifest = archive.manifest(_Manifest, FORMAT)
     if len(manifest.cards) > MAX_CARDS:
-        raise BadInput(f"A deck holds at most {MAX_CARDS} cards.")
+        raise BadInput(gettext("A deck holds at most %(limit)s cards.", limit=MAX_CARDS))
     if len({card.id for card in manifest.cards}) < len(manifest.cards):
-        raise BadInput("deck.json in that zip gives two cards the same id.")
+        raise BadInput(gettext("deck.json in that zip gives two cards the same id."))
     return manifest
 
 
@@ -87,8 +87,15 @@ def _jpeg(archive: SafeZip, name: str) -> bytes:
             Image.open(io.BytesIO(data), formats=["JPEG"]) as image,
         ):
             if image.width not in SIDES or image.height not in SIDES:
-                raise BadInput(f"{name} in that zip must be {SIDES[0]} to {SIDES[-1]} pixels each way.")
+                raise BadInput(
+                    gettext(
+                        "%(name)s in that zip must be %(min)s to %(max)s pixels each way.",
+                        name=name,
+                        min=SIDES[0],
+                        max=SIDES[-1],
+                    )
+                )
             image.load()
     except (OSError, Image.DecompressionBombError) as error:
-        raise BadInput(f"{name} in that zip is not a whole JPEG picture.") from error
+        raise BadInput(gettext("%(name)s in that zip is not a whole JPEG picture.", name=name)) from error
     return data

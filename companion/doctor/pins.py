@@ -7,19 +7,34 @@ from typing import get_args
 
 from companion.doctor.finding import Finding, Part
 from companion.errors import Refused
+from companion.text.translation import N_, gettext
 from hardware.panel import Beat, Panel
 
 SHOW_SECONDS, PRESS_SECONDS = 1.5, 10.0
-IN_PLAY = "A game is being played, and a test would be taken for a signal. Finish or void the round first."
+
 
 PATTERNS = {"beacon": (Beat(0.3, light=True), Beat(0.2)) * 3, "buzzer": (Beat(0.2, tone=880), Beat(0.3)) * 3}
 SIGNS = {"beacon": "blink three times", "lantern": "glow for a moment", "buzzer": "sound three times"}
-LED = "turn the LED round, so that its long leg is towards GPIO {pin}, and check its resistor and ground wire"
-MENDS = {
-    "beacon": LED,
-    "lantern": LED,
-    "buzzer": "check its wires to GPIO {pin} and ground; if it only clicks, set buzzer_kind to passive",
-    "button": "check that it joins GPIO {pin} to ground when it is pressed, and only then",
+TOPICS = {"beacon": N_("Beacon"), "lantern": N_("Lantern"), "buzzer": N_("Buzzer"), "button": N_("Button")}
+NOT_FITTED = {
+    "beacon": N_("This box has no real beacon."),
+    "lantern": N_("This box has no real lantern."),
+    "buzzer": N_("This box has no real buzzer."),
+    "button": N_("This box has no real button."),
+}
+IF_IT_FAILED = {
+    "beacon": N_("If the beacon did not blink three times: %(fix)s."),
+    "lantern": N_("If the lantern did not glow for a moment: %(fix)s."),
+    "buzzer": N_("If the buzzer did not sound three times: %(fix)s."),
+}
+LED_FIX = N_(
+    "turn the LED round, so that its long leg is towards GPIO %(pin)s, and check its resistor and ground wire"
+)
+FIXES = {
+    "beacon": LED_FIX,
+    "lantern": LED_FIX,
+    "buzzer": N_("check its wires to GPIO %(pin)s and ground; if it only clicks, set buzzer_kind to passive"),
+    "button": N_("check that it joins GPIO %(pin)s to ground when it is pressed, and only then"),
 }
 
 
@@ -29,7 +44,7 @@ class PinsCheck:
     game_on: Callable[[], bool]
 
     def fix_for(self, part: Part) -> str:
-        return MENDS[part].format(pin=self.panel.wiring.pins[part])
+        return gettext(FIXES[part], pin=self.panel.wiring.pins[part])
 
     def parts_to_try(self) -> list[Part]:
         if self.panel.mocked or self.panel.fault or self.game_on():
@@ -39,26 +54,41 @@ class PinsCheck:
     def findings(self) -> Iterator[Finding]:
         panel = self.panel
         if panel.fault:
-            yield Finding("Pins", "fault", panel.fault)
+            yield Finding(gettext("Pins"), "fault", panel.fault)
         elif panel.mocked:
-            yield Finding("Pins", "note", "Mock pins: there is no real LED, buzzer or button to try.")
+            yield Finding(
+                gettext("Pins"), "note", gettext("Mock pins: there is no real LED, buzzer or button to try.")
+            )
         elif self.game_on():
-            yield Finding("Pins", "ok", f"{panel.label}. They are not tried during a game.")
+            yield Finding(
+                gettext("Pins"),
+                "ok",
+                gettext("%(pins)s. They are not tried during a game.", pins=panel.label),
+            )
         else:
-            yield Finding("Pins", "ok", f"{panel.label}.")
+            yield Finding(gettext("Pins"), "ok", f"{panel.label}.")
             if panel.held:
-                yield Finding("Button", "fault", f"It is down. If nobody holds it, {self.fix_for('button')}.")
+                yield Finding(
+                    gettext("Button"),
+                    "fault",
+                    gettext("It is down. If nobody holds it, %(fix)s.", fix=self.fix_for("button")),
+                )
 
     def try_part(self, part: Part) -> Finding:
-        panel, topic = self.panel, part.capitalize()
+        panel, topic = self.panel, gettext(TOPICS[part])
         if self.game_on():
-            raise Refused(IN_PLAY)
+            raise Refused(
+                gettext(
+                    "A game is being played, and a test would be taken for a signal. "
+                    "Finish or void the round first."
+                )
+            )
         if part not in self.parts_to_try():
-            raise Refused(panel.fault or f"This box has no real {part}.")
+            raise Refused(panel.fault or gettext(NOT_FITTED[part]))
         if part == "button":
             if _within(PRESS_SECONDS, lambda: not panel.held) and _within(PRESS_SECONDS, lambda: panel.held):
-                return Finding(topic, "ok", "The button works.")
-            return Finding(topic, "fault", f"No press was felt: {self.fix_for(part)}.")
+                return Finding(topic, "ok", gettext("The button works."))
+            return Finding(topic, "fault", gettext("No press was felt: %(fix)s.", fix=self.fix_for(part)))
         if part == "lantern":
             panel.glow(True)
             _within(SHOW_SECONDS, lambda: self.game_on())
@@ -68,7 +98,7 @@ class PinsCheck:
             _within(2 * SHOW_SECONDS, lambda: not panel.playing)
         if panel.fault:
             return Finding(topic, "fault", panel.fault)
-        return Finding(topic, "note", f"If the {part} did not {SIGNS[part]}: {self.fix_for(part)}.")
+        return Finding(topic, "note", gettext(IF_IT_FAILED[part], fix=self.fix_for(part)))
 
 
 def _within(seconds: float, happened: Callable[[], bool]) -> bool:

@@ -10,6 +10,7 @@ from companion.rules.scripted.known import AT_THE_START, IN_EACH, TALLIES, Known
 from companion.rules.scripted.step import Step
 from companion.rules.scripted.steps import START, tallied
 from companion.text.suggestions import instead_of
+from companion.text.translation import gettext
 from companion.text.words import BLANK
 
 
@@ -39,21 +40,31 @@ class _Walk:
             order = list(TopologicalSorter(ways).static_order())
         except CycleError as error:
             circle = error.args[1][::-1]
-            yield f"[[steps.{circle[0]}]]", f"{' → '.join(circle)} is a loop: send one of them elsewhere"
+            yield (
+                f"[[steps.{circle[0]}]]",
+                gettext("%(parts)s is a loop: send one of them elsewhere", parts=" → ".join(circle)),
+            )
             return
         for part in reversed(order):
             if part in self._known:
                 yield from self._mistakes_in(part)
             else:
-                yield f"[[steps.{part}]]", "nothing leads here: name it in a `goto`, `then`, `else` or `each`"
+                yield (
+                    f"[[steps.{part}]]",
+                    gettext("nothing leads here: name it in a `goto`, `then`, `else` or `each`"),
+                )
 
     def _wrong_turnings(self) -> Iterator[tuple[str, str]]:
         if START not in self._parts:
-            yield "steps", f"play has nowhere to begin: add [[steps.{START}]]"
+            yield "steps", gettext("play has nowhere to begin: add [[steps.%(part)s]]", part=START)
         for part, steps in self._parts.items():
             for index, step in enumerate(steps):
                 for to in (to for to in _ways_from(step) if to not in self._parts):
-                    yield step_place(part, index), f'no part is called "{to}": {instead_of(to, self._parts)}'
+                    fix = instead_of(to, self._parts)
+                    yield (
+                        step_place(part, index),
+                        gettext('no part is called "%(name)s": %(fix)s', name=to, fix=fix),
+                    )
 
     def _mistakes_in(self, part: str) -> Iterator[tuple[str, str]]:
         known, in_each, steps = self._known[part], self._in_each[part], self._parts[part]
@@ -61,30 +72,45 @@ class _Walk:
             mends = [mend for text in step.texts().values() for mend in _unknown_blanks(text, known)]
             mends += step.check(known)
             if isinstance(step, Each):
-                mends += ["one `each` cannot run inside another: move it after"] if in_each else []
+                if in_each:
+                    mends.append(gettext("one `each` cannot run inside another: move it after"))
                 mends += self._arrive(step.part, known | IN_EACH, in_each=True)
                 tallies = tallied(self._parts, step.part)
                 known = known | {f"{name}_{end}": kind for name in tallies for end, kind in TALLIES.items()}
             for name, kind in step.keeps().items():
                 if name in AT_THE_START | IN_EACH or known.get(name, kind) != kind:
-                    mends.append(f'"{name}" already means something else: keep this under another name')
+                    mends.append(
+                        gettext(
+                            '"%(name)s" already means something else: keep this under another name', name=name
+                        )
+                    )
             known = known | step.keeps()
             for to in step.jumps():
                 mends += self._arrive(to, known, in_each)
             yield from ((step_place(part, index), mend) for mend in mends)
             if step.ends_its_part:
                 if steps[index + 1 :]:
-                    yield step_place(part, index + 1), "play never gets this far: move or remove this step"
+                    yield (
+                        step_place(part, index + 1),
+                        gettext("play never gets this far: move or remove this step"),
+                    )
                 return
         if not in_each:
-            mend = "a dead end, with no outcome: finish with a `goto`, or a `say` that has a `result`"
+            mend = gettext(
+                "a dead end, with no outcome: finish with a `goto`, or a `say` that has a `result`"
+            )
             yield step_place(part, len(steps) - 1), mend
 
     def _arrive(self, part: str, known: Known, in_each: bool) -> list[str]:
         before = self._known.get(part, known)
         self._known[part] = {name: kind for name, kind in known.items() if before.get(name) == kind}
         if self._in_each.setdefault(part, in_each) != in_each:
-            return [f'"{part}" is entered both inside and outside an `each`: give each its own copy']
+            return [
+                gettext(
+                    '"%(part)s" is entered both inside and outside an `each`: give each its own copy',
+                    part=part,
+                )
+            ]
         return []
 
 

@@ -18,6 +18,7 @@ from companion.packs.loader import read_pack
 from companion.packs.page_import import Sections
 from companion.packs.schema import FORMAT, Link
 from companion.rules.games import GAMES, ROLE_GAMES
+from companion.text.translation import gettext
 from companion.text.words import BLANK
 
 Table = dict[str, Any]
@@ -37,7 +38,9 @@ class Edit:
 
 def files_or_new(folder: Path) -> Files:
     """Those of a sound pack, or of an empty one where there is none yet."""
-    about = tomlkit.dumps({"format": FORMAT, "title": folder.resolve().name.capitalize() or "My pack"})
+    about = tomlkit.dumps(
+        {"format": FORMAT, "title": folder.resolve().name.capitalize() or gettext("My pack")}
+    )
     files = {ABOUT: about.encode(), **(files_in(folder) if folder.exists() else {})}
     read_pack(files)
     return files
@@ -50,7 +53,9 @@ def apply(edit: Edit, folder: Path) -> None:
     read_pack(files)
     path = folder / edit.file
     if not path.parent.resolve().is_relative_to(folder.resolve()):
-        raise BadInput(f"{path.parent} leads outside the pack: make it a plain folder.")
+        raise BadInput(
+            gettext("%(folder)s leads outside the pack: make it a plain folder.", folder=path.parent)
+        )
     path.parent.mkdir(parents=True, exist_ok=True)
     if not (folder / ABOUT).exists():
         write_whole(folder / ABOUT, files[ABOUT])
@@ -70,7 +75,7 @@ def page_edit(files: Files, sections: Sections) -> Edit:
     title = " ".join(BLANK.sub(r"(\1)", sections.title).split())
     texts = {name: _as_written(text) for name, text in sections if name != "title" and text.strip()}
     if not (re.search(r"[^\W_]", title) and "story" in texts and "challenge" in texts):
-        raise BadInput("A page needs a title, a story and a challenge.")
+        raise BadInput(gettext("A page needs a title, a story and a challenge."))
     name = plain(title)
     if name in ROLE_GAMES:
         return _words_edit(files, name, title, texts)

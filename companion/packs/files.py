@@ -12,7 +12,7 @@ from companion.content import BUILTIN
 from companion.errors import BadInput
 from companion.packs.builtin_words import BARGAINS
 from companion.storage.zips import ZipKind, open_zip
-from companion.text.translation import N_
+from companion.text.translation import N_, gettext
 
 Files = Mapping[str, bytes]
 
@@ -42,7 +42,7 @@ def builtin_files() -> Files:
 
 def files_in(folder: Path) -> Files:
     if not folder.is_dir():
-        raise BadInput(f"{folder} is not a folder.")
+        raise BadInput(gettext("%(folder)s is not a folder.", folder=folder))
     if folder.resolve() == BUILTIN.resolve():
         return builtin_files()
     named = {
@@ -51,7 +51,9 @@ def files_in(folder: Path) -> Files:
     paths = {name: path for name, path in named.items() if _is_meant(name)}
     for name, path in paths.items():
         if not (path.resolve().is_relative_to(folder.resolve()) and path.is_file()):
-            raise BadInput(f"{name} is not a plain file inside the pack: put a copy of it there.")
+            raise BadInput(
+                gettext("%(name)s is not a plain file inside the pack: put a copy of it there.", name=name)
+            )
     check_size(path.stat().st_size for path in paths.values())
     return {name: path.read_bytes() for name, path in paths.items()}
 

@@ -13,6 +13,7 @@ from companion.packs.schema import Link, Pack
 from companion.rules.content import SUITS, CardFacts, Content
 from companion.rules.games import ROLE_GAMES
 from companion.rules.scripted.steps import marks_read_by
+from companion.text.translation import gettext, listed
 
 RANKS = 13
 
@@ -75,7 +76,7 @@ class Links:
         for card in self.deck.cards:
             if card.suit and card.suit not in SUITS:
                 names[self.content.cards[card.id].suit][card.suit.capitalize()] = None
-        return {f"suits.{suit}": " or ".join(own) for suit, own in names.items()}
+        return {f"suits.{suit}": listed(own, "or") for suit, own in names.items()}
 
     def _facts(self, card: Card, place: int) -> CardFacts:
         """A card that was taught with no number or suit takes one from its place in the deck."""
@@ -96,8 +97,10 @@ def stray_links(pack: Pack, decks: Iterable[Deck]) -> Iterator[Fault]:
         for card in (card for card in page.cards if plain(card) not in known):
             turned_round = plain(card)[1:] + plain(card)[:1]  # D3 for 3D
             close = [turned_round] if turned_round in known else get_close_matches(plain(card), known, n=1)
-            mend = f'write "{known[close[0]]}"' if close else "correct it"
-            warning = f'no card is known as "{card}": unless a taught deck has it, {mend}'
+            fix = gettext('write "%(name)s"', name=known[close[0]]) if close else gettext("correct it")
+            warning = gettext(
+                'no card is known as "%(card)s": unless a taught deck has it, %(fix)s', card=card, fix=fix
+            )
             yield Fault(f"encounters/{name}.toml", "cards", warning)
 
 

@@ -16,6 +16,7 @@ from companion.packs.schema import FORMAT, About, Link, Pack, Page, Programme
 from companion.rules.games import GAMES, ROLE_GAMES
 from companion.text.suggestions import instead_of
 from companion.text.toml_errors import place_and_cause
+from companion.text.translation import gettext
 from companion.text.words import BLANK, flatten
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
@@ -54,8 +55,11 @@ class _Reader:
         about = self._about()
         for file in self._files:
             if not is_read(file):
-                mend = "put it in words/ or encounters/, under a short, plain name that ends in .toml"
-                self._faults.append(Fault(file, "its name", f"it would never be read: {mend}"))
+                fix = gettext(
+                    "it would never be read: put it in words/ or encounters/, under a short, "
+                    "plain name that ends in .toml"
+                )
+                self._faults.append(Fault(file, gettext("its name"), fix))
         words, encounters = dict(self._words()), dict(self._encounters())
         cards, programmes = dict(self._cards()), dict(self._programmes())
         if self._faults or about is None:
@@ -64,12 +68,17 @@ class _Reader:
 
     def _about(self) -> About | None:
         if ABOUT not in self._files:
-            mend = f'it is missing: create it, with the lines format = {FORMAT} and title = "My pack"'
-            self._faults.append(Fault(ABOUT, "the file", mend))
+            mend = gettext(
+                'it is missing: create it, with the lines format = %(format)s and title = "My pack"',
+                format=FORMAT,
+            )
+            self._faults.append(Fault(ABOUT, gettext("the file"), mend))
             return None
         table = self._table(ABOUT)
         if table and isinstance(table.get("format"), int) and table["format"] > FORMAT:
-            raise BrokenPack([Fault(ABOUT, "format", "this pack is for a newer Table Companion: upgrade")])
+            raise BrokenPack(
+                [Fault(ABOUT, "format", gettext("this pack is for a newer Table Companion: upgrade"))]
+            )
         return self._parsed(About, table, ABOUT)
 
     def _words(self) -> Iterator[tuple[str, str]]:
@@ -85,8 +94,10 @@ class _Reader:
         for file in self._files_in("encounters"):
             name = PurePosixPath(file).stem
             if name in ROLE_GAMES:
-                mend = f"that game's rules are built in: put its words in words/{name}.toml"
-                self._faults.append(Fault(file, "its name", mend))
+                mend = gettext(
+                    "that game's rules are built in: put its words in words/%(name)s.toml", name=name
+                )
+                self._faults.append(Fault(file, gettext("its name"), mend))
             elif page := self._parsed(Page, self._table(file), file):
                 self._faults += faults_in_script(page, file)
                 yield name, page
@@ -96,7 +107,11 @@ class _Reader:
         for card, table in (self._table(CARDS) or {}).items() if CARDS in self._files else ():
             if link := self._parsed(Link, table, CARDS, at=f'["{card}"]'):
                 if link.encounter and link.encounter not in known:
-                    mend = f'no encounter is called "{link.encounter}": {instead_of(link.encounter, known)}'
+                    mend = gettext(
+                        'no encounter is called "%(name)s": %(fix)s',
+                        name=link.encounter,
+                        fix=instead_of(link.encounter, known),
+                    )
                     self._faults.append(Fault(CARDS, f'["{card}"], encounter', mend))
                 yield card, link
 
@@ -105,7 +120,11 @@ class _Reader:
         for name, table in (self._table(PROGRAMMES) or {}).items() if PROGRAMMES in self._files else ():
             if programme := self._parsed(Programme, table, PROGRAMMES, at=f"[{name}]"):
                 for game in (act.game for act in programme.play if act.game not in known):
-                    mend = f'no game or encounter is called "{game}": {instead_of(game, known)}'
+                    mend = gettext(
+                        'no game or encounter is called "%(name)s": %(fix)s',
+                        name=game,
+                        fix=instead_of(game, known),
+                    )
                     self._faults.append(Fault(PROGRAMMES, f"[{name}], play", mend))
                 yield name, programme
 
@@ -126,28 +145,36 @@ class _Reader:
             list(flatten(table))  # tables nested too deep to walk are refused here
             return table
         except UnicodeDecodeError:
-            fault = Fault(file, "the file", "it is not UTF-8 text: save it again with that encoding")
+            fault = Fault(
+                file, gettext("the file"), gettext("it is not UTF-8 text: save it again with that encoding")
+            )
         except (ValueError, RecursionError) as error:
             place, cause = place_and_cause(error, text)
-            mend = (
-                'write key = "value" with straight quotes, long text between """ and """, and each key once'
+            fix = gettext(
+                'this is not TOML (%(cause)s): write key = "value" with straight quotes, '
+                'long text between """ and """, and each key once',
+                cause=cause,
             )
-            fault = Fault(file, place, f"this is not TOML ({cause}): {mend}")
+            fault = Fault(file, place, fix)
         self._faults.append(fault)
         return None
 
 
 def _mend_for(key: str, text: object, ours: Mapping[str, str], seen: Mapping[str, str]) -> str | None:
     if key not in ours:
-        return f"the box never says this: {instead_of(key, ours)}"
+        return gettext("unknown key: %(fix)s", fix=instead_of(key, ours))
     if key in seen:
-        return f"{seen[key]} says it too: remove one of the two"
+        return gettext("%(file)s says it too: remove one of the two", file=seen[key])
     if not isinstance(text, str):
-        return "it must be text: put it in double quotes"
+        return gettext("it must be text: put it in double quotes")
     if not text.strip():
-        return "it is empty: write something, or remove it to keep the built-in words"
+        return gettext("it is empty: write something, or remove it to keep the built-in words")
     blanks = BLANK.findall(ours[key])
     for blank in BLANK.findall(text):
         if blank not in blanks:
-            return f"the box cannot fill in {{{blank}}} here: {instead_of(blank, blanks)}"
+            return gettext(
+                "the box cannot fill in %(blank)s here: %(fix)s",
+                blank=f"{{{blank}}}",
+                fix=instead_of(blank, blanks),
+            )
     return None

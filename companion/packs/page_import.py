@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from companion.errors import BadInput
+from companion.text.translation import N_, gettext, number
 
 MAX_CHARACTERS = 50_000
 
@@ -28,9 +29,9 @@ SITE_FOOTER = re.compile(r"\s*(©|copyright\s+(©|\d))", re.IGNORECASE)
 REWARD_OF = re.compile(r"(?:blessing|bargain|curse) of (?=(.{1,60}))")
 
 NOT_FOUND = {
-    "passed": "No outcome was found that begins “If the Challenge was passed”.",
-    "failed": "No outcome was found that begins “If the Challenge was failed”.",
-    "closing": "No closing was found.",
+    "passed": N_("No outcome was found that begins “If the Challenge was passed”."),
+    "failed": N_("No outcome was found that begins “If the Challenge was failed”."),
+    "closing": N_("No closing was found."),
 }
 
 
@@ -60,7 +61,7 @@ def text_of(content: bytes) -> str:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise BadInput(
-            "That page is not UTF-8 text: save it again as plain text, in that encoding."
+            gettext("That page is not UTF-8 text: save it again as plain text, in that encoding.")
         ) from None
 
 
@@ -68,7 +69,7 @@ def split_page(text: str) -> Split:
     if len(text) > MAX_CHARACTERS:
         raise _too_long()
     if re.match(r"\s*(<!doctype|<html|\{\\rtf|%PDF)", text, re.IGNORECASE) or "\0" in text:
-        raise BadInput("That is not plain UTF-8 text: select the words on the page, and copy those.")
+        raise BadInput(gettext("That is not plain UTF-8 text: select the words on the page, and copy those."))
     notes = list[str]()
     lines = _without_the_site([line.rstrip() for line in text.strip().expandtabs(2).splitlines()], notes)
     paragraphs = _without_links(list(_paragraphs(lines)), notes)
@@ -76,8 +77,11 @@ def split_page(text: str) -> Split:
     opening, challenge = _cut(play, CHALLENGE)
     if len(opening) < 2 or not challenge:
         raise BadInput(
-            "A page needs its title on the first line, then its story, then a line that says "
-            "“The Challenge” with the rules under it, all before the first divider."
+            gettext(
+                "A page needs its title on the first line, then its story, "
+                "then a line that says “The Challenge” with the rules under it, "
+                "all before the first divider."
+            )
         )
     challenge, outcomes, closing = _held_back(challenge, after, notes)
     challenge, item_help = _cut(challenge, HELP)
@@ -95,7 +99,8 @@ def split_page(text: str) -> Split:
         failed=_joined(failed + on_curses),
         closing=_joined(closing[len(on_curses) :]),
     )
-    return Split(sections, notes + [note for name, note in NOT_FOUND.items() if not getattr(sections, name)])
+    notes += [gettext(note) for name, note in NOT_FOUND.items() if not getattr(sections, name)]
+    return Split(sections, notes)
 
 
 def _without_the_site(lines: list[str], notes: list[str]) -> list[str]:
@@ -105,10 +110,13 @@ def _without_the_site(lines: list[str], notes: list[str]) -> list[str]:
     last = next((at for at in range(len(head), len(lines)) if SITE_FOOTER.match(lines[at])), len(lines))
     if first:
         notes.append(
-            f"What stood above “{_as_title(lines[first])}” was taken for a site’s menu, and left out."
+            gettext(
+                "What stood above “%(title)s” was taken for a site’s menu, and left out.",
+                title=_as_title(lines[first]),
+            )
         )
     if lines[last:]:
-        notes.append("The copyright line, and whatever followed it, was left out.")
+        notes.append(gettext("The copyright line, and whatever followed it, was left out."))
     return "\n".join(lines[first:last]).strip().splitlines()
 
 
@@ -136,7 +144,7 @@ def _without_links(paragraphs: list[str], notes: list[str]) -> list[str]:
         for one in paragraphs
     ]
     if any("click here" in one.casefold() for one in paragraphs):
-        notes.append("Sentences that say “click here” were left out: the box turns the pages.")
+        notes.append(gettext("Sentences that say “click here” were left out: the box turns the pages."))
     return list(filter(None, kept))
 
 
@@ -150,17 +158,19 @@ def _held_back(
     leads = [at for at in leads if IF_THE_CHALLENGE.match(challenge[at])] or ([] if after else leads)
     if not leads or any(OUTCOME.match(one) or VERDICT.match(one) for one in later):
         return challenge, after[0] if after else [], [paragraph for run in after[1:] for paragraph in run]
-    listed = takewhile(lambda one: BULLET.match(one) or NUMBERED.match(one), challenge[leads[-1] + 1 :])
-    end = len(challenge) if after else leads[-1] + 1 + len(list(listed))
-    notes.append("No divider stands before the outcomes, so the page was split at the first of them.")
+    entries = takewhile(lambda one: BULLET.match(one) or NUMBERED.match(one), challenge[leads[-1] + 1 :])
+    end = len(challenge) if after else leads[-1] + 1 + len(list(entries))
+    notes.append(
+        gettext("No divider stands before the outcomes, so the page was split at the first of them.")
+    )
     return challenge[: leads[0]], challenge[leads[0] : end], challenge[end:] + later
 
 
 def _paragraphs(lines: list[str]) -> Iterator[str]:
     """A line that stops in mid-sentence, or in a page that has blank lines, was only wrapped."""
     spaced, paragraph = "" in lines, ""
-    for number, line in enumerate(lines):
-        ended = number == 1 or _stands_alone(paragraph) or not (spaced or _runs_on(paragraph, line))
+    for index, line in enumerate(lines):
+        ended = index == 1 or _stands_alone(paragraph) or not (spaced or _runs_on(paragraph, line))
         if paragraph and (ended or _begins_a_paragraph(line)):
             yield paragraph
             paragraph = ""
@@ -221,4 +231,9 @@ def _joined(paragraphs: list[str]) -> str:
 
 
 def _too_long() -> BadInput:
-    return BadInput(f"That is too long for one encounter's page: the limit is {MAX_CHARACTERS:,} characters.")
+    return BadInput(
+        gettext(
+            "That is too long for one encounter's page: the limit is %(limit)s characters.",
+            limit=number(MAX_CHARACTERS),
+        )
+    )

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 from companion.errors import BadInput
 from companion.rules.scripted.steps import KINDS
 from companion.text.suggestions import instead_of
-from companion.text.translation import gettext
+from companion.text.translation import gettext, ngettext
 from companion.text.validation import Problem, problems_in
 
 
@@ -25,12 +25,16 @@ class Fault:
 class BrokenPack(BadInput):
     def __init__(self, faults: Iterable[Fault]) -> None:
         self.faults = list(dict.fromkeys(faults))
-        more = f" (And {len(self.faults) - 1} more.)" if self.faults[1:] else ""
-        super().__init__(f"{self.faults[0]}{more}")
+        message = str(self.faults[0])
+        if more := len(self.faults) - 1:
+            message = ngettext(
+                "%(problem)s (And %(num)s more.)", "%(problem)s (And %(num)s more.)", more, problem=message
+            )
+        super().__init__(message)
 
 
 def step_place(part: str, index: int) -> str:
-    return f"[[steps.{part}]] number {index + 1}"
+    return gettext("[[steps.%(part)s]] number %(number)s", part=part, number=index + 1)
 
 
 def faults_from(error: ValidationError, file: str, model: type[BaseModel], at: str = "") -> Iterator[Fault]:

@@ -17,6 +17,7 @@ from companion.packs.loader import builtin_pack, read_pack
 from companion.packs.problems import BrokenPack
 from companion.packs.schema import Pack
 from companion.storage.settings import change_settings, load_settings
+from companion.text.translation import gettext
 
 MAX_PACKS = 50
 OWN = "my-pages"
@@ -72,7 +73,7 @@ class PackStore:
         """A sound pack arrives whole, and never in place of another."""
         title, names = plain(read_pack(files).about.title)[:40], self.names()
         if len(names) >= MAX_PACKS:
-            raise BadInput(f"The box holds {MAX_PACKS} packs: remove one first.")
+            raise BadInput(gettext("The box holds %(limit)s packs: remove one first.", limit=MAX_PACKS))
         stem = title if title[0].isalnum() else "pack"
         numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
         name = next(one for one in numbered if not (self.folder / one).exists())
@@ -106,5 +107,5 @@ class PackStore:
 
     def _folder_of(self, name: str) -> Path:
         if name not in self.names():
-            raise BadInput(f"There is no pack called {name[:80]!r} on this box.")
+            raise BadInput(gettext("There is no pack called %(name)r on this box.", name=name[:80]))
         return self.folder / name

@@ -10,17 +10,17 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, Va
 
 from companion.errors import BadInput
 from companion.text.one_line import one_line
-from companion.text.translation import gettext
+from companion.text.translation import N_, gettext
 from companion.text.validation import explain
 
 MAX_TABLE_NAME = 40
 PORTS = {"mqtt": 1883, "mqtts": 8883}
-NO_PAHO = "The hall needs paho-mqtt: install it with `pip install 'table-companion[hall]'`."
+NO_PAHO = N_("The hall needs paho-mqtt: install it with `pip install 'table-companion[hall]'`.")
 
 
 def require_paho() -> None:
     if find_spec("paho") is None:
-        raise BadInput(NO_PAHO)
+        raise BadInput(gettext(NO_PAHO))
 
 
 class Broker(BaseModel):
@@ -50,16 +50,18 @@ class Broker(BaseModel):
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
         if self.password and not self.user:
-            raise ValueError("a password needs a user")
+            raise ValueError(gettext("a password needs a user"))
         if self.certificate and not self.secure:
-            raise ValueError("a certificate needs an address that begins with mqtts://")
+            raise ValueError(gettext("a certificate needs an address that begins with mqtts://"))
         if "PRIVATE KEY" in (self.certificate or ""):
-            raise ValueError("that is a private key, which stays with the broker; give the certificate")
+            raise ValueError(
+                gettext("that is a private key, which stays with the broker; give the certificate")
+            )
         try:
             self.tls()
         except (ssl.SSLError, TypeError):
             raise ValueError(
-                "the certificate must be PEM text, from -----BEGIN CERTIFICATE----- on"
+                gettext("the certificate must be PEM text, from -----BEGIN CERTIFICATE----- on")
             ) from None
         return self
 
@@ -96,4 +98,6 @@ def _parts_of(typed: str) -> dict[str, str]:
             login = {"user": address.username, "password": address.password}
             parts = {field: unquote(value) for field, value in login.items() if value}
             return parts | {"broker": f"{address.scheme}://{address.netloc.rpartition('@')[2]}"}
-    raise ValueError("the broker's address must look like mqtt://HOST:PORT, or mqtts://HOST:PORT for TLS")
+    raise ValueError(
+        gettext("the broker's address must look like mqtt://HOST:PORT, or mqtts://HOST:PORT for TLS")
+    )

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from companion.storage.schema import FORMAT, SCHEMA, format_of
+from companion.text.translation import gettext
 
 
 class CorruptFile(sqlite3.DatabaseError):
@@ -23,7 +24,7 @@ def is_corrupt(error: sqlite3.Error) -> bool:
 def read_only(path: Path) -> Iterator[sqlite3.Connection]:
     """One steady view of a database, which changes nothing and never holds up its writer."""
     if not path.exists() or not path.stat().st_size:  # SQLite would delete the log beside an empty file
-        raise CorruptFile("the file is empty or gone")
+        raise CorruptFile(gettext("the file is empty or gone"))
     address = f"{path.absolute().as_uri()}?mode=ro"
     with closing(sqlite3.connect(address, uri=True, isolation_level=None, timeout=1)) as db:
         db.execute("BEGIN")
@@ -32,7 +33,7 @@ def read_only(path: Path) -> Iterator[sqlite3.Connection]:
 
 def require_whole_pages(db: sqlite3.Connection) -> None:
     if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-        raise CorruptFile("the file is damaged")
+        raise CorruptFile(gettext("the file is damaged"))
 
 
 def require_journal(db: sqlite3.Connection) -> None:
@@ -41,7 +42,7 @@ def require_journal(db: sqlite3.Connection) -> None:
     with closing(sqlite3.connect(":memory:")) as empty:
         columns = {*empty.executescript(SCHEMA).execute(query)}
     if format_of(db) == 0 or (format_of(db) <= FORMAT and not columns <= {*db.execute(query)}):
-        raise CorruptFile("the file is not a journal")
+        raise CorruptFile(gettext("the file is not a journal"))
 
 
 def require_sound_journal(db: sqlite3.Connection) -> None:
@@ -51,4 +52,4 @@ def require_sound_journal(db: sqlite3.Connection) -> None:
     require_whole_pages(db)
     require_journal(db)
     if db.execute(garbled).fetchone():
-        raise CorruptFile("the file is damaged")
+        raise CorruptFile(gettext("the file is damaged"))

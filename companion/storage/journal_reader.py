@@ -14,6 +14,7 @@ from companion.rules.state import State
 from companion.rules.versions import CannotOpen
 from companion.storage.integrity import CorruptFile, read_only
 from companion.storage.schema import JOURNAL
+from companion.text.translation import gettext
 
 TRAIL = """
 WITH RECURSIVE trail (id) AS (
@@ -41,7 +42,7 @@ def json_object(text: object) -> dict[str, Any]:
     with suppress(ValueError):  # its message may quote the state
         if isinstance(text, str) and isinstance(parsed := from_json(text), dict):
             return parsed
-    raise CorruptFile("a saved move is damaged")
+    raise CorruptFile(gettext("a saved move is damaged"))
 
 
 class JournalReader:
@@ -117,7 +118,7 @@ class JournalReader:
 
     def _required_row(self, query: str, *values: object) -> Any:
         if (row := self.connection.execute(query, values).fetchone()) is None:
-            raise CorruptFile("a saved move is missing")
+            raise CorruptFile(gettext("a saved move is missing"))
         return row
 
     def _one(self, query: str, *values: object) -> Any:

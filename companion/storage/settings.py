@@ -42,7 +42,9 @@ class Settings(BaseModel):
         try:
             Crop.around(corners)
         except BadInput:
-            raise ValueError("it takes four corners [x, y], from 0 to 1, that enclose the tray") from None
+            raise ValueError(
+                gettext("it takes four corners [x, y], from 0 to 1, that enclose the tray")
+            ) from None
         return corners
 
 
@@ -75,7 +77,9 @@ def _text_in(path: Path) -> str:
     try:
         return path.read_text("utf-8-sig") if path.exists() else ""
     except UnicodeDecodeError:
-        raise BadInput(f"{path} is not UTF-8 text: save it again with that encoding.") from None
+        raise BadInput(
+            gettext("%(path)s is not UTF-8 text: save it again with that encoding.", path=path)
+        ) from None
 
 
 def _parsed(text: str, path: Path) -> Settings:
@@ -83,7 +87,11 @@ def _parsed(text: str, path: Path) -> Settings:
         return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         place, cause = place_and_cause(error, text)
-        raise BadInput(f"{path} is not valid TOML at {place}: {cause}.") from None
+        raise BadInput(
+            gettext(
+                "%(path)s is not valid TOML at %(place)s: %(cause)s.", path=path, place=place, cause=cause
+            )
+        ) from None
     except ValidationError as error:
         raise BadInput(_sentence_for(error, path)) from None
 

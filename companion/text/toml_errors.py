@@ -2,15 +2,20 @@
 
 import re
 
+from companion.text.translation import gettext
+
 
 def place_and_cause(error: Exception, text: str) -> tuple[str, str]:
-    found = re.fullmatch(r"(.*) \(at (line (\d+), column \d+|end of document)\)", str(error), re.DOTALL)
+    found = re.fullmatch(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", str(error), re.DOTALL)
     if found is None:
-        return "the file", str(error)
-    cause, place, number = found.groups()
-    if number is None:
-        return "its end", cause
-    line = text.split("\n")[int(number) - 1].removesuffix("\r")
+        return gettext("the file"), str(error)
+    cause, row, column = found.groups()
+    if row is None:
+        return gettext("its end"), cause
+    line = text.split("\n")[int(row) - 1].removesuffix("\r")
+    place = gettext("line %(line)s, column %(column)s", line=row, column=column)
     if "\xa0" in line:
-        cause += "; \\xa0 is a no-break space"
-    return place, f"{cause}, in {line[:60]!r}"
+        return place, gettext(
+            "%(cause)s; \\xa0 is a no-break space, in %(line)r", cause=cause, line=line[:60]
+        )
+    return place, gettext("%(cause)s, in %(line)r", cause=cause, line=line[:60])

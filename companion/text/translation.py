@@ -2,15 +2,13 @@
 
 Write whole sentences with named blanks: `gettext("No deck is named %(name)s.", name=name)`.
 A literal % is written %%. The stories and the rules' refusals are a pack's words, and do not pass here.
+Babel is imported only where it is used, so that the doctor can still report that it is missing.
 """
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from gettext import NullTranslations
 from typing import Literal
-
-from babel.lists import format_list
-from babel.numbers import format_decimal
 
 
 @dataclass(frozen=True)
@@ -48,9 +46,13 @@ def N_(message: str) -> str:  # noqa: N802  gettext's customary name
 
 def listed(items: Iterable[object], style: Literal["standard", "or"] = "standard") -> str:
     """Such as "A, B and C", or with the style "or", "A, B or C"."""
+    from babel.lists import format_list
+
     return format_list([str(item) for item in items], style, _language.locale)
 
 
 def number(value: int) -> str:
     """With the language's thousands separator."""
+    from babel.numbers import format_decimal
+
     return format_decimal(value, locale=_language.locale)

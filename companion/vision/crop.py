@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from companion.vision.detection import Picture, Point
 
 WHOLE_VIEW = ((0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0))
@@ -32,14 +33,14 @@ class Crop:
         if [len(corner) for corner in corners] != [2] * 4 or not all(
             0 <= share <= 1 for corner in corners for share in corner
         ):
-            raise BadInput("The tray needs four corners, all inside the picture.")
+            raise BadInput(gettext("The tray needs four corners, all inside the picture."))
         points = np.array(corners, np.float64)
         across, down = (points - points.mean(axis=0)).T
         points = points[np.argsort(np.arctan2(down, across))]
         points = np.roll(points, -int(points.sum(axis=1).argmin()), axis=0)
         outline = points.astype(np.float32)
         if not cv2.isContourConvex(outline) or cv2.contourArea(outline) < MIN_SHARE:
-            raise BadInput("Those corners do not enclose a tray: drag each one to a corner of it.")
+            raise BadInput(gettext("Those corners do not enclose a tray: drag each one to a corner of it."))
         return cls(tuple((x, y) for x, y in points.tolist()))
 
     def cut(self, frame: Picture, most_pixels: float = inf) -> Picture:

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from companion.vision.detection import Picture
 
 MAX_MEGABYTES = 100
@@ -29,23 +30,27 @@ def load_picture(path: Path) -> Picture:
         with path.open("rb") as file:
             data = file.read(MAX_MEGABYTES * 10**6 + 1)
     except OSError as error:
-        raise BadInput(f"{path} cannot be opened: {error.strerror}.") from error
+        raise BadInput(
+            gettext("%(path)s cannot be opened: %(cause)s.", path=path, cause=error.strerror)
+        ) from error
     return decode_picture(data, str(path), MAX_MEGAPIXELS)
 
 
 def decode_picture(data: bytes, name: str, megapixels: int = MAX_MEGAPIXELS) -> Picture:
     """The picture in `data`, turned as its EXIF tag says. `name` is what a refusal calls it."""
     if not data:
-        raise BadInput(f"{name} is empty.")
+        raise BadInput(gettext("%(name)s is empty.", name=name))
     if len(data) > MAX_MEGABYTES * 10**6:
-        raise BadInput(f"{name} is larger than {MAX_MEGABYTES} MB.")
+        raise BadInput(
+            gettext("%(name)s is larger than %(megabytes)s MB.", name=name, megabytes=MAX_MEGABYTES)
+        )
     _inspect(data, name, megapixels)
     try:
         picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR)
     except cv2.error:
         picture = None
     if picture is None:
-        raise BadInput(f"{name} is damaged or cut short.")
+        raise BadInput(gettext("%(name)s is damaged or cut short.", name=name))
     return cast(Picture, picture)
 
 
@@ -59,9 +64,19 @@ def _inspect(data: bytes, name: str, megapixels: int) -> None:
         with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
             width, height = image.size
             if width * height > megapixels * 10**6:
-                raise BadInput(f"{name} is {width} by {height} pixels, more than {megapixels} megapixels.")
+                raise BadInput(
+                    gettext(
+                        "%(name)s is %(width)s by %(height)s pixels, more than %(megapixels)s megapixels.",
+                        name=name,
+                        width=width,
+                        height=height,
+                        megapixels=megapixels,
+                    )
+                )
             # OpenCV refuses a damaged JPEG quietly, but prints its own complaint about the other kinds.
             if image.format not in ("JPEG", "MPO"):
                 image.load()
     except (OSError, SyntaxError, ValueError) as error:
-        raise BadInput(f"{name} is not a readable JPEG, PNG, WebP, TIFF or BMP picture.") from error
+        raise BadInput(
+            gettext("%(name)s is not a readable JPEG, PNG, WebP, TIFF or BMP picture.", name=name)
+        ) from error

@@ -20,7 +20,14 @@ class CameraError(Exception):
 class Camera(Protocol):
     """Used from one thread. After a `CameraError` it is closed, and may be opened again."""
 
-    label: str
+    @property
+    def label(self) -> str:
+        """What the GM is told that this camera is."""
+
+    @property
+    def public_label(self) -> str:
+        """The label for anyone on the network, so without any part of a path."""
+        return self.label
 
     def open(self) -> None:
         """Claims the camera."""

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from hardware.cameras import Picture, StillCamera
 
 COLUMNS, ROWS, SLOT = 4, 3, 360
@@ -33,7 +34,6 @@ class LaidCard:
 
 class DemoCamera(StillCamera):
     def __init__(self, paint: Callable[[str], Picture], rng: Random) -> None:
-        self.label = "Demo table, with no real camera"
         self._paint = paint
         self._rng = rng
         self._guard = threading.Lock()  # cards are laid from the page's threads
@@ -46,13 +46,17 @@ class DemoCamera(StillCamera):
         self._frame: Picture
 
     @property
+    def label(self) -> str:
+        return gettext("Demo table, with no real camera")
+
+    @property
     def cards(self) -> tuple[str, ...]:
         return tuple(self._laid)
 
     def lay(self, cards: Sequence[str]) -> None:
         """Makes these exactly the cards on the table. Those already there keep their places."""
         if len(set(cards)) > MAX_CARDS:
-            raise BadInput(f"The demo table has room for {MAX_CARDS} cards.")
+            raise BadInput(gettext("The demo table has room for %(limit)s cards.", limit=MAX_CARDS))
         with self._guard:
             faces = {card: self._paint(card) for card in cards if card not in self._laid}
             laid = {card: place for card, place in self._laid.items() if card in cards}

@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from hardware.cameras import CameraError, Picture, StillCamera
 
 ENDINGS = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"}
@@ -30,7 +31,6 @@ class FolderCamera(StillCamera):
     def __init__(
         self, folder: Path, load: Callable[[Path], Picture], clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self.label = f"Pictures in the folder {folder.name or folder}"
         self._folder = folder
         self._load = load
         self._clock = clock
@@ -40,12 +40,21 @@ class FolderCamera(StillCamera):
         self._refusal: str | None = None
         self._refused_at = 0.0
 
+    @property
+    def label(self) -> str:
+        return gettext("Pictures in the folder %(name)s", name=self._folder.name or self._folder)
+
+    @property
+    def public_label(self) -> str:
+        return gettext("Pictures in a folder")
+
     def capture(self) -> Picture:
         newest = self._newest()
         if newest != self._shown:
             self._show(newest)
         if self._refusal and self._clock() - self._refused_at >= WRITING_SECONDS:
-            raise CameraError(f"{self._refusal.rstrip('.')}; remove it, or add a newer picture.")
+            reason = self._refusal.rstrip(".")
+            raise CameraError(gettext("%(reason)s; remove it, or add a newer picture.", reason=reason))
         return self._view
 
     def _show(self, version: Version | None) -> None:
@@ -72,7 +81,10 @@ class FolderCamera(StillCamera):
             paths = list(self._folder.iterdir())
         except OSError as error:
             raise CameraError(
-                f"The camera's folder cannot be read ({error.strerror}): create it, or name another."
+                gettext(
+                    "The camera's folder cannot be read (%(cause)s): create it, or name another.",
+                    cause=error.strerror,
+                )
             ) from error
         versions = set()
         for path in paths:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from hardware.cameras import CameraError, Picture
+from companion.text.translation import N_, gettext
+from hardware.cameras import Camera, CameraError, Picture
 
 FULL_FIELD_MODES = {
     "ov5647": {"output_size": (1296, 972), "bit_depth": 10},
@@ -27,26 +28,30 @@ AUTOMATIC = {"AfMode": CONTINUOUS_FOCUS, "AeEnable": True, "AwbEnable": True}
 RELEASED = {"ExposureTime": 0, "AnalogueGain": 0}
 HELD = ("ExposureTime", "AnalogueGain", "ColourGains", "LensPosition")
 
-ABSENT = (
+ABSENT = N_(
     "No Pi camera was found: switch off and reseat the ribbon cable at both ends, "
     "and check that the user is in the video group."
 )
 
 
-class PiCamera:
+class PiCamera(Camera):
     def __init__(self) -> None:
-        self.label = "Pi camera"
+        self._model: str | None = None
         self._camera: Any = None
         self._controls: dict[str, Any] = AUTOMATIC
         self._running = False
+
+    @property
+    def label(self) -> str:
+        return gettext("Pi camera (%(model)s)", model=self._model) if self._model else gettext("Pi camera")
 
     def open(self) -> None:
         packs = _picamera2()
         with _explaining_faults():
             found = _on_the_ribbon(packs)
             if found is None:
-                raise CameraError(ABSENT)
-            self.label = f"Pi camera ({found['Model']})"
+                raise CameraError(gettext(ABSENT))
+            self._model = found["Model"]
             self._camera = packs(0)  # ribbon cameras are listed ahead of USB ones
             self._controls = AUTOMATIC
             self._configure(found["Model"])
@@ -92,7 +97,12 @@ class PiCamera:
         )
         self._camera.configure(configuration)
         if (given := self._camera.camera_config["main"]["format"]) != BLUE_GREEN_RED:
-            raise CameraError(f"The Pi camera gives {given} pictures, which cannot be read: use another.")
+            raise CameraError(
+                gettext(
+                    "The Pi camera gives %(format)s pictures, which cannot be read: use another.",
+                    format=given,
+                )
+            )
 
     def _wake(self) -> None:
         if not self._running:
@@ -132,12 +142,14 @@ def _picamera2() -> Any:
         from picamera2 import Picamera2
     except ImportError as error:
         raise CameraError(
-            "The Pi camera needs picamera2: install it with `sudo apt install python3-picamera2`, "
-            "and use an environment that sees the system's packages."
+            gettext(
+                "The Pi camera needs picamera2: install it with `sudo apt install python3-picamera2`, "
+                "and use an environment that sees the system's packages."
+            )
         ) from error
     except ValueError as error:  # "numpy.dtype size changed"
         raise CameraError(
-            "picamera2 does not fit this numpy: run the installer, which keeps the system's own."
+            gettext("picamera2 does not fit this numpy: run the installer, which keeps the system's own.")
         ) from error
     return Picamera2
 
@@ -158,15 +170,19 @@ def _explaining_faults() -> Iterator[None]:
         yield
     except TimeoutError as error:
         raise CameraError(
-            "The Pi camera has stopped sending pictures: check its ribbon cable and the power supply.",
+            gettext(
+                "The Pi camera has stopped sending pictures: check its ribbon cable and the power supply."
+            ),
             restart_helps=True,
         ) from error
     except IndexError as error:
-        raise CameraError(ABSENT) from error
+        raise CameraError(gettext(ABSENT)) from error
     except OSError as error:
-        raise CameraError(f"The Pi camera cannot start ({error.strerror}): restart the Pi.") from error
+        raise CameraError(
+            gettext("The Pi camera cannot start (%(cause)s): restart the Pi.", cause=error.strerror)
+        ) from error
     except RuntimeError as error:
         raise CameraError(
-            "The Pi camera is busy or will not start: close any other program that is using it.",
+            gettext("The Pi camera is busy or will not start: close any other program that is using it."),
             restart_helps=True,
         ) from error

@@ -7,26 +7,30 @@ from typing import cast
 
 import cv2
 
-from hardware.cameras import CameraError, Picture
+from companion.text.translation import gettext
+from hardware.cameras import Camera, CameraError, Picture
 
 SIZE = (1920, 1080)  # the driver gives the nearest that the camera has
 DRIVER_BUFFERS = 4
 SETTLING_FRAMES = 45
 
 
-class UsbCamera:
+class UsbCamera(Camera):
     def __init__(
         self,
         number: int,
         connect: Callable[[int], cv2.VideoCapture] = cv2.VideoCapture,
         devices: Path = Path("/dev"),
     ) -> None:
-        self.label = f"USB camera {number}"
         self._number = number
         self._connect = connect
         self._device = devices / f"video{number}"
         self._video = cv2.VideoCapture()
         self._rested = True
+
+    @property
+    def label(self) -> str:
+        return gettext("USB camera %(number)s", number=self._number)
 
     def open(self) -> None:
         self._video = self._connect(self._number)
@@ -71,14 +75,23 @@ class UsbCamera:
             raise self._silence()
 
     def _silence(self) -> CameraError:
-        return CameraError(f"{self.label} sends no pictures: check its cable, and that nothing else uses it.")
+        return CameraError(
+            gettext(
+                "%(camera)s sends no pictures: check its cable, and that nothing else uses it.",
+                camera=self.label,
+            )
+        )
 
     def _why_not(self) -> str:
         if not self._device.exists():
-            return f"{self.label} is not there: plug it in, or choose another with --camera."
+            return gettext(
+                "%(camera)s is not there: plug it in, or choose another with --camera.", camera=self.label
+            )
         if not os.access(self._device, os.R_OK | os.W_OK):
-            return f"{self.label} may not be used by this user: add the user to the video group."
-        return f"{self.label} is busy: close the other program that is using it."
+            return gettext(
+                "%(camera)s may not be used by this user: add the user to the video group.", camera=self.label
+            )
+        return gettext("%(camera)s is busy: close the other program that is using it.", camera=self.label)
 
 
 def find_webcam(listing: Path = Path("/sys/class/video4linux")) -> int | None:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from hardware.system.pi_os import CommandFailed
 from hardware.system.requests import Answer, SystemRequest, parse_request
 
@@ -30,7 +31,9 @@ class HelperSocket:
                 connection.sendall(request.model_dump_json().encode() + b"\n")
                 answer = Answer.model_validate_json(incoming.readline())
         except (OSError, ValueError):
-            raise BadInput("The part of the box that minds Wi-Fi and power does not answer.") from None
+            raise BadInput(
+                gettext("The part of the box that minds Wi-Fi and power does not answer.")
+            ) from None
         if answer.refusal:
             raise BadInput(answer.refusal)
         return answer

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from hardware.system.requests import HOTSPOT_ADDRESS
 
 LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is taken for another
@@ -32,13 +33,17 @@ class Identity(BaseModel):
     code: str = ""
 
     def note(self, name: str) -> str:
-        return (
+        return gettext(
             "This Table Companion box. It writes this note itself, and never reads it.\n\n"
-            f"GM's code:         {self.code}\n"
-            f"On your network:   http://{name}.local\n"
-            f"Hotspot:           {name}\n"
-            f"Hotspot password:  {self.password}\n"
-            f"On the hotspot:    http://{HOTSPOT_ADDRESS}\n"
+            "GM's code:         %(code)s\n"
+            "On your network:   http://%(name)s.local\n"
+            "Hotspot:           %(name)s\n"
+            "Hotspot password:  %(password)s\n"
+            "On the hotspot:    http://%(address)s\n",
+            code=self.code,
+            name=name,
+            password=self.password,
+            address=HOTSPOT_ADDRESS,
         )
 
 
@@ -46,4 +51,6 @@ def identity_in(path: Path) -> Identity | None:
     try:
         return Identity.model_validate_json(path.read_bytes()) if path.exists() else None
     except ValidationError:
-        raise BadInput(f"{path} is damaged or from a newer version: delete it to start afresh.") from None
+        raise BadInput(
+            gettext("%(path)s is damaged or from a newer version: delete it to start afresh.", path=path)
+        ) from None

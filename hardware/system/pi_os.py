@@ -7,6 +7,7 @@ from pathlib import Path
 from uuid import UUID
 
 from companion.files import write_whole
+from companion.text.translation import gettext
 from hardware.system.requests import Network
 
 CONNECT_SECONDS = 60
@@ -27,10 +28,15 @@ def run(*command: str) -> str:
             timeout=CONNECT_SECONDS + 10,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise CommandFailed(f"The system's {command[0]} did not run: {error}.") from None
+        raise CommandFailed(
+            gettext("The system's %(program)s did not run: %(cause)s.", program=command[0], cause=error)
+        ) from None
     if done.returncode:
         reason = done.stderr.strip().partition("\n")[0].removeprefix("Error: ").rstrip(".")
-        raise CommandFailed(f"The system's {command[0]} failed: {reason or 'it gave no reason'}.")
+        reason = reason or gettext("it gave no reason")
+        raise CommandFailed(
+            gettext("The system's %(program)s failed: %(reason)s.", program=command[0], reason=reason)
+        )
     return done.stdout.removesuffix("\n")
 
 

@@ -26,26 +26,30 @@ def countries() -> dict[str, str]:
 
 def _country(code: str) -> str:
     if code not in countries():
-        raise ValueError("Choose a country from the list.")
+        raise ValueError(gettext("Choose a country from the list."))
     return code
 
 
 def _name(name: str) -> str:
     """It is a host's name and the hotspot's too."""
     if not re.fullmatch("[A-Za-z0-9]([A-Za-z0-9-]{0,30}[A-Za-z0-9])?", name) or name.lower() == "localhost":
-        raise ValueError("The box's name takes up to 32 plain letters and digits, with hyphens between them.")
+        raise ValueError(
+            gettext("The box's name takes up to 32 plain letters and digits, with hyphens between them.")
+        )
     return name.lower()
 
 
 def _ssid(ssid: str) -> str:
     if not 0 < len(ssid.encode()) <= MAX_SSID or "Cc" in map(unicodedata.category, ssid):
-        raise ValueError("A network's name is one line of 1 to 32 characters, or fewer with accents.")
+        raise ValueError(
+            gettext("A network's name is one line of 1 to 32 characters, or fewer with accents.")
+        )
     return ssid
 
 
 def _password(password: str) -> str:
     if password and not re.fullmatch("[ -~]{8,63}|[0-9A-Fa-f]{64}", password):
-        raise ValueError("A Wi-Fi password has 8 to 63 plain letters, digits and signs.")
+        raise ValueError(gettext("A Wi-Fi password has 8 to 63 plain letters, digits and signs."))
     return password
 
 

@@ -11,6 +11,7 @@ from uuid import UUID
 
 from companion.errors import BadInput
 from companion.files import write_whole
+from companion.text.translation import gettext
 from hardware.system import requests
 from hardware.system.identity import Identity, identity_in, new_name, new_password
 from hardware.system.pi_os import CommandFailed, PiOs
@@ -132,7 +133,7 @@ class RootHelper:
 
     def _require_country(self) -> None:
         if not self._system.country():
-            raise BadInput("Choose the Wi-Fi country first: until then the radio stays off.")
+            raise BadInput(gettext("Choose the Wi-Fi country first: until then the radio stays off."))
 
     def _write_hotspot(self) -> bool:
         identity = self._identity
@@ -146,7 +147,9 @@ class RootHelper:
 
     def _allow_hotspot(self, allowed: bool) -> None:
         if not allowed and self._in_use() == HOTSPOT:
-            raise BadInput("The hotspot is in use: join a network first, or the box could not be reached.")
+            raise BadInput(
+                gettext("The hotspot is in use: join a network first, or the box could not be reached.")
+            )
         self._remember(hotspot_allowed=allowed)
         self._write_hotspot()
 
@@ -154,9 +157,9 @@ class RootHelper:
         """Only Wi-Fi, so that the table cannot take away a cable's or a VPN's profile."""
         network = next((one for one in self._system.networks() if one.id == id != HOTSPOT), None)
         if network is None:
-            raise BadInput("The box does not know that network.")
+            raise BadInput(gettext("The box does not know that network."))
         if network.in_use:
-            raise BadInput("That network is in use: switch to the hotspot first.")
+            raise BadInput(gettext("That network is in use: switch to the hotspot first."))
         self._system.forget(id)
 
     def _try(self, join: requests.Join, before: UUID | None) -> None:
@@ -169,7 +172,11 @@ class RootHelper:
             self._system.keep(network, profile)
             kept = True
         except CommandFailed as error:
-            self._fault = f"The box could not use {join.ssid}. Check its name and password. {error}"
+            self._fault = gettext(
+                "The box could not use %(ssid)s. Check its name and password. %(cause)s",
+                ssid=join.ssid,
+                cause=error,
+            )
         finally:
             self._trying = None
             with self._noting_faults():
@@ -183,7 +190,13 @@ class RootHelper:
             self._sleep(1)
             if self._reached:
                 return
-        raise BadInput(f"The box joined {self._trying} as {address}, but no tablet reached it there.")
+        raise BadInput(
+            gettext(
+                "The box joined %(ssid)s as %(address)s, but no tablet reached it there.",
+                ssid=self._trying,
+                address=address,
+            )
+        )
 
     def _go_back_to(self, network: UUID) -> None:
         """Even to a hotspot that is switched off, since the GM needs some way in."""
@@ -202,7 +215,7 @@ class RootHelper:
     @contextmanager
     def _one_change_at_a_time(self) -> Iterator[None]:
         if not self._changing.acquire(blocking=False):
-            raise BadInput("The box is still busy with the last change: try again in a moment.")
+            raise BadInput(gettext("The box is still busy with the last change: try again in a moment."))
         try:
             self._fault = None
             yield

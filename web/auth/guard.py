@@ -5,6 +5,7 @@ from itertools import takewhile
 from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug import Response
 
+from companion.text.translation import gettext
 from web.auth.pairing import Pairing, TooManyGuesses
 from web.server.bodies import wants_a_page
 from web.server.limits import keep_this_connection
@@ -32,7 +33,7 @@ class Guard:
         else:
             scheme, _, code = request.headers.get("Authorization", "").partition(" ")
             if scheme.lower() != "bearer":
-                abort(401, "This needs the GM's code.")
+                abort(401, gettext("This needs the GM's code."))
             self.require_code(code)
         keep_this_connection()
 
@@ -42,15 +43,15 @@ class Guard:
     def require_code(self, code: str) -> None:
         try:
             if not self.pairing.accepts(code, request.remote_addr or ""):
-                abort(401, "That is not the GM's code.")
+                abort(401, gettext("That is not the GM's code."))
         except TooManyGuesses:
-            abort(429, "Too many wrong codes. Wait a minute, then try again.")
+            abort(429, gettext("Too many wrong codes. Wait a minute, then try again."))
 
     def require_own_page(self) -> None:
         """Browsers name the page behind a POST, and let no other site send JSON unasked."""
         ours = request.origin.partition("://")[2] == request.host if request.origin else request.is_json
         if request.method not in {"GET", "HEAD"} and not ours:
-            abort(403, "That request came from another site.")
+            abort(403, gettext("That request came from another site."))
 
     def pair(self, response: Response) -> Response:
         response.set_cookie(self._cookie, self.pairing.token, max_age=YEAR, httponly=True, samesite="Lax")

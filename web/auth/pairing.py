@@ -16,6 +16,7 @@ from pydantic import BaseModel, Field, ValidationError
 from companion.errors import BadInput
 from companion.files import write_whole
 from companion.storage.quarantine import quarantine
+from companion.text.translation import gettext
 
 log = logging.getLogger(__name__)
 
@@ -49,8 +50,10 @@ def read_keys(path: Path) -> Keys:
     except ValidationError as error:
         fault = error.errors()[0]
         if fault["loc"] == ("format",) and isinstance(fault["input"], int) and fault["input"] > FORMAT:
-            raise BadInput(f"{path} is from a newer Table Companion: upgrade this one.") from None
-    raise DamagedKeys(f"{path} is damaged: start the table again to get a new code.")
+            raise BadInput(
+                gettext("%(path)s is from a newer Table Companion: upgrade this one.", path=path)
+            ) from None
+    raise DamagedKeys(gettext("%(path)s is damaged: start the table again to get a new code.", path=path))
 
 
 def keys_in(data: Path, board: str | None = None) -> Keys:

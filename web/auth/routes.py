@@ -4,6 +4,7 @@ from flask import Blueprint, abort, jsonify, redirect, url_for
 from pydantic import BaseModel
 from werkzeug import Response
 
+from companion.text.translation import gettext
 from web.auth.guard import Guard
 from web.pages import Pages
 from web.server.bodies import sent
@@ -33,7 +34,10 @@ def routes(guard: Guard, pages: Pages) -> Blueprint:
         guard.require_own_page()
         if not guard.pairing.claim_pairing_window():
             abort(
-                401, "The time has run out, or another tablet was first. Power up with the button held again."
+                401,
+                gettext(
+                    "The time has run out, or another tablet was first. Power up with the button held again."
+                ),
             )
         return guard.pair(jsonify(go=url_for("gm.panel")))
 

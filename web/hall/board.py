@@ -10,6 +10,7 @@ from companion.convention.hall.board import Board, TooSoon, free_next, needs_som
 from companion.convention.hall.messages import MAX_ANNOUNCEMENT
 from companion.packs.builtin_words import builtin_words
 from companion.rules.games import GAMES
+from companion.text.translation import gettext
 from web.app import new_app
 from web.auth.pairing import Pairing, TooManyGuesses
 from web.server.bodies import sent
@@ -27,7 +28,6 @@ def create_board(board: Board, link: "BrokerConnection", pairing: Pairing) -> Fl
     app = new_app()
     app.add_template_filter(lambda seconds: ceil(seconds / 60), "minutes")
     titles = {name: builtin_words().say(f"{name}.title") for name in GAMES}
-    titles |= {"tale": "An encounter", "journey": "A journey"}
 
     def render(template: str) -> str:
         tables = board.tables()
@@ -39,7 +39,7 @@ def create_board(board: Board, link: "BrokerConnection", pairing: Pairing) -> Fl
             free_next=free_next(tables),
             announcement=board.announcement,
             link=link,
-            titles=titles,
+            titles=titles | {"tale": gettext("An encounter"), "journey": gettext("A journey")},
             MAX_ANNOUNCEMENT=MAX_ANNOUNCEMENT,
         )
 
@@ -49,11 +49,11 @@ def create_board(board: Board, link: "BrokerConnection", pairing: Pairing) -> Fl
         code = form.code or request.headers.get("Authorization", "").partition(" ")[2]
         try:
             if not pairing.accepts(code, request.remote_addr or ""):
-                abort(401, "That is not the organiser's code.")
+                abort(401, gettext("That is not the organiser's code."))
         except TooManyGuesses:
-            abort(429, "Too many wrong codes. Wait a minute, then try again.")
+            abort(429, gettext("Too many wrong codes. Wait a minute, then try again."))
         if not link.connected:
-            abort(503, "The broker is out of reach, so nothing was sent.")
+            abort(503, gettext("The broker is out of reach, so nothing was sent."))
         return form
 
     @app.get("/")

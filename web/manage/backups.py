@@ -14,6 +14,7 @@ from companion.backup.restore import Restorer
 from companion.backup.scheduler import KEPT, BackupScheduler, backups_in
 from companion.decks.catalogue import DeckCatalogue
 from companion.packs.store import PackStore
+from companion.text.translation import gettext
 from web.app import error_reply
 from web.pages import Pages
 from web.server.bodies import uploaded
@@ -54,7 +55,7 @@ def routes(
     def download() -> Response:
         with_secrets = request.args.get("secrets") == "yes"
         if scheduler.disk_was_full:
-            abort(507, "The disk was full when the box started. Make a little room, and try again.")
+            abort(507, gettext("The disk was full when the box started. Make a little room, and try again."))
         name = f"table-companion-backup{'-with-secrets' * with_secrets}.zip"
         attachment = {"Content-Disposition": f"attachment; filename={name}"}
         zipped = download_backup(data, decks, packs, with_secrets=with_secrets)
@@ -68,7 +69,7 @@ def routes(
     @backups.post("/recover")
     def recover() -> Response:
         if not scheduler.damaged:
-            abort(409, "No damaged games are waiting to be brought back.")
+            abort(409, gettext("No damaged games are waiting to be brought back."))
         return reported(restorer.recover())
 
     @backups.post("/decline")
@@ -79,12 +80,14 @@ def routes(
     @backups.app_errorhandler(sqlite3.DatabaseError)
     def unreadable(error: sqlite3.DatabaseError) -> ResponseReturnValue:
         scheduler.suspect()
-        return error_reply("The saved games cannot be read just now: see Menu, Backups.", 507)
+        return error_reply(gettext("The saved games cannot be read just now: see Menu, Backups."), 507)
 
     @backups.app_errorhandler(OSError)
     def unwritable(error: OSError) -> ResponseReturnValue:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EROFS):
             raise error
-        return error_reply(f"That could not be saved: {error.strerror}. See Menu, Doctor.", 507)
+        return error_reply(
+            gettext("That could not be saved: %(cause)s. See Menu, Doctor.", cause=error.strerror), 507
+        )
 
     return backups

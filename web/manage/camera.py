@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from companion.camera.setup import CameraSetup
 from companion.engine.broadcast import Broadcast
+from companion.text.translation import gettext
 from companion.vision.crop import Crop
 from companion.vision.detection import Point
 from companion.vision.preview import Preview
@@ -54,7 +55,7 @@ def routes(
     @camera.post("/demo")
     def lay_some_cards() -> Response:
         if demo is None:
-            abort(409, "The camera in use is not the demo table.")
+            abort(409, gettext("The camera in use is not the demo table."))
         camera_setup.require_free()
         cards = [card.id for card in broadcast.latest.deck.cards]
         demo.lay(Random().sample(cards, min(DEMO_CARDS, len(cards))))

@@ -17,6 +17,7 @@ from companion.decks.tablet_teaching import CardDetails, Teaching
 from companion.decks.teaching import warnings
 from companion.decks.zip_file import MAX_MEGABYTES, export_deck, import_deck
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from companion.vision.detection import FACE_DOWN
 from web.app import error_reply
 from web.manage.deck_changes import DeckChanges
@@ -77,7 +78,7 @@ def _add_the_list(decks: Blueprint, catalogue: DeckCatalogue, changes: DeckChang
     def print_and_play() -> Response:
         paper = request.args.get("paper")
         if paper not in (None, "a4", "letter"):
-            abort(400, "The paper is a4 or letter.")
+            abort(400, gettext("The paper is a4 or letter."))
         with _printing:
             pdf = _deck_pdf(paper)
         attachment = {"Content-Disposition": "attachment; filename=spirits.pdf"}

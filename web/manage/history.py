@@ -14,6 +14,7 @@ from companion.packs.versions import PackVersions
 from companion.rules.refusal import Refusal
 from companion.rules.versions import CannotOpen
 from companion.storage.journal_reader import read_journal
+from companion.text.translation import gettext
 from web.pages import Pages
 
 TABLES_A_PAGE = 30
@@ -40,9 +41,9 @@ def routes(data: Path, decks: Callable[[str], Deck], broadcast: Broadcast, pages
                 packs = PackVersions(journal, decks, snapshot.chosen_pack)
                 told = chronicle_of(journal, packs, number or snapshot.table)
         except Refusal:
-            abort(404, "There is no such saved table.")
+            abort(404, gettext("There is no such saved table."))
         except CannotOpen as reason:
-            abort(409, f"That saved game cannot be opened: {reason}.")
+            abort(409, gettext("That saved game cannot be opened: %(reason)s.", reason=reason))
         # The copy to keep is one file, which needs nothing from the box.
         styles = Markup(PAPER.read_text("utf-8")) if "keep" in request.args else None
         page = Response(

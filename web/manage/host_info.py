@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from hardware.system.helper_socket import HelperSocket
 from hardware.system.requests import Answer, NoteCode, SystemRequest
 
@@ -22,7 +23,7 @@ class HostInfo:
 
     def ask(self, request: SystemRequest) -> Answer:
         if self.helper is None:
-            raise BadInput("Wi-Fi, the name and the power can be changed only on an installed Pi.")
+            raise BadInput(gettext("Wi-Fi, the name and the power can be changed only on an installed Pi."))
         return self.helper.ask(request)
 
     def note_code(self, code: str) -> None:

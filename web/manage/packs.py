@@ -22,6 +22,7 @@ from companion.packs.page_import import Sections, split_page, text_of
 from companion.packs.problems import BrokenPack
 from companion.packs.schema import Link
 from companion.packs.store import PackStore
+from companion.text.translation import gettext
 from web.pages import Pages
 from web.server.bodies import sent, uploaded
 
@@ -46,7 +47,9 @@ def routes(
             try:
                 yield
             except OSError as error:
-                raise BadInput(f"The pack could not be saved: {error.strerror}.") from None
+                raise BadInput(
+                    gettext("The pack could not be saved: %(cause)s.", cause=error.strerror)
+                ) from None
             chosen = pack_store.read(pack_store.chosen)
             queue.call(lambda table: table.use_pack(chosen.pack))
 
@@ -130,7 +133,9 @@ def routes(
 
     @packs.get("/card")
     def card() -> str:
-        found = broadcast.latest.deck.card(request.args["id"]) or abort(404, "The deck has no such card.")
+        found = broadcast.latest.deck.card(request.args["id"]) or abort(
+            404, gettext("The deck has no such card.")
+        )
         return pages.render("manage/packs/card.html", links=links(), card=found)
 
     @packs.post("/card")

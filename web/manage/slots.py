@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort
 from companion.convention.slot_report import Group, as_csv, groups_by_day
 from companion.rules.modes.slot.programme import MAX_ACTS
 from companion.storage.journal_reader import read_journal
+from companion.text.translation import gettext
 from web.pages import Pages
 
 
@@ -23,7 +24,7 @@ def routes(data: Path, pages: Pages) -> Blueprint:
 
     @slots.get("/day-<int:day>.csv")
     def report(day: int) -> Response:
-        groups = days().get(day) or abort(404, "No group has played on that day.")
+        groups = days().get(day) or abort(404, gettext("No group has played on that day."))
         return Response(as_csv(groups), mimetype="text/csv", headers={"Content-Disposition": "attachment"})
 
     return slots

@@ -9,12 +9,15 @@ from fpdf import FPDF
 from segno.helpers import make_wifi_data
 
 from companion.decks.printing import EITHER_PAPER
+from companion.text.translation import N_, gettext
 
 CODE_SIDE, COLUMN = 58, 90
 
-PROMISE = "The camera looks only at the tray, and records nothing."
-STAY = "This Wi-Fi has no internet. If your phone asks, stay connected, and turn mobile data off."
-SAME_NETWORK = "Your phone must be on the same network as the table."
+PRIVACY = N_("The camera looks only at the tray, and records nothing.")
+STAY_CONNECTED = N_(
+    "This Wi-Fi has no internet. If your phone asks, stay connected, and turn mobile data off."
+)
+SAME_NETWORK = N_("Your phone must be on the same network as the table.")
 
 
 @dataclass(frozen=True)
@@ -26,20 +29,22 @@ class Step:
 
 def table_card(display: str, hotspot: tuple[str, str] | None) -> bytes:
     """`hotspot` is its name and password. The GM's code is never on the card."""
-    steps = [Step("Scan to watch", display, display)]
+    steps = [Step(gettext("Scan to watch"), display, display)]
     if hotspot:
         name, password = hotspot
         join = Step(
-            "1. Join the Wi-Fi", make_wifi_data(name, password, "WPA"), f"{name}\npassword {password}"
+            gettext("1. Join the Wi-Fi"),
+            make_wifi_data(name, password, "WPA"),
+            gettext("%(name)s\npassword %(password)s", name=name, password=password),
         )
-        steps = [join, Step("2. Open the table", display, display)]
+        steps = [join, Step(gettext("2. Open the table"), display, display)]
     pdf = FPDF(format=EITHER_PAPER)
-    pdf.set_title("Table card")
+    pdf.set_title(gettext("Table card"))
     pdf.add_font("book", "", font_files_ttf["SourceSerifPro"])
     pdf.add_page()
     for angle in 0, 180:  # so that both sides stand upright once it is folded
         with pdf.rotation(angle, pdf.w / 2, pdf.h / 2):
-            _side(pdf, steps, STAY if hotspot else SAME_NETWORK)
+            _side(pdf, steps, gettext(STAY_CONNECTED if hotspot else SAME_NETWORK))
     pdf.set_dash_pattern(dash=1, gap=3)
     pdf.line(0, pdf.h / 2, pdf.w, pdf.h / 2)
     return bytes(pdf.output())
@@ -47,7 +52,7 @@ def table_card(display: str, hotspot: tuple[str, str] | None) -> bytes:
 
 def _side(pdf: FPDF, steps: list[Step], advice: str) -> None:
     top = pdf.h / 2
-    _centred(pdf, "Follow the game on your phone", 26, pdf.w / 2, top + 7)
+    _centred(pdf, gettext("Follow the game on your phone"), 26, pdf.w / 2, top + 7)
     for place, step in enumerate(steps):
         middle = pdf.w / 2 + (place - (len(steps) - 1) / 2) * COLUMN
         picture = BytesIO()
@@ -56,7 +61,7 @@ def _side(pdf: FPDF, steps: list[Step], advice: str) -> None:
         pdf.image(picture, middle - CODE_SIDE / 2, top + 33, CODE_SIDE)
         _centred(pdf, step.spelt_out, 13, middle, top + 90)
     _centred(pdf, advice, 11, pdf.w / 2, top + 110)
-    _centred(pdf, PROMISE, 15, pdf.w / 2, top + 118)
+    _centred(pdf, gettext(PRIVACY), 15, pdf.w / 2, top + 118)
 
 
 def _centred(pdf: FPDF, text: str, points: int, middle: float, top: float) -> None:

@@ -11,6 +11,7 @@ from companion.decks.catalogue import DeckCatalogue
 from companion.decks.model import Deck
 from companion.decks.tablet_teaching import MAX_AT_ONCE, CutOut, Naming, Teaching
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from companion.vision.pictures import decode_picture
 from web.manage.deck_changes import DeckChanges
 from web.manage.decks import missing_or_bad
@@ -57,7 +58,7 @@ def routes(
     @teach.post("/cut/photo")
     def cut_from_a_photo() -> Response:
         with uploaded(PHOTO_MEGABYTES) as file, one_photo_at_a_time:
-            photo = decode_picture(file.read(), "That file", PHOTO_MEGAPIXELS)
+            photo = decode_picture(file.read(), gettext("That file"), PHOTO_MEGAPIXELS)
             return _listed(
                 teaching.cut_several(photo) if "several" in request.args else [teaching.cut_one(photo)]
             )

@@ -7,13 +7,14 @@ from flask import Blueprint, abort, jsonify, request, url_for
 from werkzeug import Response
 
 from companion.errors import BadInput
+from companion.text.translation import N_, gettext
 from hardware.system import requests
 from hardware.system.requests import HOTSPOT_ADDRESS, TRIAL_MINUTES, Answer, parse_request
 from web.auth.guard import Guard
 from web.manage.host_info import HostInfo
 from web.pages import Pages
 
-SHUTTING_DOWN = "The game is saved, and the box is shutting down. Unplug it in 20 seconds."
+SHUTTING_DOWN = N_("The game is saved, and the box is shutting down. Unplug it in 20 seconds.")
 
 
 def routes(data: Path, guard: Guard, host_info: HostInfo, pages: Pages) -> Blueprint:
@@ -58,7 +59,7 @@ def routes(data: Path, guard: Guard, host_info: HostInfo, pages: Pages) -> Bluep
         asked = parse_request(request.get_data())
         ask(asked)
         return (
-            jsonify(note=SHUTTING_DOWN)
+            jsonify(note=gettext(SHUTTING_DOWN))
             if isinstance(asked, requests.ShutDown)
             else jsonify(go=url_for(".page"))
         )
@@ -78,7 +79,7 @@ def routes(data: Path, guard: Guard, host_info: HostInfo, pages: Pages) -> Bluep
     def card() -> Response:
         origins, asked_at = host_info.origins(), request.host_url.rstrip("/")
         if not origins:
-            abort(409, "Only this computer can reach the table, so a card would lead nowhere.")
+            abort(409, gettext("Only this computer can reach the table, so a card would lead nowhere."))
         return _card(asked_at if asked_at in origins else origins[0])
 
     return this_box

@@ -10,6 +10,7 @@ from companion.engine.broadcast import Broadcast
 from companion.engine.command import Command
 from companion.engine.command_queue import CommandQueue
 from companion.rules.game import Viewer
+from companion.text.translation import gettext
 from web.auth.guard import Guard
 from web.play.streams import Streams
 
@@ -46,4 +47,4 @@ def _whole_body() -> bytes:
         # A chunked body is cut at the limit, where one of a stated length is refused.
         if len(body) < limit:
             return body
-    raise RequestEntityTooLarge(f"A command must be under {limit // 1000} kB.")
+    raise RequestEntityTooLarge(gettext("A command must be under %(kilobytes)s kB.", kilobytes=limit // 1000))

@@ -6,6 +6,7 @@ from flask import Blueprint, Response, abort, request, url_for
 from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.catalogue import DeckCatalogue
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from web.auth.guard import Guard
 from web.play.screens import Screens
 from web.server.caching import A_DAY
@@ -24,22 +25,22 @@ def routes(decks: DeckCatalogue, guard: Guard, screens: Screens) -> Blueprint:
         """
         name, card_id = request.args.get("deck", decks.in_use), request.args["id"]
         if name not in (*BUILTIN_DECKS, decks.in_use) or not decks.named(name).card(card_id):
-            abort(404, "The deck has no such card.")
+            abort(404, gettext("The deck has no such card."))
         if name not in BUILTIN_DECKS and not guard.is_paired() and not screens.shows_in_public(card_id):
             if "Authorization" not in request.headers:
-                abort(404, "The deck has no such card.")
+                abort(404, gettext("The deck has no such card."))
             guard.require_gm()
         pinned = "deck" in request.args and request.args.get("v", "") == decks.version_of(name)
         try:
             face = decks.face(name, card_id)
         except BadInput:
-            abort(404, "That card's picture is gone.")
+            abort(404, gettext("That card's picture is gone."))
         return Response(face, mimetype="image/jpeg", headers=A_DAY if pinned else {})
 
     @assets.get("/table-qr.svg")
     def table_qr() -> Response:
         if len(request.host) > MAX_HOST:
-            abort(400, "That is no address of this box.")
+            abort(400, gettext("That is no address of this box."))
         code = segno.make_qr(url_for("display.page", _external=True))
         svg = code.svg_inline(light="white", border=2, omitsize=True)
         return Response(

@@ -9,6 +9,7 @@ from companion.engine.command_queue import CommandQueue
 from companion.engine.snapshot import Snapshot
 from companion.engine.table import Table
 from companion.engine.views import Json
+from companion.text.translation import gettext
 from hardware.cameras.demo import DemoCamera
 from web.pages import Pages
 from web.play.screens import BEAT, Screens
@@ -83,11 +84,11 @@ def routes(
     @gm.post("/demo")
     def lay_on_the_demo_table() -> Response:
         if demo is None:
-            abort(409, "The camera in use is not the demo table.")
+            abort(409, gettext("The camera in use is not the demo table."))
         wanted = sent(DemoCards)
         cards = queue.call(_card_that_fits) if wanted.fitting else wanted.cards
         if not all(map(broadcast.latest.deck.card, cards)):
-            abort(400, "The demo table has only the cards of the deck in use.")
+            abort(400, gettext("The demo table has only the cards of the deck in use."))
         demo.lay(cards)
         queue.call(Table.publish)
         return jsonify()

@@ -1,6 +1,5 @@
 """Whether the camera, the pins and the storage are well. Anyone may ask, so it gives no path or message."""
 
-import re
 from importlib.metadata import version
 
 from flask import Blueprint, Response, jsonify
@@ -18,14 +17,10 @@ def routes(broadcast: Broadcast, camera: CameraLoop, panel: Panel, backups: Back
     @health.get("/api/health")
     def report() -> Response:
         return jsonify(
-            camera={"kind": _without_its_folder(camera.label), "ok": not camera.fault},
+            camera={"kind": camera.public_label, "ok": not camera.fault},
             pins={"kind": "mock" if panel.mocked else "gpio", "ok": not panel.fault},
             storage={"ok": not (broadcast.latest.storage_fault or backups.damaged or backups.disk_was_full)},
             version=our_version,
         )
 
     return health
-
-
-def _without_its_folder(label: str) -> str:
-    return re.sub(r"(?s)the folder .*", "a folder", label)

@@ -10,6 +10,7 @@ from flask import Response, abort, request
 from companion.engine.broadcast import Broadcast
 from companion.engine.snapshot import Snapshot
 from companion.engine.views import Json
+from companion.text.translation import gettext
 from web.server.limits import keep_this_connection
 
 HEARTBEAT = 2.0
@@ -28,7 +29,7 @@ class Streams:
     def open(self, event_for: Callable[[Snapshot], Json], *, gm: bool = False, beat: str = ":") -> Response:
         places = self._gms if gm else self._viewers
         if not places.acquire(blocking=False):
-            abort(503, "Too many screens are watching this table.")
+            abort(503, gettext("Too many screens are watching this table."))
         if request.method == "GET":  # a HEAD gives its place back at once
             keep_this_connection()
         response = Response(self._events(event_for, beat), mimetype="text/event-stream")

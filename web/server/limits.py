@@ -14,6 +14,8 @@ from dataclasses import dataclass
 
 from flask import Blueprint, abort, g, request
 
+from companion.text.translation import gettext
+
 MAX_CONNECTIONS = 200
 """Forty phones that load the page at the same moment need fewer."""
 TURN_SECONDS = 10
@@ -93,7 +95,9 @@ class Turns:
 
     def _wait(self) -> None:
         if not self._is_gm():
-            g.has_the_turn = self._turn.acquire(timeout=TURN_SECONDS) or abort(503, "The box is too busy.")
+            g.has_the_turn = self._turn.acquire(timeout=TURN_SECONDS) or abort(
+                503, gettext("The box is too busy.")
+            )
 
     def _pass_on(self, _: BaseException | None) -> None:
         if g.pop("has_the_turn", False):

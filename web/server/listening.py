@@ -11,6 +11,7 @@ from cheroot.server import HTTPConnection, HTTPRequest, SizeCheckWrapper
 from flask import Flask
 
 from companion.errors import BadInput
+from companion.text.translation import gettext
 from web.server.chunks import Chunks
 from web.server.limits import KEEP, MAX_CONNECTIONS, ConnectionLimiter
 
@@ -28,8 +29,14 @@ def listening(host: str, port: int) -> Iterator[wsgi.Server]:
         server.prepare()
     except OSError as error:
         if "in use" in str(error):
-            raise BadInput(f"Port {port} is in use: stop what holds it, or choose another --port.") from None
-        raise BadInput(f"Cannot listen on {host}, port {port}: check --host and --port.") from None
+            raise BadInput(
+                gettext("Port %(port)s is in use: stop what holds it, or choose another --port.", port=port)
+            ) from None
+        raise BadInput(
+            gettext(
+                "Cannot listen on %(host)s, port %(port)s: check --host and --port.", host=host, port=port
+            )
+        ) from None
     try:
         yield server
     finally:

@@ -24,6 +24,7 @@ from companion.convention.hall.messages import (
 )
 from companion.convention.hall.mqtt import MqttMessage
 from companion.errors import BadInput
+from companion.text.translation import gettext
 
 SILENCE = 3 * HEARTBEAT + 1
 """After this a table is offline even if no will came, as when the broker was down at the time."""
@@ -92,10 +93,16 @@ class Board:
         try:
             announcement = Announcement(id=new_mark(), text=text)
         except ValueError:
-            raise BadInput(f"An announcement is 1 to {MAX_ANNOUNCEMENT} characters of plain text.") from None
+            raise BadInput(
+                gettext("An announcement is 1 to %(limit)s characters of plain text.", limit=MAX_ANNOUNCEMENT)
+            ) from None
         with self._lock:
             if (wait := self._announced[1] + BETWEEN_ANNOUNCEMENTS - self._now()) > 0:
-                raise TooSoon(f"The tables are still reading the last one. Wait {ceil(wait)} s.")
+                raise TooSoon(
+                    gettext(
+                        "The tables are still reading the last one. Wait %(seconds)s s.", seconds=ceil(wait)
+                    )
+                )
             self._announced = announcement.text, self._now()
         self._outbox.append(
             MqttMessage(ANNOUNCEMENTS, announcement.model_dump_json().encode(), ANNOUNCEMENT_SECONDS)

@@ -17,6 +17,7 @@ from paho.mqtt.reasoncodes import ReasonCode
 from companion.convention.hall.messages import new_mark
 from companion.convention.hall.mqtt import MqttHandler, MqttMessage
 from companion.storage.broker_settings import Broker
+from companion.text.translation import gettext
 
 log = logging.getLogger(__name__)
 
@@ -53,13 +54,24 @@ class BrokerConnection:
             try:
                 self._converse(self._new_client())
             except ssl.SSLCertVerificationError as error:
-                self._note(f"The broker's certificate is not trusted: {error.verify_message.rstrip('.')}.")
+                self._note(
+                    gettext(
+                        "The broker's certificate is not trusted: %(cause)s.",
+                        cause=error.verify_message.rstrip("."),
+                    )
+                )
             except OSError as error:
-                cause = error.strerror or "it does not answer"
-                self._note(f"The broker at {self._broker.broker} is out of reach: {cause}.")
+                cause = error.strerror or gettext("it does not answer")
+                self._note(
+                    gettext(
+                        "The broker at %(broker)s is out of reach: %(cause)s.",
+                        broker=self._broker.broker,
+                        cause=cause,
+                    )
+                )
             except Exception:
                 log.exception("The link to the hall went on after a fault.")
-                self._note("The broker sent something that could not be read.")
+                self._note(gettext("The broker sent something that could not be read."))
             self._closing.wait(random.uniform(*RETRY))
 
     def _new_client(self) -> Client:
@@ -108,10 +120,12 @@ class BrokerConnection:
 
 def _why_it_ended(answers: list[ReasonCode]) -> str:
     if not answers:
-        return "The broker did not answer: check the port, and whether it wants mqtt:// or mqtts://."
+        return gettext("The broker did not answer: check the port, and whether it wants mqtt:// or mqtts://.")
     if str(answers[0]) in NOT_LET_IN:
-        return "The broker did not accept the user and password."
-    return f"The broker refused: {answers[0]}." if answers[0].is_failure else "The broker has gone quiet."
+        return gettext("The broker did not accept the user and password.")
+    if answers[0].is_failure:
+        return gettext("The broker refused: %(reason)s.", reason=answers[0])
+    return gettext("The broker has gone quiet.")
 
 
 def _post(client: Client, message: MqttMessage) -> None:

@@ -19,6 +19,7 @@ from companion.convention.hall.messages import (
 from companion.convention.hall.mqtt import MqttMessage
 from companion.errors import BadInput
 from companion.storage.broker_settings import Membership, require_paho
+from companion.text.translation import gettext
 
 if TYPE_CHECKING:
     from companion.convention.hall.connection import BrokerConnection
@@ -86,7 +87,7 @@ class Reporter:
 
     def call_for_help(self, calling: bool) -> None:
         if not self.membership:
-            raise BadInput("This table reports to no hall, so nobody would hear the call.")
+            raise BadInput(gettext("This table reports to no hall, so nobody would hear the call."))
         if calling != (self.calling_since is not None):
             self.calling_since = self.now() if calling else None
         self.redraw()

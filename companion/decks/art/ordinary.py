@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from companion.decks.standard import STANDARD
 from companion.errors import BadInput
+from companion.text.translation import gettext
 
 Shape = list[tuple[float, float]]
 
@@ -41,7 +42,7 @@ PIPS: dict[str, tuple[Sequence[tuple[float, float]], Sequence[tuple[float, float
 def ordinary_picture(card_id: str, height: int) -> Image.Image:
     """An RGB picture of the card's face with square corners, `height` pixels high."""
     if STANDARD.card(card_id) is None:
-        raise BadInput(f"An ordinary deck has no card {card_id!r}.")
+        raise BadInput(gettext("An ordinary deck has no card %(card)r.", card=card_id))
     rank, suit = card_id[:-1], card_id[-1]
     pen = Pen(height * OVERSAMPLING / HEIGHT, suit)
     pen.index(rank)

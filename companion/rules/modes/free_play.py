@@ -12,7 +12,7 @@ from companion.rules.moves import move
 from companion.rules.party import Party
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Awaited
-from companion.text.translation import N_
+from companion.text.translation import N_, gettext
 
 
 class Sought(Model):
@@ -39,7 +39,7 @@ class FreePlay(Mode):
         require(self.sought, "journey.not_now")
         content = scene.content
         if card is None or card not in content.cards:
-            raise Refusal("journey.not_of_the_deck", card=card or "That")
+            raise Refusal("journey.not_of_the_deck", card=card or gettext("That"))
         any_other = scene.chance.pick("any", content.best_of([*content.scripts]))
         encounter = next(iter(content.cards[card].encounters), any_other)
         self.sought = Sought(card=card, encounter=encounter)

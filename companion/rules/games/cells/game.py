@@ -25,7 +25,7 @@ from companion.rules.party import MAX_TRAVELLERS, Party, Traveller
 from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.scene import Cue, Scene
 from companion.rules.slot_fit import Betrayal, PracticeRound, SlotNeeds, SlotPlan
-from companion.text.translation import N_
+from companion.text.translation import N_, gettext
 
 MAX_VAMPIRES = 8
 OBSTACLE_SECONDS = 240
@@ -68,7 +68,9 @@ class Cells(Game):
     ) -> Self:
         """With `prologue` the vampires are made one by one, and the run waits for `begin`."""
         if prologue == (vampires is not None) or (prologue and (betrayers is not None or pouch)):
-            raise Malformed('Give "vampires" with any "betrayers" or "pouch", or else "prologue" alone.')
+            raise Malformed(
+                gettext('Give "vampires" with any "betrayers" or "pouch", or else "prologue" alone.')
+            )
         game = cls(
             mode=mode or ("super_easy" if betrayers is None else "easy"),
             refereed=refereed or betrayers is not None,
