@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs, upgrades or removes Table Companion on Raspberry Pi OS. docs/pi.md tells the rest.
+# Installs, upgrades or removes Table Companion on Raspberry Pi OS. docs/builder/pi.md tells the rest.
 set -euo pipefail
 umask 022
 

@@ -7,7 +7,7 @@ import pytest
 
 from companion.decks import teaching
 from companion.decks.model import Card
-from companion.decks.store import Shelf
+from companion.decks.store import DeckStore
 from companion.vision.pictures import load_picture
 from companion.vision.taught import TaughtReader
 from tests.made_up_decks import illustrated, ordinary
@@ -24,7 +24,7 @@ LEAST_READ = {
 }
 
 STILL_MISNAMED = {("scenes/35.jpg", "QH"), ("scenes/20170106_205743.jpg", "3-purple-empty-diamond")}
-"""Faults that docs/decks.md lists, with every other card untaught."""
+"""Faults that docs/measurements.md lists, with every other card untaught."""
 
 
 def score(folder, data, every=1):
@@ -34,7 +34,7 @@ def score(folder, data, every=1):
     cards = [
         teaching.from_photo(Card(id=card, name=card), load_picture(file)) for card, file in files.items()
     ]
-    assert teaching.teach(Shelf(data), "scored", cards) == []
+    assert teaching.teach(DeckStore(data), "scored", cards) == []
     reader = teaching.reader_for("scored", data)
     right, wrong = 0, []
     for scene in truth["scenes"][::every]:
