@@ -180,7 +180,7 @@ class Panel:
 
 
 def open_panel(gpio: Gpio, wiring: Wiring) -> Panel:
-    """Always gives a panel: if the real pins cannot be had, a mock one whose `fault` says why."""
+    """Open the panel. If the real pins cannot be used, it is a mock one whose `fault` says why."""
     if gpio == "mock" or (gpio == "auto" and not on_a_pi()):
         return Panel(wiring, mock_pins())
     try:

@@ -14,8 +14,8 @@ DEVICES = Path("/dev")
 HEADER_CHIPS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
 
-class ForgetfulPin(MockPWMPin):  # type: ignore[misc]
-    """A mock pin keeps every change that it ever made; this one can blink all day."""
+class BoundedMockPin(MockPWMPin):  # type: ignore[misc]
+    """A mock pin that keeps only its last changes. gpiozero's keeps them all, and so grows all day."""
 
     states: Any
 
@@ -25,18 +25,18 @@ class ForgetfulPin(MockPWMPin):  # type: ignore[misc]
 
 
 def mock_pins() -> Factory:
-    return MockFactory(pin_class=ForgetfulPin)
+    return MockFactory(pin_class=BoundedMockPin)
 
 
 def header_pins(chip: int | None) -> Factory:
-    """Names lgpio, because gpiozero left to choose falls back on libraries that a Pi 5 ignores."""
+    """The real pins, through lgpio. Left to choose, gpiozero falls back on libraries that a Pi 5 ignores."""
     from gpiozero.pins.lgpio import LGPIOFactory
 
     return LGPIOFactory(chip=_header_chip() if chip is None else chip)
 
 
 def _header_chip() -> int | None:
-    """The header's chip keeps its label, while its number changes from kernel to kernel."""
+    """Find the header's chip by its label, since its number changes from kernel to kernel."""
     import lgpio
 
     for device in sorted(DEVICES.glob("gpiochip*")):
@@ -51,7 +51,7 @@ def _header_chip() -> int | None:
 
 
 def explain(error: Exception) -> str:
-    """Why the pins cannot be used, with the mend."""
+    """Why the pins cannot be used, and how to fix that."""
     if isinstance(error, ImportError):
         return gettext("The pins need the lgpio library: install it with `sudo apt install python3-lgpio`.")
     if isinstance(error, FileNotFoundError) and ".lgd-nfy" in str(error):

@@ -1,4 +1,4 @@
-"""The book face, served from its package."""
+"""The pages' font, served from its package."""
 
 import gzip
 from functools import cache

@@ -94,11 +94,11 @@ class BackupWriter:
 
 @contextmanager
 def write_backup(file: IO[bytes]) -> Iterator[BackupWriter]:
-    """The manifest goes in last, so that half a backup is never taken for a whole one."""
+    """Write a backup. The manifest goes in last, so that half a backup is never taken for a whole one."""
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        yield (packed := BackupWriter(archive))
+        yield (writer := BackupWriter(archive))
         with archive.open(MANIFEST, "w") as member:
-            member.write(packed.manifest.model_dump_json(indent=1).encode())
+            member.write(writer.manifest.model_dump_json(indent=1).encode())
 
 
 class BackupReader:
@@ -106,7 +106,7 @@ class BackupReader:
         self.archive = archive
         self.manifest = archive.manifest(Manifest, FORMAT)
 
-    def require_whole(self) -> None:
+    def require_complete(self) -> None:
         if not all(name in self.archive.members for kind in ENDINGS for name in self.manifest.members(kind)):
             raise BadInput(gettext("That backup is damaged, or part of it is missing."))
         self.archive.require_checksums()

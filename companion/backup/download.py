@@ -1,4 +1,4 @@
-"""A backup for the GM to carry away. It is never put on the disk, which may be full."""
+"""A backup for the GM to download. It is streamed, never put on the disk, which may be full."""
 
 import os
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ def download_backup(
             backup.packs(packs.readable(), packs.chosen)
 
     out, into = os.pipe()
-    with ThreadPoolExecutor(1, "backup") as writer, os.fdopen(out, "rb") as pipe:
-        written = writer.submit(write, os.fdopen(into, "wb"))
+    with ThreadPoolExecutor(1, "backup") as pool, os.fdopen(out, "rb") as pipe:
+        written = pool.submit(write, os.fdopen(into, "wb"))
         yield from iter(lambda: pipe.read(2**16), b"")
         written.result()  # a fault breaks off the download, so that the browser says it failed

@@ -20,7 +20,7 @@ LOTS = re.compile(r'"lots":\[[\d, ]*\]')
 
 
 def fingerprint(saved: SavedTable) -> bytes:
-    """The same for a table and its copy without secrets, unless a round was left out."""
+    """A hash that is the same for a table and its copy without secrets, unless a round was left out."""
     digest = hashlib.sha256(repr(sorted(saved.names.items())).encode())
     for move in saved.moves:
         digest.update(LOTS.sub("", move.state).encode())
@@ -28,7 +28,7 @@ def fingerprint(saved: SavedTable) -> bytes:
 
 
 def without_secrets(saved: SavedTable) -> SavedTable:
-    """As it stood before the round under way, and without the seed from which its draws follow."""
+    """The table as it was before the round under way, and without the seed that decides its draws."""
     moves, state = _before_the_round(saved.moves)
     if state.journey and (lots := state.journey.secret_lots(state.party)):
         others = json.dumps(Random(f"{saved.seed}/backup").sample(sorted(lots), len(lots)))
@@ -36,7 +36,7 @@ def without_secrets(saved: SavedTable) -> SavedTable:
     return saved.model_copy(update={"moves": moves, "seed": None})
 
 
-def require_whole(saved: SavedTable, editions: Collection[str]) -> None:
+def require_valid(saved: SavedTable, editions: Collection[str]) -> None:
     """Raises ValueError for a damaged table, and CannotOpen for one that this version cannot play."""
     if not saved.moves:
         raise ValueError("it has no moves")
@@ -54,7 +54,7 @@ def require_whole(saved: SavedTable, editions: Collection[str]) -> None:
 
 
 def _before_the_round(moves: list[SavedMove]) -> tuple[list[SavedMove], State]:
-    """A state that cannot be opened may hold a secret too."""
+    """The moves up to the last state with no game on. One that cannot be opened may hold a secret too."""
     for count in range(len(moves), 0, -1):
         with suppress(CannotOpen):
             if not (state := load_state(moves[count - 1].state)).game_on:

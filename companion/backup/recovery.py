@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from companion.backup.games import require_whole
+from companion.backup.games import require_valid
 from companion.decks.store import DeckStore
 from companion.engine.table import Table
 from companion.errors import BadInput
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 BACKUPS = "backups"
 ENDINGS = ("", "-wal", "-shm")
-SETTLED = "settled"
+DISMISSED = "settled"
 """An empty file in damaged/N, once the GM has restored from it or declined to."""
 
 
@@ -54,7 +54,7 @@ def replace_corrupt_journal(table: Table, data: Path) -> None:
 
     def carry_over(journal: Journal) -> None:
         if table.position.table:
-            saved, editions = _what_is_left(table)
+            saved, editions = _salvage(table)
             write_table(journal, saved, table.position.secret)
             for edition in editions.items():
                 journal.keep_pack(*edition)
@@ -65,7 +65,7 @@ def replace_corrupt_journal(table: Table, data: Path) -> None:
 
 
 def quarantine_corrupt_decks(data: Path) -> Path | None:
-    """So that a restore has somewhere to put its own."""
+    """Set the deck store aside if it is corrupt, so that a restore can make a new one."""
     folder = DeckStore(data).folder
     try:
         for file in folder.glob("*.sqlite"):
@@ -77,19 +77,19 @@ def quarantine_corrupt_decks(data: Path) -> Path | None:
     return None
 
 
-def traces_of_games(data: Path) -> list[Path]:
-    """With any of these there, a journal that is gone is damage, and not a first start."""
+def journal_files(data: Path) -> list[Path]:
+    """The journal's files and backups that exist. With any of them, a missing journal means damage."""
     named = [*(data / f"{JOURNAL}{ending}" for ending in ENDINGS), data / BACKUPS]
     return [path for path in named if path.exists()]
 
 
-def unsettled(data: Path) -> list[Path]:
-    """The folders whose games have yet to be offered back, the newest first."""
+def awaiting_restore(data: Path) -> list[Path]:
+    """The folders in damaged/ that the GM has yet to restore from or decline, the newest first."""
     folders = sorted((data / DAMAGED).glob("[0-9]*"), key=lambda path: path.name.zfill(9), reverse=True)
-    return [folder for folder in folders if not (folder / SETTLED).exists()]
+    return [folder for folder in folders if not (folder / DISMISSED).exists()]
 
 
-def sound_editions(journal: JournalReader) -> dict[str, str]:
+def readable_packs(journal: JournalReader) -> dict[str, str]:
     """The stored packs that can be read. Each is named by its own hash, so none passes for another."""
     editions = {}
     with suppress(sqlite3.Error):
@@ -100,7 +100,7 @@ def sound_editions(journal: JournalReader) -> dict[str, str]:
 
 
 def _resumed(data: Path, table_on: Callable[[Journal], Table]) -> Table | None:
-    """None if the journal is corrupt, or there is none."""
+    """The table that was in play, or None if the journal is corrupt or missing."""
     if not _looks_like_a_journal(data / JOURNAL):
         return None
     journal = Journal(data / JOURNAL)
@@ -123,14 +123,14 @@ def _looks_like_a_journal(path: Path) -> bool:
     return True
 
 
-def _what_is_left(table: Table) -> tuple[SavedTable, dict[str, str]]:
+def _salvage(table: Table) -> tuple[SavedTable, dict[str, str]]:
     """The table in play with all its moves, or failing that, only as it stands in memory."""
     position, pack = table.position, table.pack_version.links.pack
     names, own_pack = position.names.by_seat, {pack.edition: pack.stored}
     with suppress(sqlite3.Error, ValueError, TypeError, CannotOpen):
         saved = read_table(table.journal, position.table).model_copy(update={"names": names})
-        editions = sound_editions(table.journal) | own_pack
-        require_whole(saved, editions)
+        editions = readable_packs(table.journal) | own_pack
+        require_valid(saved, editions)
         if load_state(saved.moves[-1].state) == position.state:
             return saved, editions
     moves = [SavedMove('{"do": "seat"}', "{}", position.state.model_dump_json())]
@@ -140,7 +140,7 @@ def _what_is_left(table: Table) -> tuple[SavedTable, dict[str, str]]:
 
 
 def _new_journal(data: Path, fill: Callable[[Journal], None]) -> None:
-    """The new journal takes its name only once it is whole, so an empty file always means damage."""
+    """Make a journal in a draft file and rename it into place, so that an empty file always means damage."""
     draft = data / f".{JOURNAL}.draft"
     for left_over in data.glob(f"{draft.name}*"):
         left_over.unlink()
@@ -154,7 +154,7 @@ def _new_journal(data: Path, fill: Callable[[Journal], None]) -> None:
 
 
 def _quarantine_journal(data: Path) -> None:
-    """The backups go along, or those of the new journal would push them out."""
-    if present := traces_of_games(data):
+    """Set the journal aside with its backups, which the new journal's would otherwise push out."""
+    if present := journal_files(data):
         folder = quarantine(present, data, prefix="")
         log.warning("The saved games were damaged. They are set aside in %s: see Menu, Backups.", folder)

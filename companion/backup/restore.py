@@ -1,4 +1,4 @@
-"""Restoring only ever adds. What the box has already is passed over, and nothing on it is replaced."""
+"""Restoring a backup. It only adds: what the box has already is skipped, and nothing is replaced."""
 
 import threading
 from collections.abc import Iterator
@@ -44,7 +44,7 @@ class Restorer:
 
     def restore(self, file: IO[bytes]) -> Report:
         with read_backup(file) as backup:
-            backup.require_whole()
+            backup.require_complete()
             with self._restoring() as report:
                 self._restore_decks(backup, report)  # first, so that a game finds its deck
                 self._restore_packs(backup, report)
@@ -59,10 +59,10 @@ class Restorer:
                 games.from_corrupt_journal(folder)
                 for path in backups_in(folder):
                     with suppress(BadInput), path.open("rb") as file, read_backup(file) as backup:
-                        backup.require_whole()
+                        backup.require_complete()
                         games.from_backup(backup)
                         break
-            self._backups.settle()
+            self._backups.dismiss_damaged()
         return report
 
     @contextmanager
@@ -78,7 +78,7 @@ class Restorer:
                 ) from None
             finally:
                 self._decks.reload()
-                self._backups.note_a_change()
+                self._backups.mark_changed()
                 chosen = self._packs.read(self._packs.chosen).pack
                 self._queue.call(lambda table: table.use_pack(chosen))
                 self._queue.call(_open_the_last_table)
@@ -138,7 +138,7 @@ class Restorer:
 
 
 def _open_the_last_table(table: Table) -> None:
-    """On a box where nobody is seated."""
+    """Open the most recent saved table, if nobody is seated."""
     if not table.position.table:
         for number in table.journal.tables(most=1):
             with suppress(Refused):

@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from companion.backup.archive import BackupReader
-from companion.backup.games import fingerprint, require_whole
-from companion.backup.recovery import sound_editions
+from companion.backup.games import fingerprint, require_valid
+from companion.backup.recovery import readable_packs
 from companion.backup.report import Report
 from companion.engine.command_queue import CommandQueue
 from companion.engine.table import Table
@@ -26,7 +26,7 @@ class GameRestorer:
         self._queue = queue
         self._report = report
         self._unmatched: Counter[bytes] = Counter()
-        """Two evenings may have gone alike, so each table here answers for only one in a backup."""
+        """Fingerprints of the box's tables. Two may be alike, so each matches only one in a backup."""
         self._moves_by_seed: dict[str | None, int] = {}
         with read_journal(data) as journal:
             for saved in map(partial(read_table, journal), journal.table_numbers()):
@@ -52,18 +52,18 @@ class GameRestorer:
 
     def from_corrupt_journal(self, folder: Path) -> None:
         with suppress(sqlite3.Error), read_journal(folder) as journal:
-            editions = sound_editions(journal)
+            editions = readable_packs(journal)
             self._queue.call(partial(_keep_editions, editions))
             for number in journal.table_numbers():
                 with suppress(sqlite3.Error, ValueError, TypeError, CannotOpen):  # a backup may have it whole
                     saved = SavedTable.model_validate(dict(read_table(journal, number)))
-                    require_whole(saved, editions)
+                    require_valid(saved, editions)
                     self._add(saved)
 
     def _note_if_unplayable(self, saved: SavedTable, editions: Mapping[str, str]) -> None:
-        """A table that this version cannot open is kept all the same, for one that can."""
+        """Report a table that this version cannot open. It is still restored, for a version that can."""
         try:
-            require_whole(saved, editions)
+            require_valid(saved, editions)
         except CannotOpen as reason:
             self._report.notes.append(
                 gettext(

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Self
 
 from companion.backup.archive import read_backup, write_backup
-from companion.backup.recovery import BACKUPS, SETTLED, replace_corrupt_journal, unsettled
+from companion.backup.recovery import BACKUPS, DISMISSED, awaiting_restore, replace_corrupt_journal
 from companion.engine.command_queue import CommandQueue
 from companion.engine.snapshot import Snapshot
 from companion.engine.table import Table
@@ -25,13 +25,13 @@ from companion.storage.journal_reader import JournalReader, read_journal
 log = logging.getLogger(__name__)
 
 KEPT = 5
-LOOK_SECONDS = 2.0
-CHECKED_BEFORE_PLAY = 5 * 10**6
-"""In bytes. A larger journal is checked while play begins."""
-QUIET_SECONDS, SOONEST, LATEST = 10, 5 * 60, 15 * 60
+POLL_SECONDS = 2.0
+MAX_BYTES_CHECKED_AT_START = 5 * 10**6
+"""A larger journal is checked in the background, while play begins."""
+QUIET_SECONDS, MIN_INTERVAL, MAX_INTERVAL = 10, 5 * 60, 15 * 60
 """Back up at the first pause after 5 minutes, or after 15 at the latest."""
-ROOM_TO_SHARE = 100_000
-ROOM_FOR_PLAY = 5 * 10**6
+MIN_FREE_TO_REOPEN = 100_000
+MIN_FREE_TO_BACK_UP = 5 * 10**6
 """With less free than this, no backup is made: the game needs it more."""
 
 
@@ -42,57 +42,57 @@ def backups_in(folder: Path) -> list[Path]:
 
 class BackupScheduler:
     def __init__(self, data: Path, journal: Journal, queue: CommandQueue, now: Callable[[], float]) -> None:
-        self.damaged = unsettled(data)
+        self.damaged = awaiting_restore(data)
         """Journals that were set aside, and whose games the GM has yet to be offered."""
         self._data, self._queue, self._now = data, queue, now
         self._journal = journal
         self._seen: Snapshot | None = None
-        self._suspect = self._changed = True
-        self._moved_at = self._now()
+        self._check_requested = self._changed = True
+        self._changed_at = self._now()
         self._tried_at = self._now() if backups_in(data) else -inf
         self._stepping = threading.Lock()
-        self._stepped, self._nudged, self._stopping = threading.Event(), threading.Event(), False
+        self._stepped, self._wakeup, self._stopping = threading.Event(), threading.Event(), False
         self._thread = threading.Thread(target=self._run, name="backups", daemon=True)
 
     def __enter__(self) -> Self:
         if self._journal.path:
             self._thread.start()
-            if self._journal.path.stat().st_size < CHECKED_BEFORE_PLAY:
-                self._stepped.wait(LOOK_SECONDS)
+            if self._journal.path.stat().st_size < MAX_BYTES_CHECKED_AT_START:
+                self._stepped.wait(POLL_SECONDS)
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._journal.path:
             self._stopping = True
-            self._nudged.set()
+            self._wakeup.set()
             self._thread.join()
             self.step(hurry=True)
 
     @property
     def disk_was_full(self) -> bool:
-        """At the start, so that the journal cannot yet be read beside its writer."""
-        return self._journal.cramped
+        """Whether the disk was full at the start, so that no second connection can read the journal yet."""
+        return self._journal.exclusive
 
     def follow(self, snapshot: Snapshot) -> None:
         last, self._seen = self._seen or snapshot, snapshot
         if snapshot.revision != last.revision:
-            self.note_a_change()
+            self.mark_changed()
         if snapshot.storage_fault not in (None, last.storage_fault):
-            self.suspect()
+            self.request_check()
 
-    def note_a_change(self) -> None:
-        self._changed, self._moved_at = True, self._now()
+    def mark_changed(self) -> None:
+        self._changed, self._changed_at = True, self._now()
 
-    def suspect(self) -> None:
-        """Has the journal checked at once."""
-        self._suspect = True
-        self._nudged.set()
+    def request_check(self) -> None:
+        """Check the journal for corruption as soon as possible."""
+        self._check_requested = True
+        self._wakeup.set()
 
-    def settle(self) -> None:
-        """Ends the offer. The files stay."""
+    def dismiss_damaged(self) -> None:
+        """Stop offering the damaged journals for restoring. Their files stay."""
         for folder in self.damaged:
-            (folder / SETTLED).touch()
-        self.damaged = unsettled(self._data)
+            (folder / DISMISSED).touch()
+        self.damaged = awaiting_restore(self._data)
         self._queue.call(Table.publish)
 
     def step(self, hurry: bool = False) -> None:
@@ -106,19 +106,19 @@ class BackupScheduler:
 
     def _run(self) -> None:
         while not self._stopping:
-            self._nudged.clear()
+            self._wakeup.clear()
             self.step()
             self._stepped.set()
             if not self._stopping:
-                self._nudged.wait(LOOK_SECONDS)
+                self._wakeup.wait(POLL_SECONDS)
 
     def _check_or_back_up(self, hurry: bool) -> None:
-        if self._journal.cramped and self._has_room(ROOM_TO_SHARE):
+        if self._journal.exclusive and self._has_room(MIN_FREE_TO_REOPEN):
             self._queue.call(lambda table: self._journal.reopen())
-        due = self._changed and (hurry or self._backup_is_due()) and self._has_room(ROOM_FOR_PLAY)
-        if self._journal.cramped or not (due or self._suspect):
+        due = self._changed and (hurry or self._backup_is_due()) and self._has_room(MIN_FREE_TO_BACK_UP)
+        if self._journal.exclusive or not (due or self._check_requested):
             return
-        self._suspect = False
+        self._check_requested = False
         try:
             with read_journal(self._data) as journal:
                 if due:
@@ -131,8 +131,8 @@ class BackupScheduler:
             self._queue.call(self._replace_the_journal)
 
     def _backup_is_due(self) -> bool:
-        waited, quiet = self._now() - self._tried_at, self._now() - self._moved_at
-        return waited >= LATEST or (waited >= SOONEST and quiet >= QUIET_SECONDS)
+        waited, quiet = self._now() - self._tried_at, self._now() - self._changed_at
+        return waited >= MAX_INTERVAL or (waited >= MIN_INTERVAL and quiet >= QUIET_SECONDS)
 
     def _has_room(self, size: int) -> bool:
         return shutil.disk_usage(self._data).free >= size
@@ -165,7 +165,7 @@ class BackupScheduler:
         try:
             replace_corrupt_journal(table, self._data)
         finally:
-            self.damaged = unsettled(self._data)
+            self.damaged = awaiting_restore(self._data)
             table.publish()
         self._changed, self._tried_at = True, -inf
 

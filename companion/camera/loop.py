@@ -22,13 +22,16 @@ log = logging.getLogger(__name__)
 FRAME_SECONDS = 0.08
 IDLE_SECONDS = 1.0
 LOOK_SECONDS = 3.0
-"""How long a look waits for its frame, and how long the camera then stays awake for the next."""
+"""How long `look` waits for its frame, and how long the camera then stays awake for the next."""
 
 READER_FAILED = N_("The card reader has failed: enter the cards by tapping, or choose another deck.")
 
 
 class CameraLoop:
-    """Any thread may call these methods, but for `step`. `report` should only enqueue."""
+    """Captures frames and tracks the cards in them.
+
+    Any thread may call its methods, except `step`. `report` should only enqueue.
+    """
 
     def __init__(
         self,
@@ -59,7 +62,7 @@ class CameraLoop:
         self._stepped = threading.Condition()
         self._reported: Tray | None = None
         self._reporting = threading.Lock()
-        self._nudged = threading.Event()
+        self._wakeup = threading.Event()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
         self._guard = threading.Thread(target=self._watch_for_hangs, name="camera guard", daemon=True)
@@ -71,7 +74,7 @@ class CameraLoop:
 
     def __exit__(self, *_: object) -> None:
         self._stopping.set()
-        self._nudged.set()
+        self._wakeup.set()
         self._guard.join()
         self._thread.join(LOOK_SECONDS)  # one that is stuck in the camera is left behind
 
@@ -99,24 +102,27 @@ class CameraLoop:
         if awaited != self._awaited:
             self._wakes += 1
             self._awaited, self._preview = awaited, None
-            self._nudged.set()
+            self._wakeup.set()
 
     def use_reader(
         self, reader: CardReader | None, labels: Mapping[str, str] = {}, fault: str | None = None
     ) -> None:
-        """With None nothing is read, for now or because of `fault`. `labels` replace ids in the preview."""
+        """Set the card reader.
+
+        With None nothing is read, for now or because of `fault`. `labels` replace ids in the preview.
+        """
         self._reader, self._labels, self._no_reader_fault = reader, labels, fault
         self._reader_fault = None
 
     def set_tray(self, corners: Sequence[Sequence[float]] | None) -> None:
-        """Four points in 0..1 of the whole view, or None for all of it. Raises BadInput for no tray."""
+        """Set the tray's corners, in 0..1 of the view, or None for all of it. Raises BadInput if invalid."""
         self._crop, self._preview = Crop.around(corners), None
 
     def lock(self) -> None:
-        """Has focus and exposure settle and hold, now and whenever the camera is opened again."""
+        """Let focus and exposure settle, then hold them: now, and whenever the camera is opened again."""
         if self._retrying:
             self._retrying.ask_for_lock()
-            self._nudged.set()
+            self._wakeup.set()
 
     def preview(self) -> bytes | None:
         preview = self._preview
@@ -127,7 +133,7 @@ class CameraLoop:
         self._looking_until = self._clock() + LOOK_SECONDS
         with self._stepped:
             begun = self._steps_begun
-            self._nudged.set()
+            self._wakeup.set()
             if not self._thread.is_alive():
                 self.step()
             fresh = self._stepped.wait_for(lambda: self._steps_done > begun, LOOK_SECONDS)
@@ -158,10 +164,10 @@ class CameraLoop:
     def _run(self) -> None:
         while not self._stopping.is_set():
             began = self._clock()
-            self._nudged.clear()
+            self._wakeup.clear()
             self.step()
             busy = self._camera and (self._awaited or self._is_looking())
-            self._nudged.wait((FRAME_SECONDS if busy else IDLE_SECONDS) - (self._clock() - began))
+            self._wakeup.wait((FRAME_SECONDS if busy else IDLE_SECONDS) - (self._clock() - began))
         if self._retrying:
             self._retrying.close()
 

@@ -28,7 +28,7 @@ UNREADABLE = N_(
 
 @dataclass(frozen=True, eq=False)
 class SharedReader:
-    """A reader is for one thread at a time, and a test read comes from the page's."""
+    """A card reader behind a lock, because a test read comes from another thread than the camera's."""
 
     reader: CardReader
     lock: threading.Lock = field(default_factory=threading.Lock)
@@ -56,8 +56,8 @@ class ReaderLoader:
         self._wanted: _Wanted | None = None
         self._built: _Wanted | None = None
         self._failed: _Wanted | None = None
-        self._handing_over = threading.Lock()
-        self._nudged = threading.Event()
+        self._swap_lock = threading.Lock()
+        self._wakeup = threading.Event()
         self._stopping = False
         self._thread = threading.Thread(target=self._run, name="deck", daemon=True)
 
@@ -67,7 +67,7 @@ class ReaderLoader:
 
     def __exit__(self, *_: object) -> None:
         self._stopping = True
-        self._nudged.set()
+        self._wakeup.set()
         self._thread.join(STOP_SECONDS)
 
     @property
@@ -75,18 +75,18 @@ class ReaderLoader:
         return self._failed is not None and self._failed is self._wanted
 
     def follow(self, name: str) -> None:
-        """The old reader goes at once, before another frame can reach it."""
+        """Switch to this deck. The old reader is dropped at once, before another frame can reach it."""
         self._decks.in_use = name
         self._published = self._decks.version
         wanted = _Wanted(name, self._decks.version_of(name))
         if wanted != self._wanted:
-            with self._handing_over:
+            with self._swap_lock:
                 self._wanted, self.reader = wanted, None
                 self._camera_loop.use_reader(None)
-            self._nudged.set()
+            self._wakeup.set()
 
     def is_current(self, tray: Tray) -> bool:
-        """A frame may have been on its way when the deck changed."""
+        """Whether the report is from the present reader: the deck may have changed during a frame."""
         return tray.reader is None or tray.reader is self.reader
 
     def step(self) -> None:
@@ -101,10 +101,10 @@ class ReaderLoader:
 
     def _run(self) -> None:
         while not self._stopping:
-            self._nudged.clear()
+            self._wakeup.clear()
             self.step()
             if not self._stopping:
-                self._nudged.wait(CHECK_SECONDS)
+                self._wakeup.wait(CHECK_SECONDS)
 
     def _build(self, wanted: _Wanted) -> None:
         try:
@@ -113,17 +113,17 @@ class ReaderLoader:
             log.warning("The deck %r cannot be read: %s", wanted.name, error)
             reader, self._failed = None, wanted
         labels = _labels(self._decks.named(wanted.name))
-        with self._handing_over:
+        with self._swap_lock:
             if wanted is self._wanted:
                 self.reader = reader
                 self._camera_loop.use_reader(reader, labels, fault=None if reader else gettext(UNREADABLE))
 
 
 def _labels(deck: Deck) -> dict[str, str]:
-    """A taught card keeps its id when it is renamed, so the preview must show its name."""
+    """The preview's label for each id. A taught card keeps its id when it is renamed."""
     return {} if deck.name in BUILTIN_DECKS else {card.id: _in_ascii(card.name) for card in deck.cards}
 
 
 def _in_ascii(name: str) -> str:
-    """The preview's lettering has no more."""
+    """The name in ASCII, which is all that the preview's font can draw."""
     return unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().strip() or "read"

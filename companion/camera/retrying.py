@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = (1, 2, 2, 5)
 HUNG_SECONDS = 12.0
-"""Longer than the slowest honest call, which is a lock that has to hunt for focus."""
+"""Longer than the slowest normal call, which is a lock that has to hunt for focus."""
 STUCK_SECONDS = 30.0
 RECOVERY_ATTEMPTS = 4
 
@@ -41,7 +41,10 @@ class RetryingCamera:
 
     @property
     def beyond_recovery(self) -> bool:
-        """A camera that never worked does not count, or a loose cable would restart the box all day."""
+        """Whether only restarting the process can help.
+
+        A camera that never worked does not count, or a loose cable would restart the box all day.
+        """
         given_up = self._has_worked and self._restart_helps and self._failures > RECOVERY_ATTEMPTS
         return given_up or self._seconds_in_call() > STUCK_SECONDS
 

@@ -1,4 +1,4 @@
-"""The camera as the GM uses it between games: to aim it, to try it, and to teach it."""
+"""Using the camera between games: to aim it, to test it, and to teach cards."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from companion.vision.crop import Crop
 from companion.vision.detection import Detection, Picture, Point
 
 LOOKS_FOR_A_LOCK = 4
-"""Focus may hunt for longer than one look waits."""
+"""Focusing may take longer than one call of `look` waits."""
 
 
 @dataclass(frozen=True)

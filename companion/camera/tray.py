@@ -16,4 +16,4 @@ class Tray:
     """The cards that count for the first time in this report."""
     fault: str | None = None
     reader: object = field(default=None, compare=False)
-    """The one that named the cards."""
+    """The card reader that named the cards."""

@@ -25,7 +25,7 @@ class TrayInput:
         self._undone_cards: list[str] | None = None
 
     def wait_for_lift(self) -> None:
-        """After an undo, the cards still in the tray would only make the same move again."""
+        """Ignore the cards in the tray until they change. After an undo they would repeat the move."""
         self._after_undo, self._undone_cards = True, None
         if self._tray and self._tray.activity == "settled":
             self._undone_cards = sorted(self._tray.cards)

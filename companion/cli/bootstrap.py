@@ -52,7 +52,7 @@ from web.pages import Pages
 from web.play import api, assets, display, gm, health
 from web.play.screens import Screens
 from web.play.streams import Streams
-from web.server.limits import Turns
+from web.server.limits import RenderLock
 
 
 @dataclass
@@ -159,7 +159,11 @@ def run_box(
 
 def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Flask:
     app, guard, now = new_app(uploads=box.data), Guard(pairing), box.table.now
-    pages, streams, turns = Pages(app, box.broadcast), Streams(box.broadcast), Turns(guard.is_paired)
+    pages, streams, render_lock = (
+        Pages(app, box.broadcast),
+        Streams(box.broadcast),
+        RenderLock(guard.is_paired),
+    )
     screens, deck_changes = Screens(app, pages, box.broadcast, now), DeckChanges(box.decks, box.queue)
     restorer = Restorer(box.data, box.queue, box.decks, box.packs, box.backups)
     teaching = Teaching(box.decks.store)
@@ -167,9 +171,9 @@ def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Fl
         api.routes(box.queue, box.broadcast, guard, streams, now),
         health.routes(box.broadcast, box.camera_loop, box.panel, box.backups),
         pair.routes(guard, pages),
-        doctor.api(box.doctor, box.backups.suspect, guard, host.doctors_pass),
-        turns.taken_at(assets.routes(box.decks, guard, screens)),
-        turns.taken_at(display.routes(screens, streams)),
+        doctor.api(box.doctor, box.backups.request_check, guard, host.doctors_pass),
+        render_lock.apply_to(assets.routes(box.decks, guard, screens)),
+        render_lock.apply_to(display.routes(screens, streams)),
     )
     for_the_gm = (
         gm.routes(box.queue, box.broadcast, box.camera_loop, box.demo, pages, screens, streams),
@@ -180,7 +184,7 @@ def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Fl
         packs.routes(box.packs, box.decks, box.queue, box.broadcast, pages),
         slots.routes(box.data, pages),
         hall.routes(box.data, box.hall, pages),
-        doctor.page(box.doctor, box.backups.suspect, pages),
+        doctor.page(box.doctor, box.backups.request_check, pages),
         backups.routes(box.data, box.decks, box.packs, box.backups, restorer, pages),
         this_box.routes(box.data, guard, host, pages),
     )
@@ -190,7 +194,7 @@ def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Fl
 
 
 def _listeners(box: Box) -> list[Callable[[Snapshot], None]]:
-    """Whom the table tells of each snapshot, in order."""
+    """The callbacks that get each snapshot, in order."""
     sweeper = box.demo and DemoSweeper(box.demo)
 
     def steer_the_camera(snapshot: Snapshot) -> None:

@@ -22,7 +22,7 @@ FIRST_PASSED_SOCKET = 3
 
 
 def installed_helper() -> helper_socket.HelperSocket | None:
-    """Only the installed box is told where the steward is, so no other table can touch the computer."""
+    """The root helper's socket. Only the installed box is told its path, so no other table can use it."""
     path = os.environ.get("COMPANION_STEWARD")
     return helper_socket.HelperSocket(Path(path)) if path else None
 
@@ -36,8 +36,8 @@ def box() -> None:
 @data_option
 def address(data: Path) -> None:
     """Print the installed box's address, code and hotspot."""
-    steward = installed_helper()
-    if not steward or not (data / FILE_NAME).exists() or not (status := steward.ask(Report()).status):
+    helper = installed_helper()
+    if not helper or not (data / FILE_NAME).exists() or not (status := helper.ask(Report()).status):
         raise BadInput(gettext("No box is installed here: on a Pi, run `sudo systemd/install.sh`."))
     hotspot = gettext(
         "%(name)s, password %(password)s, then open http://%(address)s",
@@ -55,15 +55,15 @@ def address(data: Path) -> None:
 @box.command(hidden=True)
 def pins_off() -> None:
     """Drive the lights and the buzzer off: a Pi keeps a pin as it was when its program died."""
-    from hardware.panel import open_panel  # root's steward has no need of gpiozero
+    from hardware.panel import open_panel  # the root helper has no need of gpiozero
 
     if wiring := Service(os.environ).pins_last_used():
         open_panel("auto", wiring).close()
 
 
-@box.command(hidden=True)
-def steward() -> None:
-    """Run the table's errands as root."""
+@box.command("steward", hidden=True)
+def root_helper() -> None:
+    """Run the root helper, which changes Wi-Fi, the name and the power for the table."""
     if not on_a_pi() or os.environ.get("LISTEN_PID") != str(os.getpid()):
         raise BadInput(gettext("The root helper runs only on a Pi, started by its systemd socket."))
     identity_file = Path(os.environ["STATE_DIRECTORY"]) / "identity.json"

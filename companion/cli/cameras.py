@@ -17,7 +17,7 @@ from hardware.cameras.usb import UsbCamera, find_webcam
 
 
 def choose_camera(spec: str, paint: Callable[[str], Picture]) -> Camera | None:
-    """The camera is not opened here: one that is absent now may be plugged in later."""
+    """The camera that `spec` names. It is not opened: one that is absent now may be plugged in later."""
     match spec.partition(":"):
         case ("auto", "", ""):
             return _whichever_is_there(paint)
@@ -39,7 +39,7 @@ def choose_camera(spec: str, paint: Callable[[str], Picture]) -> Camera | None:
 
 
 def _whichever_is_there(paint: Callable[[str], Picture]) -> Camera:
-    """A Pi with no camera says so, where a demo table would hide a loose cable."""
+    """The camera for `auto`. A Pi never falls back on the demo table, which would hide a loose cable."""
     webcam = find_webcam()
     if on_a_pi() and (webcam is None or has_pi_camera()):
         return PiCamera()

@@ -189,7 +189,7 @@ def delete(name: str, card: str | None, yes: bool, data: Path) -> None:
 
 
 def _state_in_play(data: Path) -> State:
-    """Read from the journal, since a table may be running beside this command."""
+    """The state of the table in play, from the journal, since a table may be running beside this command."""
     if not (data / JOURNAL).exists():
         return State()
     try:

@@ -1,4 +1,4 @@
-"""`companion doctor`: check the installation, and say how to mend each fault."""
+"""`companion doctor`: check the installation, and say how to fix each fault."""
 
 import logging
 import shutil
@@ -31,11 +31,11 @@ MARGIN = 21
 @click.option("--camera", default="auto", help="As for `serve`. A running table is asked about its own.")
 @click.option("--gpio", type=click.Choice(["auto", "lgpio", "mock"]), default="auto", show_default=True)
 def doctor(data: Path, camera: str, gpio: str) -> None:
-    """Check the installation, and say how to mend each fault. The exit status is 1 if there is one."""
-    logging.getLogger("companion").setLevel(logging.ERROR)  # its warnings are told below, with their mends
+    """Check the installation, and say how to fix each fault. The exit status is 1 if there is one."""
+    logging.getLogger("companion").setLevel(logging.ERROR)  # the findings repeat its warnings
     faults = 0
     for finding in _findings(data, camera, gpio):
-        _tell(finding)
+        _print_finding(finding)
         faults += finding.verdict == "fault"
     click.echo()
     click.echo(
@@ -53,7 +53,7 @@ def _findings(data: Path, camera: str, gpio: str) -> Iterator[Finding]:
         with doctor_target(data, camera, gpio) as target:  # type: ignore[arg-type]
             checkup = target.examine()
             yield from checkup.findings
-            yield from (_tried(part, target.try_part) for part in checkup.to_try)
+            yield from (_try_interactively(part, target.try_part) for part in checkup.to_try)
         return
     except ImportError as error:
         yield Finding(
@@ -76,8 +76,8 @@ def _findings(data: Path, camera: str, gpio: str) -> Iterator[Finding]:
     yield from check_the_computer(data)
 
 
-def _tried(part: Part, try_part: Callable[[Part], Finding]) -> Finding:
-    """With nobody at a terminal the outputs are still driven, but nothing is asked or waited for."""
+def _try_interactively(part: Part, try_part: Callable[[Part], Finding]) -> Finding:
+    """Try a part and ask whether it worked. Without a terminal it is still driven, but nothing is asked."""
     attended = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
     before, after = PROMPTS[part]
     if part == "button":
@@ -96,7 +96,7 @@ def _tried(part: Part, try_part: Callable[[Part], Finding]) -> Finding:
     return Finding(finding.topic, "fault", finding.text)
 
 
-def _tell(finding: Finding) -> None:
+def _print_finding(finding: Finding) -> None:
     mark, colour = MARKS[finding.verdict]
     width = max(40, shutil.get_terminal_size().columns - MARGIN) if sys.stdout.isatty() else sys.maxsize
     text = f"\n{' ' * MARGIN}".join(textwrap.wrap(finding.text, width, break_on_hyphens=False))

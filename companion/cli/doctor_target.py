@@ -45,7 +45,10 @@ class DoctorTarget(Protocol):
 
 
 class RunningTable(BaseModel):
-    """Left in the data folder by `companion serve`. The pass opens only the doctor's routes, for this run."""
+    """How to reach a running table, which `companion serve` writes in the data folder.
+
+    The pass is a token that opens only the doctor's routes, and only during this run.
+    """
 
     format: Literal[1] = 1
     host: str
@@ -94,7 +97,7 @@ def doctor_access(data: Path, host: str, port: int) -> Iterator[str]:
 
 @contextmanager
 def doctor_target(data: Path, camera: str, gpio: Gpio) -> Iterator[DoctorTarget]:
-    """Holds the folder's lock, so that a table cannot start and find its pins taken."""
+    """What to examine. It holds the folder's lock, so that a table cannot start and find its pins taken."""
     with ExitStack() as stack:
         try:
             if (data / LOCK).exists():  # looking leaves no file behind
@@ -117,7 +120,7 @@ def _running_from(data: Path) -> RunningTable:
 
 @contextmanager
 def _temporary_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
-    """Its journal is in memory, so the saved games are only ever read."""
+    """A box whose journal is in memory, so that the saved games are only ever read."""
     settings, decks = load_settings(data), DeckCatalogue(data)
     camera = choose_camera(camera_name, decks.paint)
     with ExitStack() as stack:
@@ -126,7 +129,7 @@ def _temporary_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
         panel = stack.enter_context(open_panel(gpio, settings.pins))
         journal = stack.enter_context(closing(Journal(None)))
         table = Table(journal, decks.named, time.monotonic, secrets.token_hex)
-        with suppress(sqlite3.Error, Refused), read_journal(data) as saved:
+        with suppress(sqlite3.Error, Refused), read_journal(data) as reader:
             table.execute(Command.model_validate({"do": "seat", "players": ["Doctor"]}))
-            table.execute(Command.model_validate({"do": "deck", "name": saved.state_in_play().deck}))
+            table.execute(Command.model_validate({"do": "deck", "name": reader.state_in_play().deck}))
         yield stack.enter_context(run_box(table, camera, panel, decks, data, settings))

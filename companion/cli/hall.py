@@ -22,7 +22,7 @@ CERTIFICATE = click.Path(dir_okay=False, path_type=Path)
 
 
 def login_for(address: str, certificate: Path | None) -> dict[str, str | None]:
-    """A password on the command line can be seen by the computer's other users, so it may come apart."""
+    """The broker's settings. The password may be in the environment, where other users cannot see it."""
     require_paho()
     pem = certificate.read_text("utf-8-sig", errors="replace") if certificate else None
     return {"broker": address, "password": os.environ.get(PASSWORD) or None, "certificate": pem}
@@ -55,16 +55,16 @@ def hall(broker: str, hall_ca: Path | None, host: str, port: int, code: str | No
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     board, pairing = Board(time.monotonic), Pairing(Keys(), time.monotonic, code)
-    link = BrokerConnection(login, board)
+    connection = BrokerConnection(login, board)
     with listening(host, port) as server, suppress(KeyboardInterrupt):
-        server.wsgi_app = create_board(board, link, pairing)
-        link.open()
-        with closing(link):
-            _print_the_way_in(host, int(server.bind_addr[1]), pairing.keys.code, login)
+        server.wsgi_app = create_board(board, connection, pairing)
+        connection.open()
+        with closing(connection):
+            _print_addresses(host, int(server.bind_addr[1]), pairing.keys.code, login)
             server.serve()
 
 
-def _print_the_way_in(host: str, port: int, code: str, login: Broker) -> None:
+def _print_addresses(host: str, port: int, code: str, login: Broker) -> None:
     addresses = origins(host, port) or [origin("127.0.0.1" if host in EVERYWHERE else host, port)]
     click.echo(gettext("The hall's board is ready.") + "\n")
     print_row(gettext("Open"), listed(addresses, "or"))

@@ -33,23 +33,23 @@ def pack() -> None:
 @pack.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 def check(folder: Path) -> None:
-    """Name the file, the place and the mend for each mistake."""
+    """Name the file, the place and the fix for each mistake."""
     files = files_in(folder)
     try:
-        sound = read_pack(files)
+        loaded = read_pack(files)
     except BrokenPack as broken:
         for fault in broken.faults:
             click.echo(str(fault))
         raise BadInput(
             ngettext("%(num)s problem found.", "%(num)s problems found.", len(broken.faults))
         ) from None
-    for warning in stray_links(sound, BUILTIN_DECKS.values()):
+    for warning in stray_links(loaded, BUILTIN_DECKS.values()):
         click.echo(gettext("Warning: %(warning)s", warning=warning))
     encounters = sum(file.startswith("encounters/") for file in files)
     click.echo(
         gettext(
             "%(title)s has no mistakes. Files: %(files)s. Encounters: %(encounters)s.",
-            title=sound.about.title,
+            title=loaded.about.title,
             files=len(files),
             encounters=encounters,
         )

@@ -66,7 +66,7 @@ def _plain_line(photo: str, detections: Sequence[Detection]) -> str:
 
 
 def _save(picture: Picture, folder: Path, stem: str) -> None:
-    """Never over another file, which could be a photo, or the outline of one with the same name."""
+    """Save the outlined photo under a name that is free, so that no file is ever replaced."""
     folder.mkdir(parents=True, exist_ok=True)
     path, number = folder / f"{stem}-outlined.jpg", 1
     while path.exists():

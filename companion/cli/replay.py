@@ -36,7 +36,7 @@ def replay(as_json: bool, files: tuple[str, ...]) -> None:
 
 
 def referee(lines: list[str]) -> tuple[dict[int, str], Json]:
-    """No time passes and the draws are fixed, so equal files give equal views."""
+    """Play the commands. No time passes and the draws are fixed, so equal files give equal views."""
     refused = {}
     with closing(Journal(None)) as journal:
         table = Table(journal, builtin_deck, now=lambda: 0, new_secret=lambda: "replay")

@@ -62,7 +62,7 @@ def serve(
     membership = membership_from(hall, name, hall_ca)
     # Unhandled, SIGTERM would skip the clean-up, and a Pi would leave the buzzer sounding.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    _share_the_heap()
+    _limit_malloc_arenas()
     service = Service(os.environ)
     with ExitStack() as stack:
         server = stack.enter_context(listening(host, port))
@@ -96,8 +96,8 @@ def _watchdog(box: Box, service: Service) -> Watchdog:
     )
 
 
-def _share_the_heap() -> None:
-    """glibc would give threads up to eight heaps a core, and each keeps what a picture once needed."""
+def _limit_malloc_arenas() -> None:
+    """Save memory: glibc would make up to eight heaps a core, and each keeps what a picture once needed."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)
 

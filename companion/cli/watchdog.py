@@ -11,7 +11,7 @@ from hardware.system.service import Service
 
 log = logging.getLogger(__name__)
 
-LOOK_SECONDS = 2.0
+POLL_SECONDS = 2.0
 CAMERA_RESTART = "camera-restart"
 BETWEEN_CAMERA_RESTARTS = 600
 """A camera that hangs at every start must not keep the table from being played by taps."""
@@ -45,15 +45,15 @@ class Watchdog:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Only under systemd's watchdog: nothing else would start the table again."""
+        """Poll in a thread, but only under systemd's watchdog: nothing else would start the table again."""
         stopping = threading.Event()
 
-        def keep_looking() -> None:
-            while not stopping.wait(min(LOOK_SECONDS, self._service.watchdog_seconds / 3)):
+        def poll() -> None:
+            while not stopping.wait(min(POLL_SECONDS, self._service.watchdog_seconds / 3)):
                 self.look()
 
         if self._service.watchdog_seconds:
-            threading.Thread(target=keep_looking, name="watchdog", daemon=True).start()
+            threading.Thread(target=poll, name="watchdog", daemon=True).start()
         try:
             yield
         finally:

@@ -1,4 +1,4 @@
-"""A day's figures: a row for each group, and nobody's name."""
+"""A day's report on slots: a row for each group, and nobody's name."""
 
 import csv
 import io
@@ -46,7 +46,7 @@ def groups_by_day(journal: JournalReader) -> dict[int, list[Group]]:
 
 
 def as_csv(groups: list[Group]) -> bytes:
-    """With a byte order mark, without which Excel misreads UTF-8."""
+    """The report as CSV, with a byte order mark, without which Excel misreads UTF-8."""
     games = max((len(group.slot.records) for group in groups), default=0)
     heads = [f"{column}_{game + 1}" for game in range(games) for column in ("game", "result", "minutes")]
     sheet = io.StringIO()
@@ -80,6 +80,6 @@ def _cells_for(record: ActResult) -> list[object]:
 
 
 def _as_text(text: str) -> str:
-    """A pack's author names its programmes and encounters, and no name may run as a formula."""
+    """Escape a name from a pack, so that a spreadsheet cannot run it as a formula."""
     line = " ".join(text.replace(";", ",").split())
     return f"'{line}" if line.startswith(FORMULA_SIGNS) else line

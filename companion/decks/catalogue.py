@@ -28,7 +28,7 @@ CARD_HEIGHT = 420
 
 
 class DeckCatalogue:
-    """Any thread may call these methods."""
+    """The built-in and the taught decks. Any thread may call these methods."""
 
     def __init__(self, data: Path) -> None:
         self.data = data
@@ -45,7 +45,7 @@ class DeckCatalogue:
         self.reload()
 
     def named(self, name: str) -> Deck:
-        """Never fails, since a saved game must go on whatever has become of its deck."""
+        """The deck of this name. It never fails: a saved game must go on, even if its deck is gone."""
         if name not in BUILTIN_DECKS and name not in self.taught and name != self.in_use:
             self.notice_changes()
         return BUILTIN_DECKS.get(name) or self.taught.get(name) or self._played.recall(name)
@@ -57,7 +57,7 @@ class DeckCatalogue:
         return "" if name in BUILTIN_DECKS else self.version
 
     def face(self, name: str, card_id: str) -> bytes:
-        """As a JPEG."""
+        """A card's picture, as a JPEG."""
         return _drawn(name, card_id) if name in BUILTIN_DECKS else self.store.taught(name, card_id).face
 
     def paint(self, card_id: str) -> Picture:
@@ -65,7 +65,7 @@ class DeckCatalogue:
         return decode_picture(self.face(self.in_use, card_id), gettext("A card's picture"))
 
     def notice_changes(self) -> None:
-        """`companion deck` changes the shelf from another process."""
+        """Reload if the store has changed, as `companion deck` does from another process."""
         with self._loading:
             if self.store.changed_at() != self._loaded_at:
                 self.reload()
@@ -103,7 +103,7 @@ class _PlayedFile(BaseModel):
 
 
 class _Played:
-    """The cards of each taught deck that has been played with, by which its games outlive it."""
+    """Remembers the cards of each taught deck that was played with, so that saved games outlive the deck."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -52,7 +52,7 @@ class DeckStore:
         self._file = self.folder / "decks.sqlite"
 
     def changed_at(self) -> int:
-        """Differs after any change, by any process."""
+        """A number that differs after any change, by any process."""
         try:
             return self._file.stat().st_mtime_ns
         except OSError:
@@ -73,7 +73,7 @@ class DeckStore:
             return TaughtCard(card, *db.execute(query, (name, card_id)).fetchone())
 
     def create(self, name: str, cards: Iterable[TaughtCard] = ()) -> None:
-        """A new deck; never in place of another."""
+        """Add a deck. A name that is taken is refused."""
         check_deck_name(name)
         with self._open(write=True) as db:
             _check_free(db, name)

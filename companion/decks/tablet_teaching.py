@@ -40,7 +40,7 @@ class CardDetails(BaseModel):
 
     @field_validator("role")
     @classmethod
-    def _is_a_games(cls, role: str | None) -> str | None:
+    def _is_a_known_role(cls, role: str | None) -> str | None:
         if role not in (None, *ROLE_GAMES):
             raise ValueError(gettext("it should be %(expected)s", expected=listed(ROLE_GAMES, "or")))
         return role
@@ -71,7 +71,7 @@ class Teaching:
         self._lock = threading.Lock()
 
     def cut_several(self, picture: Picture) -> list[CutOut]:
-        """The picture itself is not kept: it may show more than the cards."""
+        """Cut out every card in a picture. The picture is not kept: it may show more than the cards."""
         faces = cut_out(picture)[:MAX_AT_ONCE]
         if not faces:
             raise BadInput(
@@ -94,19 +94,19 @@ class Teaching:
         )
 
     def keep(self, deck: str, namings: Sequence[Naming]) -> list[TeachingWarning]:
-        """All or none. A name that is taken is refused, so that a slip never replaces a picture."""
+        """Add the cards, all or none. A name that is taken is refused, so that no picture is replaced."""
         cards = list(self._store.deck(deck).cards)
         _require_one_of_each_role(namings)
         taught = []
         for naming in namings:
             card = BACK if naming.is_the_back else _described(_free_id(naming.name, cards), naming, cards)
             cards.append(card)
-            taught.append(self._studied(card, naming))
+            taught.append(self._taught_card(card, naming))
         return self._teach(deck, taught, namings)
 
     def teach_again(self, deck: str, card_id: str, naming: Naming) -> list[TeachingWarning]:
         card = self._store.taught(deck, card_id).card
-        return self._teach(deck, [self._studied(card, naming)], [naming])
+        return self._teach(deck, [self._taught_card(card, naming)], [naming])
 
     def describe(self, deck: str, card_id: str, details: CardDetails) -> None:
         if card_id == FACE_DOWN:
@@ -123,7 +123,7 @@ class Teaching:
                 del self._waiting[next(iter(self._waiting))]
         return cut
 
-    def _studied(self, card: Card, naming: Naming) -> TaughtCard:
+    def _taught_card(self, card: Card, naming: Naming) -> TaughtCard:
         cut = self.waiting(naming.cut)
         face = decode_picture(cut.face, gettext("A card"))
         taught = teaching.from_face(card, face[::-1, ::-1].copy() if naming.turned else face)
@@ -166,7 +166,7 @@ def _described(card_id: str, details: CardDetails, others: Sequence[Card]) -> Ca
 
 
 def _free_id(name: str, cards: Sequence[Card]) -> str:
-    """Its first name, unless a renamed card still has that id, or the ledger would take it for a token."""
+    """An id for a new card: its name, changed if another card has that id or it looks like a token."""
     taken, stem = {card.id for card in cards}, f"card {name}" if name.startswith(TOKEN) else name
     ids = (stem if number == 1 else f"{stem} {number}" for number in count(1))
     return next(card_id for card_id in ids if card_id not in taken)

@@ -1,4 +1,4 @@
-"""Teaching a deck, and getting the reader for any deck. Joins the shelf to vision."""
+"""Teaching a deck, and getting the reader for any deck. Joins the deck store to vision."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -47,23 +47,23 @@ def deck_names(data: Path) -> list[str]:
 
 
 def deck_named(name: str, data: Path) -> Deck:
-    """The cards that can be played, so not the back."""
+    """The deck with the cards that can be played, so without the back."""
     deck = BUILTIN_DECKS.get(name) or DeckStore(data).deck(name)
     return Deck(name=name, cards=tuple(card for card in deck.cards if card.id != FACE_DOWN))
 
 
 def reader_for(name: str, data: Path) -> CardReader:
-    """The reader of a taught deck knows the cards as they are now: ask again after a change."""
+    """A deck's reader. That of a taught deck knows the cards as they are now: ask again after a change."""
     if name == STANDARD.name:
         from companion.vision.standard import StandardReader
 
         return StandardReader()
     if name == SPIRITS_DECK.name:
         return _spirits_reader()
-    studies = _studies(DeckStore(data), name)
-    if not studies:
+    templates = _templates(DeckStore(data), name)
+    if not templates:
         raise BadInput(gettext("The deck %(name)r has no cards yet.", name=name))
-    return TaughtReader(studies)
+    return TaughtReader(templates)
 
 
 def from_face(card: Card, face: Picture) -> TaughtCard:
@@ -92,10 +92,10 @@ def from_photo(card: Card, photo: Picture) -> TaughtCard:
 def teach(store: DeckStore, name: str, cards: list[TaughtCard]) -> list[TeachingWarning]:
     """Adds the cards to a deck, new or old: all or none. One that is there already is taught again."""
     store.put(name, cards)
-    return list(warnings(store, name, [taught.card.id for taught in cards]))
+    return list(warnings_for(store, name, [taught.card.id for taught in cards]))
 
 
-def warnings(store: DeckStore, name: str, card_ids: Iterable[str]) -> Iterator[TeachingWarning]:
+def warnings_for(store: DeckStore, name: str, card_ids: Iterable[str]) -> Iterator[TeachingWarning]:
     readable = []
     for card_id in card_ids:
         taught = store.taught(name, card_id)
@@ -108,17 +108,17 @@ def warnings(store: DeckStore, name: str, card_ids: Iterable[str]) -> Iterator[T
         if taught.photo and is_uncut(face, decode_picture(taught.photo, card_id)):
             yield TeachingWarning(card_id, "uncut")
         readable.append(card_id)
-    for card_id, other in lookalikes(_studies(store, name), readable):
+    for card_id, other in lookalikes(_templates(store, name), readable):
         yield TeachingWarning(card_id, "alike", other)
 
 
-def _studies(store: DeckStore, name: str) -> dict[str, CardTemplate]:
-    """From the cache, which is first made for cards that were imported, or taught to an older reader."""
-    studies = {card_id: CardTemplate.from_bytes(cache or b"") for card_id, cache in store.caches(name)}
-    if stale := [card_id for card_id, study in studies.items() if study is None]:
+def _templates(store: DeckStore, name: str) -> dict[str, CardTemplate]:
+    """Each card's template, from the cache. That is first made for cards that lack one or have an old one."""
+    templates = {card_id: CardTemplate.from_bytes(cache or b"") for card_id, cache in store.caches(name)}
+    if stale := [card_id for card_id, template in templates.items() if template is None]:
         store.make_caches(name, stale, _cache_of)
-        studies = {card_id: CardTemplate.from_bytes(cache or b"") for card_id, cache in store.caches(name)}
-    return {card_id: study for card_id, study in studies.items() if study}
+        templates = {card_id: CardTemplate.from_bytes(cache or b"") for card_id, cache in store.caches(name)}
+    return {card_id: template for card_id, template in templates.items() if template}
 
 
 def _cache_of(face: bytes) -> bytes:
@@ -127,7 +127,7 @@ def _cache_of(face: bytes) -> bytes:
 
 @cache
 def _spirits_reader() -> CardReader:
-    """It ignores colour, since the deck may come from any printer, and no two spirits share a picture."""
+    """The spirits' reader. It ignores colour: any printer may be used, and no two pictures are alike."""
     from companion.decks.art.faces import back_picture, face_picture
 
     pictures = {card.id: face_picture(card.id, 400) for card in SPIRITS_DECK.cards}

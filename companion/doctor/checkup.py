@@ -1,4 +1,4 @@
-"""Every check of a box, in the order in which they are told."""
+"""Every check of a box, in the order in which they are reported."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -12,4 +12,4 @@ class Finding:
     topic: str
     verdict: Verdict
     text: str
-    """A fault's text ends with its mend."""
+    """A fault's text ends with how to fix it."""

@@ -14,7 +14,6 @@ SHOW_SECONDS, PRESS_SECONDS = 1.5, 10.0
 
 
 PATTERNS = {"beacon": (Beat(0.3, light=True), Beat(0.2)) * 3, "buzzer": (Beat(0.2, tone=880), Beat(0.3)) * 3}
-SIGNS = {"beacon": "blink three times", "lantern": "glow for a moment", "buzzer": "sound three times"}
 TOPICS = {"beacon": N_("Beacon"), "lantern": N_("Lantern"), "buzzer": N_("Buzzer"), "button": N_("Button")}
 NOT_FITTED = {
     "beacon": N_("This box has no real beacon."),

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
-from companion.backup.recovery import traces_of_games, unsettled
+from companion.backup.recovery import awaiting_restore, journal_files
 from companion.backup.scheduler import backups_in
 from companion.doctor.finding import Finding, Verdict
 from companion.errors import BadInput
@@ -25,7 +25,7 @@ def check_the_stores(data: Path, storage_fault: str | None, deck_faults: list[st
             "fault", gettext("%(fault)s Make room on the disk, and make the move again.", fault=storage_fault)
         )
     yield check_the_journal(data)
-    for folder in unsettled(data):
+    for folder in awaiting_restore(data):
         yield _about_games(
             "fault",
             gettext("Damaged ones were set aside in %(folder)s: restore them under Backups.", folder=folder),
@@ -47,7 +47,7 @@ def check_the_stores(data: Path, storage_fault: str | None, deck_faults: list[st
 
 
 def check_the_journal(data: Path) -> Finding:
-    if not traces_of_games(data):
+    if not journal_files(data):
         return _about_games("ok", gettext("There are none yet."))
     try:
         with read_journal(data) as journal:

@@ -18,7 +18,7 @@ class Clock:
     """The monotonic time at which those two were true."""
     paused: bool = False
     brought_back: bool = False
-    """Paused by a restart or an undo, and not by anyone's wish."""
+    """Paused by a restart or an undo, and not by a person."""
 
     @property
     def running(self) -> bool:

@@ -24,7 +24,7 @@ def seconds_used(journal: JournalReader, table: int, key: str) -> float | None:
 
 
 class ClockCommands:
-    """Time is kept beside the journal's entries, not in them, so an undo never gives or takes any."""
+    """The clock commands. Time is stored outside the journal's entries, so an undo never changes it."""
 
     def __init__(self, journal: Journal, now: Callable[[], float]) -> None:
         self._journal = journal
@@ -62,7 +62,7 @@ class ClockCommands:
 
     @move("adjust")
     def adjust(self, live: Live, seconds: Adjustment) -> Live:
-        """An adjustment never ends the round by itself."""
+        """Add or take time. At least a second is left, so that this never ends the round by itself."""
         return replace(live, clock=_required(live.clock).adjusted(self._now(), seconds, at_least=1))
 
     @move("slot_adjust")
@@ -70,7 +70,7 @@ class ClockCommands:
         return replace(live, slot_clock=_required(live.slot_clock).adjusted(self._now(), seconds))
 
     def _resume_both(self, live: Live) -> Live:
-        """Play cannot go on in a slot that stands still."""
+        """Resume the game's clock and the slot's: a game cannot run while its slot is paused."""
         clock, slot_clock = (
             one and one.with_pause(self._now(), False) for one in (live.clock, live.slot_clock)
         )

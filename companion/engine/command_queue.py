@@ -21,7 +21,7 @@ IDLE_TICK = 1.0
 class CommandQueue:
     def __init__(self, table: Table) -> None:
         self.turned_at = table.now()
-        """When the thread last came round, for a watchdog."""
+        """When the thread last finished a job or a tick, for the watchdog."""
         self._table = table
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="command queue", daemon=True)
@@ -35,7 +35,7 @@ class CommandQueue:
         self._thread.join()
 
     def post(self, job: Job) -> None:
-        """For the camera and the button, which must not wait."""
+        """Queue a job without waiting for it, as the camera and the button must."""
         self._jobs.put(job)
 
     def call(self, job: Callable[[Table], Answer]) -> Answer:

@@ -1,4 +1,4 @@
-"""Takes a command, and has it ruled on and journalled, whole or not at all."""
+"""Runs a command through the rules and journals it, whole or not at all."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -23,7 +23,7 @@ require_no_clash(KINDS.values(), shared=(TableCommands, ClockCommands, LanternCo
 
 
 class CommandHandler:
-    """It holds no state of the table: a `Live` goes in, and the next comes out once it is committed."""
+    """Executes commands. It holds no state: a `Live` goes in, and the next comes out once committed."""
 
     def __init__(
         self,
@@ -78,7 +78,7 @@ class CommandHandler:
         return self._play(live, do, fields)
 
     def _arrive(self, live: Live) -> Live:
-        """At a position that was loaded, and not played to."""
+        """Set up the clocks and the lantern for a position that was loaded, and not reached by a move."""
         self._packs.of(live.position.state)  # it cannot be opened without its pack
         live = replace(live, position=live.position.nicknamed(), lantern=Lantern())
         return self._clocks.follow(live, going_back=True)

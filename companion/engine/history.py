@@ -18,7 +18,7 @@ from companion.storage.journal_reader import JournalReader
 
 
 @dataclass(frozen=True)
-class Saved:
+class TableSummary:
     table: int
     players: list[str]
     view: Json | None = None
@@ -49,12 +49,12 @@ class Chronicle:
     pack_version: PackVersion
 
 
-def saved_tables(journal: JournalReader, most: int) -> list[Saved]:
-    """The table in play comes first. One that was only set up for slots has nothing to go back to."""
+def saved_tables(journal: JournalReader, most: int) -> list[TableSummary]:
+    """The saved tables, the one in play first. Those that were only set up for slots are left out."""
     set_ups = set(journal.tables_begun_by("slots"))
     tables = journal.tables(most + len(set_ups))
     worth_listing = tables[:1] + [table for table in tables[1:] if table not in set_ups]
-    return [_saved(journal, table) for table in worth_listing[:most]]
+    return [_summary(journal, table) for table in worth_listing[:most]]
 
 
 def chronicle_of(journal: JournalReader, packs: PackVersions, table: int) -> Chronicle:
@@ -68,13 +68,13 @@ def chronicle_of(journal: JournalReader, packs: PackVersions, table: int) -> Chr
     return Chronicle(_public_json(position), chapters, packs.of(position.state))
 
 
-def _saved(journal: JournalReader, table: int) -> Saved:
+def _summary(journal: JournalReader, table: int) -> TableSummary:
     try:
         position = Position.saved(journal, table)
     except CannotOpen as reason:
-        return Saved(table, list(journal.names_at(table).by_seat.values()), cannot_open=str(reason))
+        return TableSummary(table, list(journal.names_at(table).by_seat.values()), cannot_open=str(reason))
     view = _public_json(position)
-    return Saved(table, list(view["players"]), view, position.state.rounds)
+    return TableSummary(table, list(view["players"]), view, position.state.rounds)
 
 
 def _public_json(position: Position) -> Json:
@@ -82,7 +82,7 @@ def _public_json(position: Position) -> Json:
 
 
 def _last_of_each_round(journal: JournalReader, trail: list[int]) -> Iterator[State]:
-    """The oldest first. A stretch that begins and ends in one round is not read, however long it is."""
+    """The last state of each round, the oldest first. It bisects the entries, so most are never read."""
 
     def between(first: int, at_first: State, last: int, at_last: State) -> Iterator[State]:
         if (at_first.rounds, at_first.game is None) == (at_last.rounds, at_last.game is None):

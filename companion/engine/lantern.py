@@ -36,7 +36,7 @@ class Window:
 
 @dataclass(frozen=True)
 class Lantern:
-    """With no roles left to tell, it is put away."""
+    """The lantern's way round the table. With no roles left to tell, it is put away."""
 
     roles: tuple[tuple[Seat, bool], ...] = ()
     """Who is still to look, and whether theirs is the dark role."""

@@ -17,6 +17,6 @@ def seat_names(words: Words) -> Names:
 
 
 def colour_of(name: str) -> str:
-    """By the first symbol in a seat's name: a nickname may hold others."""
+    """A seat's colour, by the first symbol in its name: a nickname may hold others."""
     colours = {symbol: colour for colour, symbol in SEATS.items()}
     return next((colours[letter] for letter in name if letter in colours), "")

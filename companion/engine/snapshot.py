@@ -30,7 +30,7 @@ class Undo:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """Holds no secret, and never changes, so any thread may read it."""
+    """The table at one moment. It holds no secret and never changes, so any thread may read it."""
 
     views: Mapping[Viewer, TableView]
     """During an unveiling, the public's is the one from before it."""

@@ -94,7 +94,7 @@ class Table:
         return bool(self._unveiling or self.live.lantern.window or (clock and clock.running))
 
     def use_pack(self, pack: Pack | None) -> None:
-        """None is one that could not be read. A journey under way goes on with its own copy."""
+        """Choose the pack. None means an unreadable one. A journey under way keeps its own copy."""
         self._packs.chosen, self._pack_broken = pack or builtin_pack(), pack is None
         self.publish()
 
@@ -139,11 +139,11 @@ class Table:
         self.publish()
 
     def wait_for_lift(self) -> None:
-        """Cards that were laid to try or teach the camera are not moves."""
+        """Ignore the cards now in the tray: they were laid to test or teach the camera, and are not moves."""
         self._tray_input.wait_for_lift()
 
     def button(self, held: bool) -> None:
-        """It lights the lantern while that is going round, and otherwise stops and starts the clock."""
+        """Handle the button: it lights the lantern during its round, and otherwise pauses or resumes."""
         self._button_held, lantern, clock = held, self.live.lantern, self.live.clock
         if lantern.roles:
             self.live = replace(self.live, lantern=lantern.pressed(self.now()) if held else lantern)
@@ -153,7 +153,7 @@ class Table:
                 self.execute(Command(do="resume" if clock.paused else "pause"))
 
     def look(self, player: str) -> bool:
-        """The lantern's stand-in: open this player's window, and return whether theirs is the dark role."""
+        """The lantern on screen: open this player's window, and return whether theirs is the dark role."""
         lantern = self.live.lantern
         try:
             require(self.position.names.seat_of(player) == lantern.player, "lantern.not_now")
@@ -182,7 +182,7 @@ class Table:
             self._note_storage_fault(error)
 
     def journal_replaced(self) -> None:
-        """The table in play has been copied to a new journal, where its entries have other ids."""
+        """Reload the position after the table was copied to a new journal, where entries have other ids."""
         if self.position.table:
             saved = Position.saved(self.journal, self.position.table)
             self.live = replace(self.live, position=replace(saved, names=self.position.names))

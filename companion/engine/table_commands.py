@@ -55,7 +55,7 @@ class TableCommands:
 
     @move("rename")
     def rename(self, live: Live, player: Seat, name: Name) -> Live:
-        """In a slot it sets a nickname, so that no name is stored."""
+        """Rename a player. In a slot it sets a nickname, so that no name is stored."""
         position = live.position
         if position.state.slot:
             position.state.party.traveller(player)

@@ -17,8 +17,8 @@ from companion.text.words import BLANK
 def faults_in_script(page: Page, file: str) -> Iterator[Fault]:
     for field in "title", "blurb", "story", "challenge", "help", "closing", "bargain":
         known = AT_THE_START if field in ("story", "challenge", "help", "closing") else {}
-        yield from (Fault(file, field, mend) for mend in _unknown_blanks(getattr(page, field) or "", known))
-    yield from (Fault(file, place, mend) for place, mend in _Walk(page).mistakes())
+        yield from (Fault(file, field, fix) for fix in _unknown_blanks(getattr(page, field) or "", known))
+    yield from (Fault(file, place, fix) for place, fix in _Walk(page).mistakes())
 
 
 class _Walk:
@@ -30,11 +30,11 @@ class _Walk:
         self._in_each = {START: False}
 
     def mistakes(self) -> Iterator[tuple[str, str]]:
-        if wrong := list(self._wrong_turnings()):
+        if wrong := list(self._unknown_parts()):
             yield from wrong
             return
         ways = {
-            part: [to for step in steps for to in _ways_from(step)] for part, steps in self._parts.items()
+            part: [to for step in steps for to in _next_parts(step)] for part, steps in self._parts.items()
         }
         try:
             order = list(TopologicalSorter(ways).static_order())
@@ -54,12 +54,12 @@ class _Walk:
                     gettext("nothing leads here: name it in a `goto`, `then`, `else` or `each`"),
                 )
 
-    def _wrong_turnings(self) -> Iterator[tuple[str, str]]:
+    def _unknown_parts(self) -> Iterator[tuple[str, str]]:
         if START not in self._parts:
             yield "steps", gettext("play has nowhere to begin: add [[steps.%(part)s]]", part=START)
         for part, steps in self._parts.items():
             for index, step in enumerate(steps):
-                for to in (to for to in _ways_from(step) if to not in self._parts):
+                for to in (to for to in _next_parts(step) if to not in self._parts):
                     fix = instead_of(to, self._parts)
                     yield (
                         step_place(part, index),
@@ -69,25 +69,25 @@ class _Walk:
     def _mistakes_in(self, part: str) -> Iterator[tuple[str, str]]:
         known, in_each, steps = self._known[part], self._in_each[part], self._parts[part]
         for index, step in enumerate(steps):
-            mends = [mend for text in step.texts().values() for mend in _unknown_blanks(text, known)]
-            mends += step.check(known)
+            fixes = [fix for text in step.texts().values() for fix in _unknown_blanks(text, known)]
+            fixes += step.check(known)
             if isinstance(step, Each):
                 if in_each:
-                    mends.append(gettext("one `each` cannot run inside another: move it after"))
-                mends += self._arrive(step.part, known | IN_EACH, in_each=True)
+                    fixes.append(gettext("one `each` cannot run inside another: move it after"))
+                fixes += self._arrive(step.part, known | IN_EACH, in_each=True)
                 tallies = tallied(self._parts, step.part)
                 known = known | {f"{name}_{end}": kind for name in tallies for end, kind in TALLIES.items()}
             for name, kind in step.keeps().items():
                 if name in AT_THE_START | IN_EACH or known.get(name, kind) != kind:
-                    mends.append(
+                    fixes.append(
                         gettext(
                             '"%(name)s" already means something else: keep this under another name', name=name
                         )
                     )
             known = known | step.keeps()
             for to in step.jumps():
-                mends += self._arrive(to, known, in_each)
-            yield from ((step_place(part, index), mend) for mend in mends)
+                fixes += self._arrive(to, known, in_each)
+            yield from ((step_place(part, index), fix) for fix in fixes)
             if step.ends_its_part:
                 if steps[index + 1 :]:
                     yield (
@@ -96,10 +96,8 @@ class _Walk:
                     )
                 return
         if not in_each:
-            mend = gettext(
-                "a dead end, with no outcome: finish with a `goto`, or a `say` that has a `result`"
-            )
-            yield step_place(part, len(steps) - 1), mend
+            fix = gettext("a dead end, with no outcome: finish with a `goto`, or a `say` that has a `result`")
+            yield step_place(part, len(steps) - 1), fix
 
     def _arrive(self, part: str, known: Known, in_each: bool) -> list[str]:
         before = self._known.get(part, known)
@@ -114,9 +112,9 @@ class _Walk:
         return []
 
 
-def _ways_from(step: Step) -> list[str]:
+def _next_parts(step: Step) -> list[str]:
     return step.jumps() + ([step.part] if isinstance(step, Each) else [])
 
 
 def _unknown_blanks(text: str, known: Known) -> Iterator[str]:
-    return (mend for name in BLANK.findall(text) for mend in misuse_of(name, known))
+    return (fix for name in BLANK.findall(text) for fix in misuse_of(name, known))

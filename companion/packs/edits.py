@@ -37,7 +37,7 @@ class Edit:
 
 
 def files_or_new(folder: Path) -> Files:
-    """Those of a sound pack, or of an empty one where there is none yet."""
+    """The files of a valid pack, or of an empty one where there is none yet."""
     about = tomlkit.dumps(
         {"format": FORMAT, "title": folder.resolve().name.capitalize() or gettext("My pack")}
     )
@@ -47,7 +47,7 @@ def files_or_new(folder: Path) -> Files:
 
 
 def apply(edit: Edit, folder: Path) -> None:
-    """Nothing is written unless the whole pack would still be sound."""
+    """Write the edit, but only if the whole pack would still be valid."""
     files = {**files_or_new(folder), edit.file: edit.content}
     check_size(map(len, files.values()))
     read_pack(files)
@@ -135,7 +135,7 @@ def _say(key: str) -> str:
 
 
 def _as_written(text: str) -> str:
-    """Braces on a published page are only braces."""
+    """Escape the braces in a published page, which are not blanks."""
     return BLANK.sub(r"\\{\1\\}", "\n".join(text.strip().splitlines()))
 
 

@@ -29,7 +29,7 @@ def is_read(name: str) -> bool:
 
 
 def builtin_files() -> Files:
-    """The Bargains are written beside the spirits, and here become a file of words like any other."""
+    """The built-in pack's files. The Bargains, which are kept with the spirits, become a file of words."""
     paths = (
         BUILTIN / ABOUT,
         BUILTIN / PROGRAMMES,
@@ -48,7 +48,7 @@ def files_in(folder: Path) -> Files:
     named = {
         path.relative_to(folder).as_posix(): path for depth in ("*", "*/*") for path in folder.glob(depth)
     }
-    paths = {name: path for name, path in named.items() if _is_meant(name)}
+    paths = {name: path for name, path in named.items() if _is_pack_file(name)}
     for name, path in paths.items():
         if not (path.resolve().is_relative_to(folder.resolve()) and path.is_file()):
             raise BadInput(
@@ -76,8 +76,8 @@ def check_size(sizes: Iterable[int]) -> None:
     PACK_ZIP.require_within(len(counted), sum(counted))
 
 
-def _is_meant(name: str) -> bool:
-    """Notes, pictures and hidden files are passed over; "words.toml.txt" is a mistake to report."""
+def _is_pack_file(name: str) -> bool:
+    """Whether it is meant as a pack's file. "words.toml.txt" is, so that the mistake is reported."""
     leaf = PurePosixPath(name).name
     return not leaf.startswith((".", "#")) and leaf.lower().endswith((".toml", ".toml.txt"))
 
@@ -91,5 +91,5 @@ PACK_ZIP = ZipKind(
     damaged=N_("That file is not a zip, or it is damaged."),
     wrong_kind=N_("That zip must hold one pack, with one pack.toml."),
     too_large=N_("A pack may hold up to %(members)s files and %(megabytes)s MB, packed or unpacked."),
-    wanted=_is_meant,
+    wanted=_is_pack_file,
 )

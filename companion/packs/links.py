@@ -19,7 +19,7 @@ RANKS = 13
 
 
 def plain(title: str) -> str:
-    """So that “The Widow’s Shears” and widows_shears are one title."""
+    """Normalise a title, so that “The Widow’s Shears” and widows_shears are the same."""
     words = re.findall(r"[^\W_]+", re.sub("['’]", "", unicodedata.normalize("NFKC", title).casefold()))
     return "-".join(words[1:] if words[:1] == ["the"] and words[1:] else words) or title
 

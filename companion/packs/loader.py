@@ -24,8 +24,8 @@ Parsed = TypeVar("Parsed", bound=BaseModel)
 
 @cache
 def builtin_pack() -> Pack:
-    """Without the programmes of any game that has been removed."""
-    pack = _Reader(builtin_files(), others=_games_with_words()).pack()
+    """The built-in pack, without the programmes of any game that has been removed."""
+    pack = _PackLoader(builtin_files(), others=_games_with_words()).pack()
     playable = {*GAMES, *pack.encounters}
     programmes = {
         name: programme
@@ -41,10 +41,10 @@ def _games_with_words() -> tuple[str, ...]:
 
 def read_pack(files: Files) -> Pack:
     """The pack laid over the built-in one. Raises BrokenPack."""
-    return _Reader(files, others=(*builtin_pack().encounters, *ROLE_GAMES)).pack().over(builtin_pack())
+    return _PackLoader(files, others=(*builtin_pack().encounters, *ROLE_GAMES)).pack().over(builtin_pack())
 
 
-class _Reader:
+class _PackLoader:
     def __init__(self, files: Files, others: tuple[str, ...]) -> None:
         """`others` are the encounters that the pack may refer to without having them."""
         self._files = files
@@ -68,11 +68,11 @@ class _Reader:
 
     def _about(self) -> About | None:
         if ABOUT not in self._files:
-            mend = gettext(
+            fix = gettext(
                 'it is missing: create it, with the lines format = %(format)s and title = "My pack"',
                 format=FORMAT,
             )
-            self._faults.append(Fault(ABOUT, gettext("the file"), mend))
+            self._faults.append(Fault(ABOUT, gettext("the file"), fix))
             return None
         table = self._table(ABOUT)
         if table and isinstance(table.get("format"), int) and table["format"] > FORMAT:
@@ -85,8 +85,8 @@ class _Reader:
         ours, seen = builtin_words().texts, dict[str, str]()
         for file in self._files_in("words"):
             for key, text in flatten(self._table(file) or {}):
-                if mend := _mend_for(key, text, ours, seen):
-                    self._faults.append(Fault(file, key, mend))
+                if fix := _problem_with(key, text, ours, seen):
+                    self._faults.append(Fault(file, key, fix))
                 seen[key] = file
                 yield key, text
 
@@ -94,10 +94,10 @@ class _Reader:
         for file in self._files_in("encounters"):
             name = PurePosixPath(file).stem
             if name in ROLE_GAMES:
-                mend = gettext(
+                fix = gettext(
                     "that game's rules are built in: put its words in words/%(name)s.toml", name=name
                 )
-                self._faults.append(Fault(file, gettext("its name"), mend))
+                self._faults.append(Fault(file, gettext("its name"), fix))
             elif page := self._parsed(Page, self._table(file), file):
                 self._faults += faults_in_script(page, file)
                 yield name, page
@@ -107,12 +107,12 @@ class _Reader:
         for card, table in (self._table(CARDS) or {}).items() if CARDS in self._files else ():
             if link := self._parsed(Link, table, CARDS, at=f'["{card}"]'):
                 if link.encounter and link.encounter not in known:
-                    mend = gettext(
+                    fix = gettext(
                         'no encounter is called "%(name)s": %(fix)s',
                         name=link.encounter,
                         fix=instead_of(link.encounter, known),
                     )
-                    self._faults.append(Fault(CARDS, f'["{card}"], encounter', mend))
+                    self._faults.append(Fault(CARDS, f'["{card}"], encounter', fix))
                 yield card, link
 
     def _programmes(self) -> Iterator[tuple[str, Programme]]:
@@ -120,12 +120,12 @@ class _Reader:
         for name, table in (self._table(PROGRAMMES) or {}).items() if PROGRAMMES in self._files else ():
             if programme := self._parsed(Programme, table, PROGRAMMES, at=f"[{name}]"):
                 for game in (act.game for act in programme.play if act.game not in known):
-                    mend = gettext(
+                    fix = gettext(
                         'no game or encounter is called "%(name)s": %(fix)s',
                         name=game,
                         fix=instead_of(game, known),
                     )
-                    self._faults.append(Fault(PROGRAMMES, f"[{name}], play", mend))
+                    self._faults.append(Fault(PROGRAMMES, f"[{name}], play", fix))
                 yield name, programme
 
     def _files_in(self, folder: str) -> list[str]:
@@ -160,7 +160,7 @@ class _Reader:
         return None
 
 
-def _mend_for(key: str, text: object, ours: Mapping[str, str], seen: Mapping[str, str]) -> str | None:
+def _problem_with(key: str, text: object, ours: Mapping[str, str], seen: Mapping[str, str]) -> str | None:
     if key not in ours:
         return gettext("unknown key: %(fix)s", fix=instead_of(key, ours))
     if key in seen:
@@ -172,9 +172,6 @@ def _mend_for(key: str, text: object, ours: Mapping[str, str], seen: Mapping[str
     blanks = BLANK.findall(ours[key])
     for blank in BLANK.findall(text):
         if blank not in blanks:
-            return gettext(
-                "the box cannot fill in %(blank)s here: %(fix)s",
-                blank=f"{{{blank}}}",
-                fix=instead_of(blank, blanks),
-            )
+            written, fix = f"{{{blank}}}", instead_of(blank, blanks)
+            return gettext("the box cannot fill in %(blank)s here: %(fix)s", blank=written, fix=fix)
     return None

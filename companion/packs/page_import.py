@@ -83,7 +83,7 @@ def split_page(text: str) -> Split:
                 "all before the first divider."
             )
         )
-    challenge, outcomes, closing = _held_back(challenge, after, notes)
+    challenge, outcomes, closing = _split_off_outcomes(challenge, after, notes)
     challenge, item_help = _cut(challenge, HELP)
     # The lines that say what passes and what fails are printed under the item help, but are not part of it.
     verdicts = next((at for at, one in enumerate(item_help) if VERDICT.match(one)), len(item_help))
@@ -104,7 +104,7 @@ def split_page(text: str) -> Split:
 
 
 def _without_the_site(lines: list[str], notes: list[str]) -> list[str]:
-    """Selecting all of a web page also copies the site's menu and its footer."""
+    """Drop the site's menu and footer, which selecting all of a web page also copies."""
     head = list(takewhile(lambda line: not CHALLENGE.fullmatch(line), lines))
     first = _title_among(head, " ".join(" ".join(lines).casefold().split()))
     last = next((at for at in range(len(head), len(lines)) if SITE_FOOTER.match(lines[at])), len(lines))
@@ -148,7 +148,7 @@ def _without_links(paragraphs: list[str], notes: list[str]) -> list[str]:
     return list(filter(None, kept))
 
 
-def _held_back(
+def _split_off_outcomes(
     challenge: list[str], after: list[list[str]], notes: list[str]
 ) -> tuple[list[str], list[str], list[str]]:
     """The challenge, the outcomes and the closing. An outcome is never left where it is read before play."""
@@ -167,7 +167,7 @@ def _held_back(
 
 
 def _paragraphs(lines: list[str]) -> Iterator[str]:
-    """A line that stops in mid-sentence, or in a page that has blank lines, was only wrapped."""
+    """Join wrapped lines: those that stop in mid-sentence, or any in a page that has blank lines."""
     spaced, paragraph = "" in lines, ""
     for index, line in enumerate(lines):
         ended = index == 1 or _stands_alone(paragraph) or not (spaced or _runs_on(paragraph, line))
@@ -180,7 +180,7 @@ def _paragraphs(lines: list[str]) -> Iterator[str]:
 
 
 def _runs_on(paragraph: str, line: str) -> bool:
-    """An entry in a list often has no full stop."""
+    """Whether the line continues the paragraph. An entry in a list often has no full stop."""
     is_listed = BULLET.match(paragraph) or NUMBERED.match(paragraph)
     return paragraph[-1:].isalnum() and not (is_listed and line[:1].isupper())
 

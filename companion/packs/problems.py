@@ -1,4 +1,4 @@
-"""Mistakes in a pack: each names the file, the place and the mend."""
+"""Problems in a pack: each names the file, the place and the fix."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -16,10 +16,10 @@ from companion.text.validation import Problem, problems_in
 class Fault:
     file: str
     place: str
-    mend: str
+    fix: str
 
     def __str__(self) -> str:
-        return f"{self.file}: {self.place}: {self.mend}."
+        return f"{self.file}: {self.place}: {self.fix}."
 
 
 class BrokenPack(BadInput):
@@ -52,7 +52,7 @@ def faults_from(error: ValidationError, file: str, model: type[BaseModel], at: s
 
 
 def _fix_for(problem: Problem, key: str, owner: type[BaseModel]) -> str:
-    """Where the pack's format allows better advice than the general reason."""
+    """How to fix a problem: advice on the pack's format if there is any, else the general reason."""
     match problem.kind:
         case "extra_forbidden":
             keys = (field.alias or name for name, field in owner.model_fields.items())

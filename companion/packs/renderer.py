@@ -91,7 +91,7 @@ class TextRenderer:
         return {game: self.card_name(leading[game]) for game in games}
 
     def _answers_in(self, game: Json | None) -> dict[str, object]:
-        """A scripted encounter's texts have its answers for blanks."""
+        """The values for a scripted encounter's blanks, which are its answers."""
         return self._filled(game["answers"]) if game else {}
 
     def _filled(self, answers: Json) -> dict[str, object]:

@@ -83,7 +83,7 @@ class Pack(Written):
         return pack
 
     def over(self, base: "Pack") -> "Pack":
-        """Whatever this pack leaves unsaid, the base says."""
+        """This pack, with whatever it lacks taken from `base`."""
         return Pack(
             about=self.about,
             words=base.words | self.words,

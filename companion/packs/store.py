@@ -56,7 +56,7 @@ class PackStore:
         return packs
 
     def read(self, name: str | None) -> StoredPack:
-        """Never raises: a broken pack must not stop the service."""
+        """The pack, or its problems. It never raises: a broken pack must not stop the service."""
         try:
             return StoredPack(name, builtin_pack() if name is None else read_pack(self.files(name)), [])
         except BrokenPack as broken:
@@ -70,7 +70,7 @@ class PackStore:
         change_settings(self._data, pack=name)
 
     def add(self, files: Files) -> str:
-        """A sound pack arrives whole, and never in place of another."""
+        """Add a valid pack, whole or not at all, and return its name. It never replaces another."""
         title, names = plain(read_pack(files).about.title)[:40], self.names()
         if len(names) >= MAX_PACKS:
             raise BadInput(gettext("The box holds %(limit)s packs: remove one first.", limit=MAX_PACKS))
@@ -94,15 +94,15 @@ class PackStore:
             shutil.move(folder, scratch)
 
     def draft(self, edit_of: Callable[[Files], Edit]) -> Edit:
-        return edit_of(files_or_new(self._open_to_edits()))
+        return edit_of(files_or_new(self._editable_folder()))
 
     def edit(self, edit_of: Callable[[Files], Edit]) -> None:
         """Changes the chosen pack, or with none, one of the owner's that is then chosen."""
-        folder = self._open_to_edits()
+        folder = self._editable_folder()
         apply(self.draft(edit_of), folder)
         self.choose(folder.name)
 
-    def _open_to_edits(self) -> Path:
+    def _editable_folder(self) -> Path:
         return self._folder_of(self.chosen) if self.chosen else self.folder / OWN
 
     def _folder_of(self, name: str) -> Path:

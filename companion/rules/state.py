@@ -75,7 +75,7 @@ class State(Versioned):
         return (self.game or self.mode).awaited(self.party)
 
     def needs_new_table(self, do: str) -> bool:
-        """A journey never sets out over what has been played here."""
+        """Whether the command needs a new table: a journey never starts at one that has been played at."""
         return do == "journey" and bool(self.rounds or self.party.fled or not isinstance(self.mode, FreePlay))
 
     def undo_label(self, do: str) -> str:
@@ -135,7 +135,7 @@ class State(Versioned):
         return next(filter(None, (moves_of(owner).get(do) for owner in owners)), None)
 
     def _correct_the_earlier_ledger(self, scene: TableScene, declared: Move, command: BaseModel) -> None:
-        """So that an overruled result takes back its rewards alone, and the chronicle tells only of them."""
+        """Apply a correction to the ledger from before the result too, so that overruling keeps it."""
         if scene.game and (before := scene.game.ledger_before_result):
             with suppress(Refusal):  # it corrected one of the rewards themselves
                 getattr(self.mode, declared.method)(replace(scene, party=before, cues=[]), **dict(command))

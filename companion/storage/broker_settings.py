@@ -1,4 +1,4 @@
-"""Where the broker is, and how to be let in. No sentence here repeats a value: it may hold the password."""
+"""The broker's address and login. No message here repeats a value: it may hold the password."""
 
 import ssl
 from contextlib import suppress
@@ -42,13 +42,13 @@ class Broker(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _take_the_address_apart(cls, fields: object) -> object:
+    def _split_address(cls, fields: object) -> object:
         if isinstance(fields, dict) and isinstance(address := fields.get("broker"), str):
             return fields | _parts_of(address.strip())
         return fields
 
     @model_validator(mode="after")
-    def _hangs_together(self) -> Self:
+    def _is_consistent(self) -> Self:
         if self.password and not self.user:
             raise ValueError(gettext("a password needs a user"))
         if self.certificate and not self.secure:

@@ -8,5 +8,5 @@ LOCK = "lock"
 
 
 def folder_lock(data: Path) -> BaseFileLock:
-    """Acquiring it raises `filelock.Timeout` at once if another holds it. A process that dies lets go."""
+    """The folder's lock. Acquiring it raises `filelock.Timeout` at once if another process holds it."""
     return FileLock(data / LOCK, blocking=False, thread_local=False)

@@ -22,7 +22,7 @@ def is_corrupt(error: sqlite3.Error) -> bool:
 
 @contextmanager
 def read_only(path: Path) -> Iterator[sqlite3.Connection]:
-    """One steady view of a database, which changes nothing and never holds up its writer."""
+    """A consistent, read-only view of a database, which never blocks writes."""
     if not path.exists() or not path.stat().st_size:  # SQLite would delete the log beside an empty file
         raise CorruptFile(gettext("the file is empty or gone"))
     address = f"{path.absolute().as_uri()}?mode=ro"

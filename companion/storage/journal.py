@@ -28,20 +28,20 @@ class Journal(JournalReader):
 
     def _open(self) -> None:
         try:
-            self._connect(cramped=False)
+            self._connect(exclusive=False)
         except sqlite3.OperationalError as error:
             if error.sqlite_errorname != "SQLITE_IOERR_SHMSIZE":
                 raise
-            self._connect(cramped=True)
+            self._connect(exclusive=True)
 
-    def _connect(self, cramped: bool) -> None:
-        self.cramped = cramped
-        """The disk had no room for the file by which connections share a journal, so this is the only one."""
+    def _connect(self, exclusive: bool) -> None:
+        self.exclusive = exclusive
+        """The disk had no room for SQLite's shared-memory file, so no other connection can be opened."""
         self.connection = sqlite3.connect(
             self.path or ":memory:", isolation_level=None, check_same_thread=False
         )
         try:
-            if cramped:
+            if exclusive:
                 self.connection.execute("PRAGMA locking_mode = EXCLUSIVE")
             if format_of(self.connection) > FORMAT:
                 raise BadInput(

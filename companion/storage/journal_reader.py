@@ -110,7 +110,7 @@ class JournalReader:
         return int(self._one("SELECT coalesce(max(id), 0) FROM entries"))
 
     def state_in_play(self) -> State:
-        """That with which the box would start."""
+        """The state with which the box would start."""
         for table in self.tables(most=1):
             with suppress(CannotOpen):
                 return self.head(table)[1].state

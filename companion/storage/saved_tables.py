@@ -42,7 +42,7 @@ def read_table(journal: JournalReader, number: int) -> SavedTable:
 
 
 def write_table(journal: Journal, saved: SavedTable, seed: str) -> None:
-    """Inside a transaction. The table keeps its number if that is free."""
+    """Add a table to the journal, inside a transaction. It keeps its number if that is free."""
     db = journal.connection
     taken = db.execute("SELECT 1 FROM tables WHERE id = ?", [saved.number]).fetchone()
     row = None if taken else saved.number, seed, saved.opened

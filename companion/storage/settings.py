@@ -53,7 +53,7 @@ def load_settings(data: Path) -> Settings:
 
 
 def change_settings(data: Path, **changes: object) -> Settings:
-    """Keeps the file's comments and layout. A value of None removes its key."""
+    """Change settings.toml, keeping its comments and layout. A value of None removes its key."""
     with _changing:
         return _changed(data / FILE_NAME, changes)
 

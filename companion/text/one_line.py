@@ -8,7 +8,7 @@ from companion.text.translation import gettext
 def one_line(text: str, longest: int) -> str:
     line = unicodedata.normalize("NFC", " ".join(text.split()))
     if not 1 <= len(line) <= longest or any(
-        unicodedata.category(message) in ("Cc", "Cs") for message in line
+        unicodedata.category(character) in ("Cc", "Cs") for character in line
     ):
         raise ValueError(gettext("it must be 1 to %(longest)s characters of plain text", longest=longest))
     return line

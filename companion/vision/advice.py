@@ -21,7 +21,7 @@ MIN_CARD = 110
 
 
 def advise(picture: Picture, detections: Sequence[Detection]) -> list[Advice]:
-    """Best judged with a card or two in the tray: a bare black mat looks like darkness."""
+    """What is wrong with the picture. Have a card or two in view: a bare black mat looks like darkness."""
     scale = min(1, WORKING_SIDE / max(picture.shape[:2]))
     small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     grey = np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), np.uint8)

@@ -26,4 +26,4 @@ class Detection:
 
 class CardReader(Protocol):
     def read(self, picture: Picture) -> list[Detection]:
-        """One sighting for each card in the picture, with corners in the picture's own pixels."""
+        """One detection for each card in the picture, with corners in the picture's own pixels."""

@@ -1,6 +1,6 @@
 """A thumbnail of the tray, and what can be told from two of them without reading a card.
 
-A glance holds the logarithm of each colour. Light multiplies, so a flicker or a soft shadow only adds
+A thumbnail holds the logarithm of each colour. Light multiplies, so a flicker or a soft shadow only adds
 a smooth amount to it, which is easily taken away; a hand or a card leaves edges.
 """
 
@@ -17,7 +17,7 @@ from companion.vision.detection import Picture
 Thumbnail = NDArray[np.float32]
 Cells = NDArray[np.bool_]
 Outline = NDArray[np.float64]
-"""A card's four corners, in the cells of a glance."""
+"""A card's four corners, in the cells of a thumbnail."""
 
 SIZE = WIDTH, HEIGHT = 112, 84
 LEVELS = np.log(np.arange(256, dtype=np.float32) + 32)  # the offset keeps noise in the dark from counting

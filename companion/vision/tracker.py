@@ -22,7 +22,7 @@ SECOND_LOOKS = (10, 30)
 
 @dataclass(frozen=True)
 class Tracked:
-    """While a hand moves or a reading is under way, the sightings are those that last settled."""
+    """What the tracker saw. During a move or a reading, the detections are those that last settled."""
 
     activity: Literal["hand", "reading", "settled"]
     detections: tuple[Detection, ...] = ()

@@ -10,7 +10,7 @@ Picture = NDArray[np.uint8]
 
 
 class CameraError(Exception):
-    """The camera gives no pictures. The message is one sentence, with the mend."""
+    """The camera gives no pictures. The message is one sentence, and says how to fix that."""
 
     def __init__(self, message: str, *, restart_helps: bool = False) -> None:
         super().__init__(message)

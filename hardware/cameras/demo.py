@@ -36,7 +36,7 @@ class DemoCamera(StillCamera):
     def __init__(self, paint: Callable[[str], Picture], rng: Random) -> None:
         self._paint = paint
         self._rng = rng
-        self._guard = threading.Lock()  # cards are laid from the page's threads
+        self._lock = threading.Lock()  # cards are laid from the page's threads
         self._laid: dict[str, LaidCard] = {}
         self._past_slots: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=4))
         self._past_tilts: dict[str, float] = {}
@@ -57,7 +57,7 @@ class DemoCamera(StillCamera):
         """Makes these exactly the cards on the table. Those already there keep their places."""
         if len(set(cards)) > MAX_CARDS:
             raise BadInput(gettext("The demo table has room for %(limit)s cards.", limit=MAX_CARDS))
-        with self._guard:
+        with self._lock:
             faces = {card: self._paint(card) for card in cards if card not in self._laid}
             laid = {card: place for card, place in self._laid.items() if card in cards}
             for card, face in faces.items():
@@ -67,7 +67,7 @@ class DemoCamera(StillCamera):
             self._laid = {card: laid[card] for card in cards}
 
     def capture(self) -> Picture:
-        with self._guard:
+        with self._lock:
             self._watched = True
             in_view = [laid for card, laid in self._laid.items() if card not in self._lifted]
             self._lifted = {card: frames - 1 for card, frames in self._lifted.items() if frames > 1}
@@ -79,7 +79,7 @@ class DemoCamera(StillCamera):
         return self._frame
 
     def rest(self) -> None:
-        with self._guard:
+        with self._lock:
             self._watched, self._lifted = False, {}
 
     def _place(self, card: str, face: Picture, taken: set[int]) -> LaidCard:

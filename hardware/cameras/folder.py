@@ -97,7 +97,7 @@ class FolderCamera(StillCamera):
 
 
 def _as_a_frame(photo: Picture) -> Picture:
-    """A phone's photo would otherwise hold hundreds of megabytes for as long as it is in view."""
+    """Shrink a large photo, which would otherwise hold hundreds of megabytes for as long as it is in view."""
     scale = MAX_SIDE / max(photo.shape[:2])
     if scale >= 1:
         return photo

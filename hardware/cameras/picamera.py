@@ -46,13 +46,13 @@ class PiCamera(Camera):
         return gettext("Pi camera (%(model)s)", model=self._model) if self._model else gettext("Pi camera")
 
     def open(self) -> None:
-        packs = _picamera2()
+        picamera2 = _picamera2()
         with _explaining_faults():
-            found = _on_the_ribbon(packs)
+            found = _on_the_ribbon(picamera2)
             if found is None:
                 raise CameraError(gettext(ABSENT))
             self._model = found["Model"]
-            self._camera = packs(0)  # ribbon cameras are listed ahead of USB ones
+            self._camera = picamera2(0)  # ribbon cameras are listed ahead of USB ones
             self._controls = AUTOMATIC
             self._configure(found["Model"])
 
@@ -124,7 +124,7 @@ class PiCamera(Camera):
         return metadata
 
     def _set(self, controls: dict[str, Any]) -> None:
-        """Setting a control that the camera lacks raises, and only some have a motorised lens."""
+        """Set the controls that this camera has. Any other would raise, and few have a motorised lens."""
         offered = self._camera.camera_controls
         self._camera.set_controls({name: value for name, value in controls.items() if name in offered})
 
@@ -154,8 +154,8 @@ def _picamera2() -> Any:
     return Picamera2
 
 
-def _on_the_ribbon(packs: Any) -> dict[str, Any] | None:
-    return next((found for found in packs.global_camera_info() if "/usb" not in found["Id"]), None)
+def _on_the_ribbon(picamera2: Any) -> dict[str, Any] | None:
+    return next((found for found in picamera2.global_camera_info() if "/usb" not in found["Id"]), None)
 
 
 def _scaled_down(width: int, height: int) -> tuple[int, int]:

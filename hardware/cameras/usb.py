@@ -35,7 +35,7 @@ class UsbCamera(Camera):
     def open(self) -> None:
         self._video = self._connect(self._number)
         if not self._video.isOpened():
-            raise CameraError(self._why_not())
+            raise CameraError(self._why_it_did_not_open())
         # Uncompressed, USB 2 carries only about five frames of this size a second.
         self._video.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         self._video.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE[0])
@@ -50,7 +50,7 @@ class UsbCamera(Camera):
         self._rested = False
         delivered, frame = self._video.read()
         if not delivered:
-            raise self._silence()
+            raise self._no_pictures_error()
         return cast(Picture, frame)
 
     def lock(self) -> None:
@@ -72,9 +72,9 @@ class UsbCamera(Camera):
 
     def _skip(self, frames: int) -> None:
         if not all(self._video.grab() for _ in range(frames)):
-            raise self._silence()
+            raise self._no_pictures_error()
 
-    def _silence(self) -> CameraError:
+    def _no_pictures_error(self) -> CameraError:
         return CameraError(
             gettext(
                 "%(camera)s sends no pictures: check its cable, and that nothing else uses it.",
@@ -82,7 +82,7 @@ class UsbCamera(Camera):
             )
         )
 
-    def _why_not(self) -> str:
+    def _why_it_did_not_open(self) -> str:
         if not self._device.exists():
             return gettext(
                 "%(camera)s is not there: plug it in, or choose another with --camera.", camera=self.label

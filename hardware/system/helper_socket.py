@@ -1,4 +1,4 @@
-"""The hatch between the table and the steward: a Unix socket, and one line of JSON each way."""
+"""How the table talks to the root helper: a Unix socket, and one line of JSON each way."""
 
 import socket
 import threading
@@ -40,7 +40,7 @@ class HelperSocket:
 
 
 def serve(listener: socket.socket, handle: Handler) -> None:
-    """The steward's side, until the listener is shut down. Who may connect is up to the socket's file."""
+    """The root helper's side, until the listener is shut down. The socket's permissions say who may call."""
     with suppress(OSError):
         while True:
             connection, _ = listener.accept()
@@ -49,7 +49,7 @@ def serve(listener: socket.socket, handle: Handler) -> None:
 
 def _serve_one(connection: socket.socket, handle: Handler) -> None:
     def answer(answer: Answer) -> None:
-        with suppress(OSError):  # an errand that has begun is finished, whoever is listening
+        with suppress(OSError):  # a request that has begun is finished, even if the caller has gone
             connection.sendall(answer.model_dump_json().encode() + b"\n")
 
     with connection, connection.makefile("rb") as incoming:

@@ -1,4 +1,4 @@
-"""What makes this box no other, kept with the board's serial number so that a cloned card can tell."""
+"""This box's identity, kept with the board's serial number so that a cloned SD card can be detected."""
 
 import secrets
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The commands and files of Raspberry Pi OS that the steward uses. There is no shell between."""
+"""The commands and files of Raspberry Pi OS that the root helper uses. No shell is involved."""
 
 import subprocess
 from collections.abc import Callable
@@ -71,7 +71,7 @@ class PiOs:
         self._run("systemctl", "--no-block", "poweroff")
 
     def leave_note(self, text: str) -> None:
-        """On the partition that any computer can read. FAT bears power cuts badly, so write seldom."""
+        """Write the note on the boot partition, if it has changed: FAT bears power cuts badly."""
         note = self._root / "boot/firmware/table-companion.txt"
         if not note.exists() or note.read_bytes() != text.encode():
             write_whole(note, text.encode(), mode=0o600)
@@ -98,7 +98,7 @@ class PiOs:
         self._run("nmcli", "connection", "delete", "uuid", str(network))
 
     def keep(self, network: UUID, profile: bytes) -> bool:
-        """Returns whether that is a change."""
+        """Store a network's profile for good, and return whether it changed."""
         path = self._kept / _file_name(network)
         changed = not path.exists() or path.read_bytes() != profile
         if changed:

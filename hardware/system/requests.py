@@ -1,4 +1,4 @@
-"""All that the table may ask of the steward, and what it answers. Both ends check every field."""
+"""All that the table may ask of the root helper, and its answers. Both ends check every field."""
 
 import re
 import unicodedata

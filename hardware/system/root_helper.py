@@ -1,4 +1,4 @@
-"""The steward: runs as root, and does the few things that the table may not do for itself."""
+"""The root helper: runs as root, and does the few things that the table may not do for itself."""
 
 import logging
 import threading
@@ -154,7 +154,7 @@ class RootHelper:
         self._write_hotspot()
 
     def _forget(self, id: UUID) -> None:
-        """Only Wi-Fi, so that the table cannot take away a cable's or a VPN's profile."""
+        """Forget a network. Only Wi-Fi, so that the table cannot remove a cable's or a VPN's profile."""
         network = next((one for one in self._system.networks() if one.id == id != HOTSPOT), None)
         if network is None:
             raise BadInput(gettext("The box does not know that network."))
@@ -163,7 +163,7 @@ class RootHelper:
         self._system.forget(id)
 
     def _try(self, join: requests.Join, before: UUID | None) -> None:
-        """A venue's network may let the box in and keep the tablet from it, so only a visit proves it."""
+        """Join a network, and keep it only if the GM's tablet reaches the box: some isolate clients."""
         network, profile, kept = id_of(join.ssid), network_profile(join.ssid, join.password), False
         try:
             self._system.begin_trial(network, profile)
@@ -199,7 +199,7 @@ class RootHelper:
         )
 
     def _go_back_to(self, network: UUID) -> None:
-        """Even to a hotspot that is switched off, since the GM needs some way in."""
+        """Reconnect to a network, or else to the hotspot, even if that is off: the GM needs some way in."""
         for way_in in dict.fromkeys([network, HOTSPOT]):
             try:
                 return self._system.connect(way_in)

@@ -26,7 +26,7 @@ class Service:
                 sender.sendto(state.encode(), socket.MSG_DONTWAIT, self._address)
 
     def remember(self, name: str, text: str) -> None:
-        """Across restarts of the service, until the power goes."""
+        """Store a value across restarts of the service, until the power goes."""
         if self._runtime:
             write_whole(self._runtime / name, text.encode())
 
@@ -35,7 +35,7 @@ class Service:
         return path.read_text() if path and path.exists() else None
 
     def note_pins(self, wiring: Wiring) -> None:
-        """The settings may have been edited by the time that these pins need driving off."""
+        """Remember the pins in use: the settings may have changed by the time that they need driving off."""
         self.remember(PINS, wiring.model_dump_json())
 
     def pins_last_used(self) -> Wiring | None:

@@ -74,7 +74,7 @@ def test_every_mistake_in_every_file_is_listed_at_once():
     words = 'journey.titel = "A"\nitems.key = 3\ntale.tie = "{raeder}"'
     files = files_of(words=words, cards='[Fox]\nencounter = "cinder"', infected=encounter(PASS))
     assert faults(files | {"encounter/x.toml": b"", "words/old.toml": "a = 'é'".encode("cp1252")})[1:] == [
-        'words/mine.toml: journey.titel: the box never says this: write "journey.title".',
+        'words/mine.toml: journey.titel: unknown key: write "journey.title".',
         "words/mine.toml: items.key: it must be text: put it in double quotes.",
         'words/mine.toml: tale.tie: the box cannot fill in {raeder} here: write "reader".',
         "words/old.toml: the file: it is not UTF-8 text: save it again with that encoding.",

@@ -8,7 +8,7 @@ from werkzeug import Response
 from companion.text.translation import gettext
 from web.auth.pairing import Pairing, TooManyGuesses
 from web.server.bodies import wants_a_page
-from web.server.limits import keep_this_connection
+from web.server.limits import protect_connection
 
 YEAR = 365 * 24 * 3600
 
@@ -19,7 +19,7 @@ class Guard:
 
     @property
     def _cookie(self) -> str:
-        """Cookies ignore the port, and one computer may run several tables."""
+        """The cookie's name. Cookies ignore the port, and one computer may run several tables."""
         return f"companion-{self.pairing.token[:4]}"
 
     def for_the_gm(self, routes: Blueprint) -> Blueprint:
@@ -35,7 +35,7 @@ class Guard:
             if scheme.lower() != "bearer":
                 abort(401, gettext("This needs the GM's code."))
             self.require_code(code)
-        keep_this_connection()
+        protect_connection()
 
     def is_paired(self) -> bool:
         return self.pairing.knows(request.cookies.get(self._cookie, ""))
@@ -48,7 +48,7 @@ class Guard:
             abort(429, gettext("Too many wrong codes. Wait a minute, then try again."))
 
     def require_own_page(self) -> None:
-        """Browsers name the page behind a POST, and let no other site send JSON unasked."""
+        """Refuse cross-site requests. Browsers send a POST's origin, and let no other site send JSON."""
         ours = request.origin.partition("://")[2] == request.host if request.origin else request.is_json
         if request.method not in {"GET", "HEAD"} and not ours:
             abort(403, gettext("That request came from another site."))

@@ -1,4 +1,4 @@
-"""The GM's code, and the brake on guessing it."""
+"""The GM's code, and the rate limit on guessing it."""
 
 import hashlib
 import hmac
@@ -26,7 +26,7 @@ LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is taken for another
 
 MINUTE = 60
 # One guesser is stopped well before they could use up everyone else's tries.
-WRONG_FROM_ONE, WRONG_FROM_ALL = 10, 19
+MAX_WRONG_PER_SENDER, MAX_WRONG_IN_ALL = 10, 19
 PAIRING_WINDOW_MINUTES = 3
 
 
@@ -57,7 +57,7 @@ def read_keys(path: Path) -> Keys:
 
 
 def keys_in(data: Path, board: str | None = None) -> Keys:
-    """Kept, so that a tablet stays paired across a restart. A cloned SD card makes its own."""
+    """Load or make the keys, which are stored so that tablets stay paired. A cloned SD card makes its own."""
     path, keys = data / FILE_NAME, None
     try:
         keys = read_keys(path) if path.exists() else None
@@ -95,12 +95,12 @@ class Pairing:
         return hmac.compare_digest(token.encode(), self.token.encode())
 
     def accepts(self, code: str, sender: str) -> bool:
-        """While the brake is on even the right code is turned away, or guessing could go on."""
+        """Check a code. Over the rate limit even the right one is refused, or guessing could go on."""
         with self._lock:
             while self._wrong and self._wrong[0][0] <= self._now() - MINUTE:
                 self._wrong.popleft()
             senders = [guesser for _, guesser in self._wrong]
-            if len(senders) >= WRONG_FROM_ALL or senders.count(sender) >= WRONG_FROM_ONE:
+            if len(senders) >= MAX_WRONG_IN_ALL or senders.count(sender) >= MAX_WRONG_PER_SENDER:
                 raise TooManyGuesses
             right = hmac.compare_digest(_as_typed(code), _as_typed(self.keys.code))
             if not right:
@@ -112,7 +112,7 @@ class Pairing:
         return bool(self._given)
 
     def unpair_all(self, data: Path) -> None:
-        """The code goes too, or whoever saw it could pair again. One given with --code stays."""
+        """Make a new secret and a new code, so that nobody can pair again. One given with --code stays."""
         with self._lock:
             self.keys = _new_keys_in(data, self.keys.board).model_copy(update=self._given)
             self._window_ends = -inf

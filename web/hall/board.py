@@ -1,4 +1,4 @@
-"""The hall's board: an app of its own, which anyone may watch and the organiser may speak through."""
+"""The hall's board: an app of its own, which anyone may watch and the organiser sends announcements from."""
 
 from math import ceil
 from typing import TYPE_CHECKING
@@ -24,7 +24,7 @@ class OrganiserForm(BaseModel):
     text: str = ""
 
 
-def create_board(board: Board, link: "BrokerConnection", pairing: Pairing) -> Flask:
+def create_board(board: Board, connection: "BrokerConnection", pairing: Pairing) -> Flask:
     app = new_app()
     app.add_template_filter(lambda seconds: ceil(seconds / 60), "minutes")
     titles = {name: builtin_words().say(f"{name}.title") for name in GAMES}
@@ -38,7 +38,7 @@ def create_board(board: Board, link: "BrokerConnection", pairing: Pairing) -> Fl
             in_need=sorted(in_need, key=lambda name: _calls_first(tables[name].get("help_seconds"))),
             free_next=free_next(tables),
             announcement=board.announcement,
-            link=link,
+            link=connection,
             titles=titles | {"tale": gettext("An encounter"), "journey": gettext("A journey")},
             MAX_ANNOUNCEMENT=MAX_ANNOUNCEMENT,
         )
@@ -52,7 +52,7 @@ def create_board(board: Board, link: "BrokerConnection", pairing: Pairing) -> Fl
                 abort(401, gettext("That is not the organiser's code."))
         except TooManyGuesses:
             abort(429, gettext("Too many wrong codes. Wait a minute, then try again."))
-        if not link.connected:
+        if not connection.connected:
             abort(503, gettext("The broker is out of reach, so nothing was sent."))
         return form
 

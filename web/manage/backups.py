@@ -1,4 +1,4 @@
-"""The GM's page for backups: carrying one away, restoring one, and the offer after damage."""
+"""The GM's page for backups: downloading one, restoring one, and recovering from a corrupt journal."""
 
 import errno
 import sqlite3
@@ -74,12 +74,12 @@ def routes(
 
     @backups.post("/decline")
     def decline() -> Response:
-        scheduler.settle()
+        scheduler.dismiss_damaged()
         return jsonify(go=url_for("gm.panel"))
 
     @backups.app_errorhandler(sqlite3.DatabaseError)
     def unreadable(error: sqlite3.DatabaseError) -> ResponseReturnValue:
-        scheduler.suspect()
+        scheduler.request_check()
         return error_reply(gettext("The saved games cannot be read just now: see Menu, Backups."), 507)
 
     @backups.app_errorhandler(OSError)

@@ -1,4 +1,4 @@
-"""The GM's pages for decks: choosing, looking through, mending, and carrying them in and out."""
+"""The GM's pages for decks: choosing, browsing, editing, importing and exporting."""
 
 import threading
 from functools import cache
@@ -14,7 +14,7 @@ from companion.decks.spirits import BY_STAND_IN
 from companion.decks.standard import STANDARD
 from companion.decks.store import MAX_CARDS
 from companion.decks.tablet_teaching import CardDetails, Teaching
-from companion.decks.teaching import warnings
+from companion.decks.teaching import warnings_for
 from companion.decks.zip_file import MAX_MEGABYTES, export_deck, import_deck
 from companion.errors import BadInput
 from companion.text.translation import gettext
@@ -45,7 +45,7 @@ def routes(catalogue: DeckCatalogue, changes: DeckChanges, teaching: Teaching, p
 
 
 def missing_or_bad(error: Exception) -> ResponseReturnValue:
-    """A page is refused only when its deck or card is gone."""
+    """Reply to BadInput: 404 for a page, which fails only when its deck or card is gone, and else 400."""
     return error_reply(str(error), 404 if wants_a_page() else 400)
 
 
@@ -147,7 +147,7 @@ def _add_a_card(
             shown=store.deck(name),
             card=store.taught(name, card_id).card,
             is_the_back=card_id == FACE_DOWN,
-            warnings=list(warnings(store, name, [card_id])),
+            warnings=list(warnings_for(store, name, [card_id])),
         )
 
     @decks.get("/face.jpg")

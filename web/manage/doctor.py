@@ -8,7 +8,7 @@ from flask import Blueprint, Response, jsonify, request
 
 from companion.doctor.checkup import Checkup, Doctor
 from companion.doctor.finding import Part
-from companion.doctor.pins import PRESS_SECONDS, SIGNS
+from companion.doctor.pins import PRESS_SECONDS
 from web.auth.guard import Guard
 from web.pages import Pages
 
@@ -21,12 +21,11 @@ def page(doctor: Doctor, on_fault: Callable[[], None], pages: Pages) -> Blueprin
     @routes.get("/doctor")
     def findings() -> str:
         checkup = _checkup_of(doctor, on_fault)
-        mends = {part: doctor.pins.fix_for(part) for part in checkup.to_try}
+        fixes = {part: doctor.pins.fix_for(part) for part in checkup.to_try}
         return pages.render(
             "manage/doctor.html",
             findings=checkup.findings,
-            mends=mends,
-            SIGNS=SIGNS,
+            mends=fixes,
             PRESS_SECONDS=PRESS_SECONDS,
         )
 

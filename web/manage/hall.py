@@ -53,7 +53,7 @@ def routes(data: Path, reporter: Reporter, pages: Pages) -> Blueprint:
 
 
 def _with_the_kept_password(new: Membership, old: Membership | None) -> Membership:
-    """The page never holds the password, so a blank one means the same; but no other broker is sent it."""
+    """Keep the old password if the new one is blank, but only for the same broker and user."""
     if old and not new.password and (new.broker, new.user) == (old.broker, old.user):
         return new.model_copy(update={"password": old.password})
     return new

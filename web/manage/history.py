@@ -18,7 +18,7 @@ from companion.text.translation import gettext
 from web.pages import Pages
 
 TABLES_A_PAGE = 30
-PAPER = Path(__file__).parents[1] / "static" / "manage" / "chronicle.css"
+STYLESHEET = Path(__file__).parents[1] / "static" / "manage" / "chronicle.css"
 
 
 def routes(data: Path, decks: Callable[[str], Deck], broadcast: Broadcast, pages: Pages) -> Blueprint:
@@ -39,15 +39,17 @@ def routes(data: Path, decks: Callable[[str], Deck], broadcast: Broadcast, pages
         try:
             with read_journal(data) as journal:
                 packs = PackVersions(journal, decks, snapshot.chosen_pack)
-                told = chronicle_of(journal, packs, number or snapshot.table)
+                found = chronicle_of(journal, packs, number or snapshot.table)
         except Refusal:
             abort(404, gettext("There is no such saved table."))
         except CannotOpen as reason:
             abort(409, gettext("That saved game cannot be opened: %(reason)s.", reason=reason))
         # The copy to keep is one file, which needs nothing from the box.
-        styles = Markup(PAPER.read_text("utf-8")) if "keep" in request.args else None
+        styles = Markup(STYLESHEET.read_text("utf-8")) if "keep" in request.args else None
         page = Response(
-            pages.render("manage/history/chronicle.html", chronicle=told, text_of=TextRenderer, styles=styles)
+            pages.render(
+                "manage/history/chronicle.html", chronicle=found, text_of=TextRenderer, styles=styles
+            )
         )
         if styles:
             page.headers["Content-Disposition"] = "attachment; filename=chronicle.html"

@@ -19,7 +19,7 @@ class HostInfo:
     origins: Callable[[], list[str]]
     """Where other devices can reach the table now."""
     doctors_pass: str | None = None
-    """What `companion doctor` shows in place of the code."""
+    """The token that `companion doctor` sends in place of the GM's code."""
 
     def ask(self, request: SystemRequest) -> Answer:
         if self.helper is None:
@@ -27,7 +27,7 @@ class HostInfo:
         return self.helper.ask(request)
 
     def note_code(self, code: str) -> None:
-        """For the note on the SD card, without which the table plays just as well."""
+        """Have the code written in the note on the SD card. A failure is only logged."""
         try:
             if self.helper:
                 self.helper.ask(NoteCode(code=code))

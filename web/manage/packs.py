@@ -1,4 +1,4 @@
-"""The GM's pages for content packs: choosing, carrying them in and out, importing a page, linking cards."""
+"""The GM's pages for content packs: choosing, uploading, exporting, importing a page, linking cards."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -54,12 +54,12 @@ def routes(
             queue.call(lambda table: table.use_pack(chosen.pack))
 
     def list_page(faults: list[str]) -> str:
-        store = [pack_store.read(name) for name in (None, *pack_store.names())]
+        stored = [pack_store.read(name) for name in (None, *pack_store.names())]
         limits = {"megabytes": MAX_MEGABYTES, "files": MAX_FILES}
-        warnings = {one.name: list(stray_links(one.pack, decks.all())) for one in store if one.pack}
+        warnings = {one.name: list(stray_links(one.pack, decks.all())) for one in stored if one.pack}
         return pages.render(
             "manage/packs/list.html",
-            store=store,
+            store=stored,
             warnings=warnings,
             packs=pack_store,
             faults=faults,
@@ -133,9 +133,8 @@ def routes(
 
     @packs.get("/card")
     def card() -> str:
-        found = broadcast.latest.deck.card(request.args["id"]) or abort(
-            404, gettext("The deck has no such card.")
-        )
+        if (found := broadcast.latest.deck.card(request.args["id"])) is None:
+            abort(404, gettext("The deck has no such card."))
         return pages.render("manage/packs/card.html", links=links(), card=found)
 
     @packs.post("/card")

@@ -20,7 +20,7 @@ from web.server.bodies import sent, uploaded
 
 PHOTO_MEGABYTES = 40
 PHOTO_MEGAPIXELS = 65
-"""A larger one would need more memory than a small Pi can spare in the middle of an evening."""
+"""A larger one would need more memory than a small Pi can spare during play."""
 
 
 class Namings(BaseModel):

@@ -11,12 +11,12 @@ from companion.engine.broadcast import Broadcast
 from companion.engine.snapshot import Snapshot
 from companion.engine.views import Json
 from companion.text.translation import gettext
-from web.server.limits import keep_this_connection
+from web.server.limits import protect_connection
 
 HEARTBEAT = 2.0
-# A phone that vanished can take hours to fill its socket, so every stream ends, and the living reconnect.
-EVENTS_IN_A_LIFE = 300
-# Together well under the server's connections, and apart, so that viewers cannot crowd out the GM.
+# A phone that vanished can take hours to fill its socket, so every stream ends, and browsers reconnect.
+MAX_EVENTS = 300
+# Together well under the server's connections, and separate, so that viewers cannot use up the GM's.
 MAX_VIEWERS, MAX_GMS = 40, 16
 
 
@@ -27,18 +27,18 @@ class Streams:
         self._gms = threading.BoundedSemaphore(MAX_GMS)
 
     def open(self, event_for: Callable[[Snapshot], Json], *, gm: bool = False, beat: str = ":") -> Response:
-        places = self._gms if gm else self._viewers
-        if not places.acquire(blocking=False):
+        semaphore = self._gms if gm else self._viewers
+        if not semaphore.acquire(blocking=False):
             abort(503, gettext("Too many screens are watching this table."))
         if request.method == "GET":  # a HEAD gives its place back at once
-            keep_this_connection()
+            protect_connection()
         response = Response(self._events(event_for, beat), mimetype="text/event-stream")
-        response.call_on_close(places.release)
+        response.call_on_close(semaphore.release)
         return response
 
     def _events(self, event_for: Callable[[Snapshot], Json], beat: str) -> Iterator[str]:
         sent = None
-        for snapshot in islice(self._broadcast.follow(HEARTBEAT), EVENTS_IN_A_LIFE):
+        for snapshot in islice(self._broadcast.follow(HEARTBEAT), MAX_EVENTS):
             event = snapshot and event_for(snapshot)
             if event is None or event == sent:
                 yield f"{beat}\n\n"

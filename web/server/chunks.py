@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 
 class Chunks(io.RawIOBase):
-    def __init__(self, line: IO[bytes]) -> None:
-        self._line = line
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
         self._left = 0
         self._ended = False
 
@@ -22,16 +22,16 @@ class Chunks(io.RawIOBase):
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
         if not self._left and not self._ended:
-            self._left = int(self._line.readline(100).partition(b";")[0], 16)
+            self._left = int(self._stream.readline(100).partition(b";")[0], 16)
             self._ended = self._left <= 0
         if self._ended:
             return 0
         room = memoryview(buffer)
-        piece = self._line.read(min(len(room), self._left))
+        piece = self._stream.read(min(len(room), self._left))
         if not piece:
             raise ConnectionError("The body was cut short.")
         room[: len(piece)] = piece
         self._left -= len(piece)
         if not self._left:
-            self._line.readline(2)
+            self._stream.readline(2)
         return len(piece)

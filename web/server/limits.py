@@ -1,7 +1,7 @@
-"""Keeps strangers from crowding out the GM.
+"""Limits on connections and rendering, so that other clients cannot lock the GM out.
 
 Every request has a thread of its own, so none waits behind one that is half sent or never read.
-When there are too many, whoever has most loses their oldest.
+When there are too many, the address with the most loses its oldest.
 """
 
 import socket
@@ -18,12 +18,12 @@ from companion.text.translation import gettext
 
 MAX_CONNECTIONS = 200
 """Forty phones that load the page at the same moment need fewer."""
-TURN_SECONDS = 10
+MAX_WAIT_SECONDS = 10
 KEEP = "companion.keep"
 
 
 @dataclass
-class _Visit:
+class _ActiveRequest:
     address: str
     thread: threading.Thread
     kept: bool = False
@@ -31,74 +31,74 @@ class _Visit:
 
 class ConnectionLimiter:
     def __init__(self) -> None:
-        self._visits: dict[socket.socket, _Visit] = {}
+        self._active: dict[socket.socket, _ActiveRequest] = {}
         """The oldest first."""
         self._lock = threading.Lock()
 
-    def admit(self, line: socket.socket, address: str, answer: Callable[[], None]) -> None:
-        visit = _Visit(address, threading.Thread(target=answer, name="request", daemon=True))
+    def admit(self, sock: socket.socket, address: str, answer: Callable[[], None]) -> None:
+        entry = _ActiveRequest(address, threading.Thread(target=answer, name="request", daemon=True))
         with self._lock:
-            if len(self._visits) >= MAX_CONNECTIONS:
+            if len(self._active) >= MAX_CONNECTIONS:
                 self._make_room()
-            visit.thread.start()
-            self._visits[line] = visit
+            entry.thread.start()
+            self._active[sock] = entry
 
-    def keep(self, line: socket.socket, kept: bool = True) -> None:
+    def keep(self, sock: socket.socket, kept: bool = True) -> None:
         with self._lock:
-            if visit := self._visits.get(line):
-                visit.kept = kept
+            if entry := self._active.get(sock):
+                entry.kept = kept
 
-    def leave(self, line: socket.socket) -> None:
+    def release(self, sock: socket.socket) -> None:
         with self._lock:
-            self._visits.pop(line, None)
+            self._active.pop(sock, None)
 
     def close_all(self, seconds: float) -> None:
-        """Replies that are on their way may finish."""
+        """Stop reading from every connection, and give replies that are on their way `seconds` to finish."""
         with self._lock:
-            visits = dict(self._visits)
-            for line in visits:
-                _hang_up(line, socket.SHUT_RD)
+            active = dict(self._active)
+            for sock in active:
+                _shut_down(sock, socket.SHUT_RD)
         deadline = time.monotonic() + seconds
-        for visit in visits.values():
-            visit.thread.join(deadline - time.monotonic())
+        for entry in active.values():
+            entry.thread.join(deadline - time.monotonic())
 
     def _make_room(self) -> None:
-        strangers = {line: visit.address for line, visit in self._visits.items() if not visit.kept}
-        if counts := Counter(strangers.values()):
-            line = max(strangers, key=lambda line: counts[strangers[line]])
-            del self._visits[line]
-            _hang_up(line, socket.SHUT_RDWR)
+        droppable = {sock: entry.address for sock, entry in self._active.items() if not entry.kept}
+        if counts := Counter(droppable.values()):
+            sock = max(droppable, key=lambda sock: counts[droppable[sock]])
+            del self._active[sock]
+            _shut_down(sock, socket.SHUT_RDWR)
 
 
-def _hang_up(line: socket.socket, how: int) -> None:
+def _shut_down(sock: socket.socket, how: int) -> None:
     with suppress(OSError):
-        line.shutdown(how)
+        sock.shutdown(how)
 
 
-def keep_this_connection() -> None:
-    """It is never dropped to make room. For the GM, and for streams, which have a limit of their own."""
+def protect_connection() -> None:
+    """Never drop this connection to make room. For the GM, and for streams, which have their own limit."""
     if keep := request.environ.get(KEEP):
         keep()
 
 
-class Turns:
-    """Python runs one thread at a time, so strangers' pages and pictures are drawn one after another."""
+class RenderLock:
+    """Serves anyone but the GM one request at a time, so that many of them cannot slow the GM down."""
 
     def __init__(self, is_gm: Callable[[], bool]) -> None:
         self._is_gm = is_gm
-        self._turn = threading.Lock()
+        self._lock = threading.Lock()
 
-    def taken_at(self, routes: Blueprint) -> Blueprint:
-        routes.before_request(self._wait)
-        routes.teardown_request(self._pass_on)
+    def apply_to(self, routes: Blueprint) -> Blueprint:
+        routes.before_request(self._acquire)
+        routes.teardown_request(self._release)
         return routes
 
-    def _wait(self) -> None:
+    def _acquire(self) -> None:
         if not self._is_gm():
-            g.has_the_turn = self._turn.acquire(timeout=TURN_SECONDS) or abort(
-                503, gettext("The box is too busy.")
-            )
+            if not self._lock.acquire(timeout=MAX_WAIT_SECONDS):
+                abort(503, gettext("The box is too busy."))
+            g.holds_render_lock = True
 
-    def _pass_on(self, _: BaseException | None) -> None:
-        if g.pop("has_the_turn", False):
-            self._turn.release()
+    def _release(self, _: BaseException | None) -> None:
+        if g.pop("holds_render_lock", False):
+            self._lock.release()

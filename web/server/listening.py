@@ -17,7 +17,7 @@ from web.server.limits import KEEP, MAX_CONNECTIONS, ConnectionLimiter
 
 MAX_HEADER_BYTES = 64_000
 MAX_CHUNKED_BODY = 3_000_000
-SILENT_SECONDS = 10
+IDLE_TIMEOUT_SECONDS = 10
 DISCARDING_SECONDS = 30
 
 
@@ -49,7 +49,7 @@ class _Request(HTTPRequest):
     rfile: Any
 
     def send_headers(self) -> None:
-        """Left alone, cheroot would read a refused body into memory before it answered."""
+        """Close the connection if its body is unread: cheroot would read it into memory before answering."""
         if self.chunked_read or self.rfile.remaining:
             self.close_connection = self.conn.may_be_sending = True
         super().send_headers()
@@ -60,7 +60,7 @@ class _Connection(HTTPConnection):
     may_be_sending = False
 
     def discard_the_rest(self) -> None:
-        """Closing on unread bytes sends a reset, which would wipe out our refusal before it is read."""
+        """Read and discard the body. Closing on unread bytes sends a reset, which would lose our reply."""
         deadline = time.monotonic() + DISCARDING_SECONDS
         with suppress(OSError):
             self.socket.shutdown(socket.SHUT_WR)
@@ -94,7 +94,7 @@ class _Server(wsgi.Server):
             Flask(__name__),
             numthreads=1,  # the pool goes unused
             request_queue_size=MAX_CONNECTIONS,
-            timeout=SILENT_SECONDS,
+            timeout=IDLE_TIMEOUT_SECONDS,
         )
         self.gateway = _Gateway
         self.limiter = ConnectionLimiter()
@@ -103,7 +103,7 @@ class _Server(wsgi.Server):
         super().prepare()
         # A tablet that left the Wi-Fi would otherwise keep its stream's place for a quarter of an hour.
         if hasattr(socket, "TCP_USER_TIMEOUT"):
-            self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 2000 * SILENT_SECONDS)
+            self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 2000 * IDLE_TIMEOUT_SECONDS)
 
     def process_conn(self, conn: Any) -> None:
         self.limiter.admit(conn.socket, conn.remote_addr, lambda: self._answer(conn))
@@ -117,7 +117,7 @@ class _Server(wsgi.Server):
                 self.limiter.keep(conn.socket, kept=False)
                 conn.discard_the_rest()
         finally:
-            self.limiter.leave(conn.socket)
+            self.limiter.release(conn.socket)
             if stays_open:
                 self.put_conn(conn)
             else:

@@ -16,7 +16,7 @@ from companion.convention.hall.messages import (
     TABLES,
     Announcement,
     Status,
-    new_mark,
+    new_id,
     note_dropped,
     read,
     table_at,
@@ -27,7 +27,7 @@ from companion.errors import BadInput
 from companion.text.translation import gettext
 
 SILENCE = 3 * HEARTBEAT + 1
-"""After this a table is offline even if no will came, as when the broker was down at the time."""
+"""Seconds without a status after which a table is offline, even if its MQTT will never came."""
 MAX_TABLES = 1000
 BETWEEN_ANNOUNCEMENTS = 10
 
@@ -50,7 +50,7 @@ class LastStatus:
     def then(self, status: Status, now: float) -> "LastStatus":
         same_run = status.run == self.status.run
         if not status.online:
-            # A box may be back before the broker has missed its last life.
+            # A restarted box may report before the broker sends the will of its last run.
             return LastStatus(self.status, self.at, gone=True) if same_run else self
         # A restart changes the run once. Only two boxes can change it back.
         twinned_at = now if status.run == self.earlier_run else self.twinned_at
@@ -81,8 +81,8 @@ class Board:
 
     def tables(self) -> dict[str, Row]:
         """By name, with Table 2 before Table 10."""
-        heard, now = self._tables.copy(), self._now()
-        return {name: heard[name].row(now) for name in sorted(heard, key=_as_people_sort)}
+        latest, now = self._tables.copy(), self._now()
+        return {name: latest[name].row(now) for name in sorted(latest, key=_natural_sort_key)}
 
     @property
     def announcement(self) -> str | None:
@@ -91,7 +91,7 @@ class Board:
 
     def announce(self, text: str) -> None:
         try:
-            announcement = Announcement(id=new_mark(), text=text)
+            announcement = Announcement(id=new_id(), text=text)
         except ValueError:
             raise BadInput(
                 gettext("An announcement is 1 to %(limit)s characters of plain text.", limit=MAX_ANNOUNCEMENT)
@@ -109,7 +109,7 @@ class Board:
         )
 
     def forget_the_offline(self) -> None:
-        """For boxes that have been packed away. One that comes back shows again."""
+        """Take the offline tables off the board. One that comes back shows again."""
         self._outbox += (
             MqttMessage(topic_of(name), b"") for name, row in self.tables().items() if not row["online"]
         )
@@ -131,11 +131,11 @@ class Board:
         while self._outbox:
             yield self._outbox.popleft()
 
-    def farewell(self) -> None:
+    def closing_message(self) -> None:
         return None
 
     def connection_changed(self) -> None:
-        """What could not be sent is dropped: an announcement that comes late would mislead."""
+        """Drop what could not be sent: an announcement that comes late would mislead."""
         self._outbox.clear()
 
 
@@ -144,7 +144,7 @@ def needs_someone(row: Row) -> bool:
 
 
 def free_next(tables: dict[str, Row]) -> list[str]:
-    """Those that are free, then those whose slot ends soonest. An open-ended game promises nothing."""
+    """The tables that are free, then those whose slot ends soonest. Open-ended games are left out."""
     waits = {
         name: -1 if row["state"] == "free" else row["seconds_left"] or 0
         for name, row in tables.items()
@@ -153,5 +153,5 @@ def free_next(tables: dict[str, Row]) -> list[str]:
     return sorted(waits, key=waits.__getitem__)
 
 
-def _as_people_sort(name: str) -> str:
+def _natural_sort_key(name: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(40), name.casefold())

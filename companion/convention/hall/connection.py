@@ -1,4 +1,4 @@
-"""One connection to the broker, on a thread of its own, which comes back by itself.
+"""One connection to the broker, on a thread of its own, which reconnects by itself.
 
 Only this module needs paho-mqtt, so import it after `require_paho`.
 """
@@ -14,7 +14,7 @@ from paho.mqtt.packettypes import PacketTypes
 from paho.mqtt.properties import Properties
 from paho.mqtt.reasoncodes import ReasonCode
 
-from companion.convention.hall.messages import new_mark
+from companion.convention.hall.messages import new_id
 from companion.convention.hall.mqtt import MqttHandler, MqttMessage
 from companion.storage.broker_settings import Broker
 from companion.text.translation import gettext
@@ -23,12 +23,12 @@ log = logging.getLogger(__name__)
 
 KEEPALIVE = 6
 """Mosquitto sends the will after one and a half of these, and looks only every five seconds."""
-TURN = 0.1
+POLL_SECONDS = 0.1
 RETRY = (1.0, 3.0)
-"""Spread out, so that a whole hall does not knock at once."""
+"""The range of seconds before reconnecting. It is random, so that the tables do not all retry at once."""
 MAX_PACKET_BYTES = 16 * 2**20
 """The broker keeps back anything larger, which paho would read into memory whole."""
-NOT_LET_IN = ("Not authorized", "Bad user name or password")
+LOGIN_FAILURES = ("Not authorized", "Bad user name or password")
 
 
 class BrokerConnection:
@@ -37,7 +37,7 @@ class BrokerConnection:
         self.fault: str | None = None
         self._broker = broker
         self._handler = handler
-        self._id = f"companion-{new_mark()}"
+        self._id = f"companion-{new_id()}"
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="hall", daemon=True)
 
@@ -45,16 +45,16 @@ class BrokerConnection:
         self._thread.start()
 
     def close(self) -> None:
-        """A broker that does not answer is not waited for."""
+        """Disconnect, without waiting for a broker that does not answer."""
         self._closing.set()
         self._thread.join(timeout=1)
 
     def _run(self) -> None:
         while not self._closing.is_set():
             try:
-                self._converse(self._new_client())
+                self._run_session(self._new_client())
             except ssl.SSLCertVerificationError as error:
-                self._note(
+                self._set_fault(
                     gettext(
                         "The broker's certificate is not trusted: %(cause)s.",
                         cause=error.verify_message.rstrip("."),
@@ -62,7 +62,7 @@ class BrokerConnection:
                 )
             except OSError as error:
                 cause = error.strerror or gettext("it does not answer")
-                self._note(
+                self._set_fault(
                     gettext(
                         "The broker at %(broker)s is out of reach: %(cause)s.",
                         broker=self._broker.broker,
@@ -70,8 +70,8 @@ class BrokerConnection:
                     )
                 )
             except Exception:
-                log.exception("The link to the hall went on after a fault.")
-                self._note(gettext("The broker sent something that could not be read."))
+                log.exception("The connection to the hall went on after a fault.")
+                self._set_fault(gettext("The broker sent something that could not be read."))
             self._closing.wait(random.uniform(*RETRY))
 
     def _new_client(self) -> Client:
@@ -87,23 +87,23 @@ class BrokerConnection:
         client.on_message = self._on_message
         return client
 
-    def _converse(self, client: Client) -> None:
+    def _run_session(self, client: Client) -> None:
         answers: list[ReasonCode] = []
         client.on_connect = lambda client, data, flags, answer, properties: answers.append(answer)
         limits = _properties(PacketTypes.CONNECT, MaximumPacketSize=MAX_PACKET_BYTES)
         client.connect(*self._broker.place, keepalive=KEEPALIVE, properties=limits)
         while not self._closing.is_set():
-            if client.loop(TURN):
-                return self._note(_why_it_ended(answers))
+            if client.loop(POLL_SECONDS):
+                return self._set_fault(_why_it_ended(answers))
             if client.is_connected() and not self.connected:
                 client.subscribe(self._handler.listens_to)
-                self._note(None)
+                self._set_fault(None)
             # Nothing piles up for a slow broker: what is newest is asked for once the last has left.
             if self.connected and not client.want_write():
                 for message in self._handler.outgoing():
-                    _post(client, message)
-        if self.connected and (farewell := self._handler.farewell()):
-            _post(client, farewell)
+                    _publish(client, message)
+        if self.connected and (closing_message := self._handler.closing_message()):
+            _publish(client, closing_message)
         client.disconnect()
         return None
 
@@ -111,7 +111,7 @@ class BrokerConnection:
         lasts = getattr(message.properties, "MessageExpiryInterval", None)
         self._handler.receive(MqttMessage(message.topic, bytes(message.payload), lasts))
 
-    def _note(self, fault: str | None) -> None:
+    def _set_fault(self, fault: str | None) -> None:
         if fault != self.fault:
             log.warning("%s", fault or "The broker is in reach again.")
         self.connected, self.fault = fault is None, fault
@@ -121,14 +121,14 @@ class BrokerConnection:
 def _why_it_ended(answers: list[ReasonCode]) -> str:
     if not answers:
         return gettext("The broker did not answer: check the port, and whether it wants mqtt:// or mqtts://.")
-    if str(answers[0]) in NOT_LET_IN:
+    if str(answers[0]) in LOGIN_FAILURES:
         return gettext("The broker did not accept the user and password.")
     if answers[0].is_failure:
         return gettext("The broker refused: %(reason)s.", reason=answers[0])
     return gettext("The broker has gone quiet.")
 
 
-def _post(client: Client, message: MqttMessage) -> None:
+def _publish(client: Client, message: MqttMessage) -> None:
     expiry = _properties(PacketTypes.PUBLISH, MessageExpiryInterval=message.lasts) if message.lasts else None
     client.publish(message.topic, message.payload, retain=True, properties=expiry)
 

@@ -21,13 +21,13 @@ MAX_ANNOUNCEMENT = 200
 ANNOUNCEMENT_SECONDS = 120
 
 
-Mark = Annotated[str, Field(pattern=r"^[0-9a-f]{1,32}$")]
+RandomId = Annotated[str, Field(pattern=r"^[0-9a-f]{1,32}$")]
 Seats = Annotated[int, Field(ge=0, le=100)]
 Seconds = Annotated[int, Field(ge=0, le=10**8)]
 Part = Literal["camera", "pins", "storage"]
 
 
-def new_mark() -> str:
+def new_id() -> str:
     return secrets.token_hex(6)
 
 
@@ -52,15 +52,15 @@ class TableStatus(Message):
 
 
 class Status(TableStatus):
-    run: Mark
-    """New each time that a box starts to report. It tells a late will, or a twin, from the box itself."""
+    run: RandomId
+    """New each time that a box starts to report, to recognise a late will, or two boxes with one name."""
     online: bool
     help_seconds: Seconds | None = None
     """How long the table has been calling for help."""
 
 
 class Announcement(Message):
-    id: Mark
+    id: RandomId
     text: Annotated[str, AfterValidator(lambda text: one_line(text, MAX_ANNOUNCEMENT))]
 
 

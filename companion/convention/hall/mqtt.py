@@ -1,4 +1,4 @@
-"""What a link needs from either end, a table or the board. Every call comes from the link's thread."""
+"""What `BrokerConnection` needs of a table or the board. Every call comes from its thread."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -24,6 +24,6 @@ class MqttHandler(Protocol):
     def outgoing(self) -> Iterator[MqttMessage]:
         """What is due to be sent. Asked several times a second while the broker keeps up."""
 
-    def farewell(self) -> MqttMessage | None: ...
+    def closing_message(self) -> MqttMessage | None: ...
 
     def connection_changed(self) -> None: ...

@@ -1,4 +1,4 @@
-"""A table's end of the hall. The table leaves word and never waits: the link's thread comes to fetch it."""
+"""Reports a table's status to the hall. The connection's thread fetches it, so the table never waits."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -12,7 +12,7 @@ from companion.convention.hall.messages import (
     Announcement,
     Status,
     TableStatus,
-    new_mark,
+    new_id,
     read,
     topic_of,
 )
@@ -24,10 +24,10 @@ from companion.text.translation import gettext
 if TYPE_CHECKING:
     from companion.convention.hall.connection import BrokerConnection
 
-DRIFT = 2
+MAX_DRIFT_SECONDS = 2
 """The board runs each clock itself, and is told again when it would be this many seconds out."""
-REDRAW = 0.5
-"""However fast the broker talks, the table's screens are redrawn for it no more often."""
+MIN_REDRAW_SECONDS = 0.5
+"""However fast messages arrive, the table's screens are redrawn for them no more often."""
 
 
 class Reporter:
@@ -40,15 +40,15 @@ class Reporter:
         self.redraw = redraw
         self.membership: Membership | None = None
         self.calling_since: float | None = None
-        self._unable: str | None = None
-        self._line: tuple[_TableClient, BrokerConnection] | None = None
+        self._setup_fault: str | None = None
+        self._session: tuple[_TableClient, BrokerConnection] | None = None
         self._changing = threading.Lock()
 
     def report_to(self, membership: Membership | None) -> None:
-        """None leaves the hall. A table that leaves or is renamed takes its old name off the board."""
+        """Join a hall, or leave it with None. Leaving or renaming takes the old name off the board."""
         with self._changing:
             self.close(for_good=True)
-            self.membership, self._unable = membership, None
+            self.membership, self._setup_fault = membership, None
             if membership:
                 self._join(membership)
             else:
@@ -59,31 +59,31 @@ class Reporter:
         try:
             require_paho()
         except BadInput as error:
-            self._unable = str(error)
+            self._setup_fault = str(error)
             return
         from companion.convention.hall.connection import BrokerConnection
 
-        voice = _TableClient(self, membership.name)
-        self._line = voice, BrokerConnection(membership, voice)
-        self._line[1].open()
+        client = _TableClient(self, membership.name)
+        self._session = client, BrokerConnection(membership, client)
+        self._session[1].open()
 
     def close(self, for_good: bool = False) -> None:
-        if self._line:
-            (voice, link), self._line = self._line, None
-            voice.leaves_for_good = for_good
-            link.close()
+        if self._session:
+            (client, connection), self._session = self._session, None
+            client.leaves_for_good = for_good
+            connection.close()
 
     @property
     def connected(self) -> bool:
-        return bool((line := self._line) and line[1].connected)
+        return bool((session := self._session) and session[1].connected)
 
     @property
     def fault(self) -> str | None:
-        return line[1].fault if (line := self._line) else self._unable
+        return session[1].fault if (session := self._session) else self._setup_fault
 
     @property
     def announcement(self) -> Announcement | None:
-        return line[0].announcement if (line := self._line) else None
+        return session[0].announcement if (session := self._session) else None
 
     def call_for_help(self, calling: bool) -> None:
         if not self.membership:
@@ -94,7 +94,7 @@ class Reporter:
 
 
 class _TableClient:
-    """Speaks for the table under one name."""
+    """The MQTT handler for the table, under one name."""
 
     listens_to = ANNOUNCEMENTS
 
@@ -102,47 +102,47 @@ class _TableClient:
         self.leaves_for_good = False
         self._reporter = reporter
         self._now = reporter.now
-        self._topic, self._run = topic_of(name), new_mark()
+        self._topic, self._run = topic_of(name), new_id()
         self.will: MqttMessage | None = self._message(Status(run=self._run, online=False))
         self._sent: tuple[Status, float] | None = None
-        self._heard: tuple[Announcement | None, float] = None, -inf
+        self._received: tuple[Announcement | None, float] = None, -inf
         self._drawn: tuple[object, float] = None, -inf
 
     @property
     def announcement(self) -> Announcement | None:
-        announcement, ends = self._heard
+        announcement, ends = self._received
         return announcement if self._now() < ends else None
 
     def receive(self, message: MqttMessage) -> None:
         if not message.payload:
-            self._heard = None, -inf
+            self._received = None, -inf
         elif announcement := read(Announcement, message.topic, message.payload):
             lasts = (
                 ANNOUNCEMENT_SECONDS if message.lasts is None else min(message.lasts, ANNOUNCEMENT_SECONDS)
             )
-            self._heard = announcement, self._now() + lasts
+            self._received = announcement, self._now() + lasts
 
     def outgoing(self) -> Iterator[MqttMessage]:
-        self._keep_the_screens_true()
+        self._redraw_if_changed()
         now, since = self._now(), self._reporter.calling_since
         waited = None if since is None else max(0, int(now - since))
         status = Status(
             **dict(self._reporter.table_status()), run=self._run, online=True, help_seconds=waited
         )
-        if self._sent is None or _is_news(status, self._sent[0], age=now - self._sent[1]):
+        if self._sent is None or _is_worth_sending(status, self._sent[0], age=now - self._sent[1]):
             self._sent = status, now
             yield self._message(status)
 
-    def farewell(self) -> MqttMessage | None:
+    def closing_message(self) -> MqttMessage | None:
         return MqttMessage(self._topic, b"") if self.leaves_for_good else self.will
 
     def connection_changed(self) -> None:
         self._sent = None
-        self._keep_the_screens_true()
+        self._redraw_if_changed()
 
-    def _keep_the_screens_true(self) -> None:
+    def _redraw_if_changed(self) -> None:
         shown = self.announcement, self._reporter.connected, self._reporter.fault
-        if shown != self._drawn[0] and self._now() >= self._drawn[1] + REDRAW:
+        if shown != self._drawn[0] and self._now() >= self._drawn[1] + MIN_REDRAW_SECONDS:
             self._drawn = shown, self._now()
             self._reporter.redraw()
 
@@ -150,11 +150,11 @@ class _TableClient:
         return MqttMessage(self._topic, status.model_dump_json().encode())
 
 
-def _is_news(status: Status, last: Status, age: float) -> bool:
+def _is_worth_sending(status: Status, last: Status, age: float) -> bool:
     def steady(one: Status) -> object:
         ticking = {"seconds_left": one.seconds_left is None, "help_seconds": one.help_seconds is None}
         return dict(one) | ticking
 
     expected = max(0, (last.seconds_left or 0) - (age if last.running else 0))
-    drifted = abs((status.seconds_left or 0) - expected) >= DRIFT
+    drifted = abs((status.seconds_left or 0) - expected) >= MAX_DRIFT_SECONDS
     return age >= HEARTBEAT or drifted or steady(status) != steady(last)

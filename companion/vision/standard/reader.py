@@ -23,9 +23,9 @@ class StandardReader:
         self._namer = Namer()
 
     def read(self, picture: Picture) -> list[Detection]:
-        glances = self._namer.look(picture, self._finder.find(picture))
+        first_reads = self._namer.look(picture, self._finder.find(picture))
         indices, doubtful = [], []
-        for card in gather(_distinct(glances, WORTH_A_SECOND_LOOK)):
+        for card in gather(_distinct(first_reads, WORTH_A_SECOND_LOOK)):
             if _is_plain(card):
                 indices += card
             else:
@@ -33,9 +33,9 @@ class StandardReader:
         indices += self._look_again(picture, doubtful)
         return detections(gather(_distinct(indices, PRESENT)), picture.shape[:2])
 
-    def _look_again(self, picture: Picture, glances: list[Index]) -> list[Index]:
+    def _look_again(self, picture: Picture, first_reads: list[Index]) -> list[Index]:
         """Twice more, each time better centred and straightened. A misreading seldom survives both."""
-        second = self._namer.look(picture, [thumbnail.pose for thumbnail in glances])
+        second = self._namer.look(picture, [index.pose for index in first_reads])
         second = _distinct(second, WORTH_A_SECOND_LOOK)
         third = self._namer.look(picture, [look.pose for look in second])
         return [

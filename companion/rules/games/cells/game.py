@@ -242,7 +242,7 @@ class Cells(Game):
             self._end(scene, "betrayers" if self.escaped else "prison")
 
     def _end(self, scene: Scene, result: Result) -> None:
-        """Abilities are kept only now, so that a voided run books nothing."""
+        """End the run. Abilities are kept only now, so that a voided run books nothing."""
         self.result, self.attempt = result, None
         for player in self.prison.vampires:
             self._keep_abilities(scene.party, player)

@@ -57,7 +57,7 @@ class Prison(Model):
         vampire = self.vampires[attempt.player]
         vampire.lose(blood)
         if "bite" in attempt.using:
-            vampire.retrying(makes_a_ghoul=attempt.victim is None)
+            vampire.feed(makes_a_ghoul=attempt.victim is None)
         if attempt.victim is not None:
             victim = self.vampires[attempt.victim]
             victim.lose(victim.blood)

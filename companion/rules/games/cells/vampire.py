@@ -75,7 +75,7 @@ class Vampire(Model):
         if self.blood == 0:
             self.fate, self.ghouls = "mist", 0
 
-    def retrying(self, makes_a_ghoul: bool) -> None:
+    def feed(self, makes_a_ghoul: bool) -> None:
         if self.fate == "inside":
             self.blood = self.full_blood
             self.ghouls += makes_a_ghoul

@@ -89,7 +89,7 @@ class Slot(Mode):
         return Awaited(do="count", count=1) if self.stage == "count" else None
 
     def before_move(self, scene: TableScene) -> None:
-        """Setting up may have taken longer than was allowed for."""
+        """Shorten the game to the time left, since setting up may have taken longer than was allowed for."""
         if scene.game:
             scene.game.shorten(max(0, int(scene.slot_time.left) - ENDING))
 
