@@ -52,7 +52,7 @@ def test_a_run_from_the_making_of_vampires_to_an_ability_kept_for_the_next(serve
     box.do("make", player="Cy", abilities=["charm", "animism"], d8=8, d6=4)
     expect(page.get_by_text("The Plan stands at 11")).to_be_visible()
     look(page, "2-made")
-    tap(page, "Lift the lids")
+    tap(page, "Start the run")
     expect(page.locator("[data-hold]")).to_have_count(0)
     look(page, "3-run", audit=True)
 
@@ -99,7 +99,7 @@ def test_a_run_from_the_making_of_vampires_to_an_ability_kept_for_the_next(serve
     tap(page, "Go on")
     start(page)
     tap(page, "Ready-made vampires")
-    tap(page, "Lift the lids")
+    tap(page, "Start the run")
     expect(vampire(page, "Ana").get_by_role("button", name="Charm")).to_be_visible()
 
 
@@ -117,7 +117,7 @@ def test_betrayers_learn_their_roles_in_secret_and_are_unveiled_before_the_resul
         page.get_by_label("Black stones").fill("2")
         page.get_by_label("White stones").fill("0")
     look(page, f"{mode}-1-made")
-    tap(page, "Lift the lids")
+    tap(page, "Start the run")
     roles = pass_the_tablet(page, players, lambda: look(page, f"{mode}-2-held"))
     betrayers = [player for player in players if roles[player] == "Betrayer"]
     assert betrayers == {"easy": ["Bo"], "medium": players}.get(mode, betrayers)

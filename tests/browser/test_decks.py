@@ -63,7 +63,7 @@ def test_a_deck_is_taught_through_the_camera_and_then_played_with(serve, visit, 
     page.get_by_label("Role").last.select_option("back")
     look_twice(look, page, "2-naming")
     tap(page, "Keep these cards")
-    expect(page.get_by_text("The deck has 3 cards")).to_be_visible()
+    expect(page.get_by_text("Cards in the deck: 3")).to_be_visible()
 
     show(tray, tray_of(5, 2))
     cut_out_by_enter(page, 2)

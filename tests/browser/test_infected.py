@@ -62,7 +62,7 @@ def play_a_whole_game(page, display, look, box, identities, lay, show):
     assert "Blessing:" not in display.content()
     look(display, "8-unveiling")
     expect(page.get_by_text("Di wins the Blessing")).to_be_visible()
-    expect(page.get_by_text("The plague began with Cy, passed to Ana")).to_be_visible()
+    expect(page.get_by_text("The plague began with Cy, and passed to Ana")).to_be_visible()
     expect(display.get_by_text(f"Blessing: {STANDARD.name_of(role)}")).to_be_visible()
     look(page, "9-ending", audit=True)
     look(display, "9-ending-display", audit=True)

@@ -85,7 +85,7 @@ def test_a_full_journey_without_a_camera_reaches_the_heart(serve, visit, look):
     look(page, "09-heart", audit=True)
     for player in PLAYERS:
         page.get_by_label(f"{player} dies").set_checked(player == "Bo")
-    tap(page, "So be it")
+    tap(page, "Confirm the deaths")
     expect(display.get_by_text("Bo did not cry out")).to_be_visible()
     look(page, "10-epilogue", audit=True)
 
@@ -148,7 +148,7 @@ def test_a_short_journey_on_a_phone_ends_in_flight_and_can_be_resumed(serve, vis
     expect(page.get_by_text("At the third Curse the birds stop")).to_be_visible()
     expect(page.locator("[name='dead[]']:checked")).to_have_count(3)
     look(page, "09-flight")
-    tap(page, "So be it")
+    tap(page, "Confirm the deaths")
     expect(page.get_by_text("who falls over the stile")).to_be_visible()
     look(page, "10-epilogue")
     page.goto("/chronicle")

@@ -106,7 +106,7 @@ def test_the_gms_own_programme_on_a_phone(serve, visit, look):
     look(gm, "2-welcome")
     tap(gm, "Begin")
     look(gm, "3-practice")
-    for name in "No", "Yes", "Yes", "Play for real", "Lift the lids", "Put the lantern away":
+    for name in "No", "Yes", "Yes", "Play for real", "Start the run", "Put the lantern away":
         tap(gm, name, exact=True)
     box.do("slot_pause")
     expect(gm.get_by_role("button", name="Resume the slot")).to_be_visible()

@@ -9,6 +9,7 @@
 //   data-confirm="Sure?"                     asks first
 //   data-note="Done."                      is shown once it has been accepted
 //   data-on-change                           sends whenever a field changes
+import { message } from "./messages.js";
 
 const DOUBLE_TAP_MS = 500;
 
@@ -83,7 +84,7 @@ export async function send(fields, url) {
     await screenReaches(Number(response.headers.get("Revision")));
     return response.ok;
   } catch {
-    tell("The box did not answer. Check that it is on, and that this tablet is on its network.");
+    tell(message("no-answer"));
     return false;
   } finally {
     sending = false;

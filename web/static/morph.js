@@ -1,5 +1,5 @@
 // Brings the page up to date in place, so that typing, focus and open folds survive.
-// An element with another id is another element. One marked data-keep belongs to a script.
+// An element whose id changes is replaced. One marked data-keep is left alone, since a script fills it.
 
 const kindOf = (node) => `${node.nodeName}#${node.getAttribute?.("id") ?? ""}`;
 

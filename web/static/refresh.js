@@ -1,15 +1,15 @@
-// Keeps an element marked data-refresh="/url" up to date. It asks instead of holding a stream open,
-// so any number of phones may watch; an answer that has not changed has no body.
+// Keeps an element marked data-refresh="/url" up to date. It polls instead of holding a stream open,
+// so any number of phones may watch; a reply that has not changed has no body.
 import { morph } from "./morph.js";
 
 const EVERY_MS = 400;
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 const part = document.querySelector("[data-refresh]");
 const lost = document.getElementById("lost");
 let version = "";
 
 async function refresh() {
-  const options = { headers: { "If-None-Match": version }, signal: AbortSignal.timeout(PATIENCE_MS) };
+  const options = { headers: { "If-None-Match": version }, signal: AbortSignal.timeout(TIMEOUT_MS) };
   const reply = await fetch(part.dataset.refresh, options);
   if (reply.ok) {
     morph(part, await reply.text());

@@ -1,4 +1,5 @@
 import { busy, post, upload } from "./requests.js";
+import { message } from "../messages.js";
 
 const form = document.getElementById("restore");
 
@@ -10,11 +11,11 @@ function show({ html }) {
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   const [file] = form.elements.zip.files;
-  busy("Restoring…", async () => show(await upload("/backups/restore", file, form.dataset.megabytes)));
+  busy(message("restoring"), async () => show(await upload("/backups/restore", file, form.dataset.megabytes)));
 });
 
 document.getElementById("recover")?.addEventListener("click", () =>
-  busy("Restoring…", async () => {
+  busy(message("restoring"), async () => {
     show(await post("/backups/recover"));
     document.getElementById("offer").remove();
   }),

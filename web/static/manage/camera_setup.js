@@ -1,6 +1,7 @@
 // Dragging the tray's corners, locking the camera, and the test read.
 import { busy, get, post } from "./requests.js";
 import { tell } from "../commands.js";
+import { message } from "../messages.js";
 import "./live_picture.js";
 
 const TEST_MS = 1200;
@@ -33,7 +34,7 @@ function save(wanted) {
   saving = saving.then(async () => {
     try {
       saved = (await post("/camera/tray", { corners: wanted })).corners;
-      progress.textContent = "✓ The tray is saved.";
+      progress.textContent = message("tray-saved");
     } catch (error) {
       tell(error.message);
     }
@@ -67,7 +68,7 @@ handles.forEach((handle, index) => {
 
 document.getElementById("whole").addEventListener("click", () => save(null));
 document.getElementById("lock").addEventListener("click", () =>
-  busy("Settling: keep hands away…", () => post("/camera/lock").then(() => "✓ Locked, as far as this camera can be.")),
+  busy(message("settling"), () => post("/camera/lock").then(() => message("locked"))),
 );
 
 async function testRead(last) {

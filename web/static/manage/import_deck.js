@@ -1,4 +1,5 @@
 import { busy, upload } from "./requests.js";
+import { message } from "../messages.js";
 
 const form = document.getElementById("import");
 
@@ -6,5 +7,5 @@ form.addEventListener("submit", (event) => {
   event.preventDefault();
   const { zip, called } = form.elements;
   const url = `/decks/import?${new URLSearchParams({ name: called.value.trim() })}`;
-  busy("Importing…", async () => location.assign((await upload(url, zip.files[0], form.dataset.megabytes)).go));
+  busy(message("importing"), async () => location.assign((await upload(url, zip.files[0], form.dataset.megabytes)).go));
 });

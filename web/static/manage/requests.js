@@ -1,13 +1,12 @@
 // Requests whose replies a script needs. A refusal is thrown, as one sentence.
 import { tell } from "../commands.js";
-
-const SILENCE = "The box did not answer. Check that it is on, and that this tablet is on its network.";
+import { message } from "../messages.js";
 
 export async function get(url, options) {
   const response = await fetch(url, options).catch(() => null);
   if (response?.ok) return response;
   const refusal = await response?.json().catch(() => null);
-  throw new Error(refusal?.error ?? SILENCE);
+  throw new Error(refusal?.error ?? message("no-answer"));
 }
 
 export async function post(url, fields = {}) {
@@ -16,7 +15,7 @@ export async function post(url, fields = {}) {
 }
 
 export async function upload(url, file, megabytes) {
-  if (file.size > megabytes * 1e6) throw new Error(`That file is larger than ${megabytes} MB.`);
+  if (file.size > megabytes * 1e6) throw new Error(message("too-large"));
   return (await get(url, { method: "POST", body: file })).json();
 }
 

@@ -1,6 +1,7 @@
-// Cut out, name, keep, and round again. With a keyboard, Enter alone does all but the typing.
+// Teaching a deck: cut cards out of a picture, name them, and save them. Enter moves through every step.
 import { busy, post, upload } from "./requests.js";
 import { tell } from "../commands.js";
+import { message } from "../messages.js";
 import "./live_picture.js";
 
 const CAMERA_FILE_NAME = /^(img|dsc|pxl|image|photo|scan|screenshot|[\W\d_]+$)|\d{4}/i;
@@ -50,12 +51,13 @@ function suggest() {
     const [name, suit, number, role] = ["name", "suit", "number", "role"].map((one) => field(row, one));
     if (!role.dataset.set) role.value = roleTitled(role, name.value);
     suit.disabled = number.disabled = role.value === "back";
-    if (role.value === "back") return (name.placeholder = "face down");
+    if (role.value === "back") return (name.placeholder = message("card-back"));
     if (!suit.dataset.set) suit.value = before.suit;
     if (!number.dataset.set) number.value = before.number && (suit.value === before.suit ? Number(before.number) + 1 : 1);
     before = { suit: suit.value, number: number.value };
     const count = Number(form.dataset.nextNumber) + place;
-    name.placeholder = suit.value && number.value ? `${number.value} of ${suit.value}` : `Card ${count}`;
+    name.placeholder =
+      suit.value && number.value ? message("suited-card", before) : message("numbered-card", { number: count });
   });
   return before;
 }
@@ -80,7 +82,7 @@ async function keep() {
   form.dataset.nextNumber = kept.next_number;
   byId("doubts").insertAdjacentHTML("afterbegin", kept.warnings);
   discard();
-  return `✓ Kept. The deck has ${kept.count} card${kept.count === 1 ? "" : "s"}.`;
+  return message("kept", { count: kept.count });
 }
 
 async function replacePicture(row) {
@@ -95,14 +97,14 @@ function discard() {
   scrollTo(0, 0);
 }
 
-// One bad file does not cost the others.
+// A file that is refused does not stop the others.
 async function cutPhotos(input) {
   const files = [...input.files];
   const refusals = [];
   input.value = "";
-  if (files.length > form.dataset.most) throw new Error(`Choose at most ${form.dataset.most} photos at a time.`);
+  if (files.length > form.dataset.most) throw new Error(message("too-many-photos"));
   for (const [place, file] of files.entries()) {
-    byId("progress").textContent = `Cutting out photo ${place + 1} of ${files.length}…`;
+    byId("progress").textContent = message("cutting-photo", { place: place + 1, total: files.length });
     const stem = file.name.replace(/\.[^.]*$/, "");
     try {
       const { cuts } = await upload(input.dataset.to, file, form.dataset.megabytes);
@@ -112,24 +114,26 @@ async function cutPhotos(input) {
     }
   }
   begin();
-  tell(refusals.slice(0, 3).join(" ") + (refusals.length > 3 ? ` And ${refusals.length - 3} more failed.` : ""));
+  const others = refusals.splice(3);
+  if (others.length) refusals.push(message("more-failed", { count: others.length }));
+  tell(refusals.join(" "));
 }
 
 cutButton?.addEventListener("click", () =>
-  busy("Cutting out…", async () => {
+  busy(message("cutting"), async () => {
     (await post("/decks/cut/tray")).cuts.forEach((cut) => addRow(cut));
     begin();
   }),
 );
 
 for (const input of document.querySelectorAll("[type=file]")) {
-  input.addEventListener("change", () => busy("Cutting out…", () => cutPhotos(input)));
+  input.addEventListener("change", () => busy(message("cutting"), () => cutPhotos(input)));
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   const row = event.submitter?.closest("li");
-  busy("Learning…", () => (row ? replacePicture(row) : keep()));
+  busy(message("learning"), () => (row ? replacePicture(row) : keep()));
 });
 
 form.addEventListener("input", ({ target }) => {
@@ -160,7 +164,7 @@ list.addEventListener("click", ({ target }) => {
 
 byId("discard").addEventListener("click", () => {
   const typed = list.querySelector("[data-set]");
-  if (!typed || confirm("Discard these cards and what you typed?")) discard();
+  if (!typed || confirm(message("confirm-discard"))) discard();
 });
 
 addEventListener("beforeunload", (event) => list.children.length && event.preventDefault());

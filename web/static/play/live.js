@@ -62,7 +62,7 @@ function connect() {
   stream.onerror = () => {
     stream.close();
     clearTimeout(silence);
-    // A stream that had been working has most likely only reached the end of its life.
+    // A stream that had been working was most likely closed by the server's time limit, so reconnect at once.
     silence = setTimeout(first ? reconnect : connect, first ? 1000 : 0);
   };
 }

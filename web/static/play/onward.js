@@ -1,4 +1,5 @@
-// The way on sticks to the foot of the screen. While it stands over something unread, it scrolls and sends nothing.
+// The .onward button sticks to the foot of the screen. While it covers unread text, a tap scrolls and sends nothing.
+import { message } from "../messages.js";
 
 const SLACK_PX = 12; // within its own margin it covers nothing
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -14,7 +15,10 @@ function distanceToItsPlace(button) {
 const isEarly = (button) => distanceToItsPlace(button) > SLACK_PX;
 
 function label() {
-  for (const button of document.querySelectorAll(".onward")) button.toggleAttribute("data-more", isEarly(button));
+  for (const button of document.querySelectorAll(".onward")) {
+    button.dataset.moreLabel ??= message("more");
+    button.toggleAttribute("data-more", isEarly(button));
+  }
 }
 
 document.addEventListener(

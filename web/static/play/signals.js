@@ -1,7 +1,13 @@
 // The beacon and the buzzer, on screen.
 import { flashFor } from "./slot.js";
+import { message } from "../messages.js";
 
-const CAPTIONS = { "card read": "Card read", "time up": "Time is up", toll: "A Curse", alarm: "Alarm" };
+const CAPTIONS = {
+  "card read": message("cue-card-read"),
+  "time up": message("cue-time-up"),
+  toll: message("cue-curse"),
+  alarm: message("cue-alarm"),
+};
 const soundKey = `sound on ${location.pathname}`;
 
 let sound = (localStorage.getItem(soundKey) ?? document.body.dataset.sound) === "on";
@@ -32,10 +38,10 @@ async function play({ name, beats }) {
 }
 
 function showSound() {
-  document.querySelector("[data-mute]").textContent = sound ? "Sound: on" : "Sound: off";
+  document.querySelector("[data-mute]").textContent = sound ? message("sound-on") : message("sound-off");
 }
 
-// `catchingUp` is true for the first update of a connection, whose cues are old news.
+// `catchingUp` is true for the first update of a connection, whose cues have been played already.
 export function showSignals(update, catchingUp) {
   document.body.dataset.beacon = update.beacon;
   if (!catchingUp && update.cue_number !== cueNumber) {

@@ -9,7 +9,7 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 let dimming;
 
-// Every cue looks alike but for its caption, so the flash cannot tell an unveiling's end.
+// Every cue looks alike but for its caption, so the flash does not give away an unveiling's result.
 export function flashFor(caption) {
   if (!inASlot() || (dimming && !caption)) return;
   flash.firstElementChild.textContent = caption;
