@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from flask import Flask, Response, jsonify, render_template
+from flask import Flask, Response, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import BadHost, HTTPException
 
 from companion.errors import BadInput, Refused
 from companion.rules.games import GAMES
@@ -43,7 +43,8 @@ def new_app(uploads: Path | None = None) -> Flask:
 
 def error_reply(message: str, status: int) -> ResponseReturnValue:
     """A page for a person who followed a link, and JSON for a script or a program."""
-    return render_template("error.html", message=message) if wants_a_page() else jsonify(
+    has_host = not isinstance(request.routing_exception, BadHost)  # without one, no link can be made
+    return render_template("error.html", message=message) if wants_a_page() and has_host else jsonify(
         error=message
     ), status
 

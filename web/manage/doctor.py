@@ -21,11 +21,10 @@ def page(doctor: Doctor, on_fault: Callable[[], None], pages: Pages) -> Blueprin
     @routes.get("/doctor")
     def findings() -> str:
         checkup = _checkup_of(doctor, on_fault)
-        fixes = {part: doctor.pins.fix_for(part) for part in checkup.to_try}
         return pages.render(
             "manage/doctor.html",
             findings=checkup.findings,
-            mends=fixes,
+            parts=checkup.to_try,
             PRESS_SECONDS=PRESS_SECONDS,
         )
 

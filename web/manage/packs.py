@@ -59,7 +59,7 @@ def routes(
         warnings = {one.name: list(stray_links(one.pack, decks.all())) for one in stored if one.pack}
         return pages.render(
             "manage/packs/list.html",
-            store=stored,
+            stored=stored,
             warnings=warnings,
             packs=pack_store,
             faults=faults,
@@ -159,5 +159,7 @@ def _or_faults(
         return page(list(map(str, broken.faults))), 400
     except BadInput as error:
         return page([str(error)]), 400
-    except RequestEntityTooLarge as error:
-        return page([error.description or ""]), 400
+    except RequestEntityTooLarge:
+        return page(
+            [gettext("That is too large: the limit is %(megabytes)s MB.", megabytes=MAX_MEGABYTES)]
+        ), 400

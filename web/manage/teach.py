@@ -95,5 +95,6 @@ def _listed(cuts: list[CutOut]) -> Response:
 
 def _next_number(deck: Deck) -> int:
     """For a card that is left unnamed, and so called "Card 7"."""
-    numbered = (re.fullmatch(r"card (\d+)", card.name.casefold()) for card in deck.cards)
+    pattern = re.escape(gettext("Card %(number)s", number=0)).replace("0", r"(\d+)")
+    numbered = (re.fullmatch(pattern, card.name, re.IGNORECASE) for card in deck.cards)
     return 1 + max([len(deck.cards), *(int(match[1]) for match in numbered if match)])

@@ -36,7 +36,9 @@ def cut(gm, *numbers):
 
 
 def test_a_stranger_reaches_no_page_of_decks_or_camera(app, stranger, store):
-    rules = [rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith(("decks.", "teach.", "camera."))]
+    rules = [
+        rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith(("decks.", "teach.", "camera."))
+    ]
     assert len(rules) > 20
     for rule in rules:
         method, path = "GET" if "GET" in rule.methods else "POST", re.sub("<.*>", "tray", rule.rule)
