@@ -6,19 +6,27 @@ from typing import Any
 from flask import Flask, Response, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
-from werkzeug.exceptions import BadHost, HTTPException
+from werkzeug.exceptions import BadHost, BadRequestKeyError, HTTPException
 
 from companion.errors import BadInput, Refused
 from companion.rules.games import GAMES
 from companion.rules.refusal import Malformed
 from companion.storage.journal import NotSaved
-from companion.text.translation import language, listed, number
+from companion.text.translation import N_, gettext, language, listed, number
 from web import fonts
 from web.server.bodies import UploadRequest, wants_a_page
 
 MAX_REQUEST_BYTES = 64_000
 
 STATUS_OF: dict[type[Exception], int] = {Malformed: 400, BadInput: 400, Refused: 409, NotSaved: 507}
+
+PLAIN: dict[int | None, str] = {
+    400: N_("The box cannot use that request."),
+    404: N_("There is nothing at that address. The link may be out of date."),
+    413: N_("That is more than the box can take at once."),
+    415: N_("Send the form as JSON, with the type application/json."),
+    500: N_("Something went wrong in the box. The game is saved, and the log has the details."),
+}
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'",
@@ -68,6 +76,12 @@ def _set_up_templates(app: Flask) -> None:
 
 
 def _reply_to(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, BadRequestKeyError):
+        return error_reply(gettext("That address is not complete. Go back, and try the link again."), 400)
+    if (
+        isinstance(error, HTTPException) and error.description == type(error).description
+    ):  # Werkzeug's own words
+        return error_reply(gettext(PLAIN.get(error.code, PLAIN[400])), error.code or 500)
     if isinstance(error, HTTPException):
         return error_reply(error.description or "", error.code or 500)
     return error_reply(

@@ -55,10 +55,12 @@ class CameraLoop:
         # What the camera's thread has made of it.
         self._tracker: Tracker | None = None
         self._tracked_wake: int | None = None
+        self._first_frame: tuple[int, Picture] | None = None
+        """The tray as it was when the box asked, kept while the reader is being built."""
         self._reader_fault: str | None = None
         self._preview: Preview | None = None
         self._frame: Picture | None = None
-        self._steps_begun = self._steps_done = 0
+        self._steps_begun = self._steps_done = self._stepped_wake = 0
         self._stepped = threading.Condition()
         self._reported: Tray | None = None
         self._reporting = threading.Lock()
@@ -140,6 +142,12 @@ class CameraLoop:
             frame = self._frame if fresh else None
         return frame if whole or frame is None else self._crop.cut(frame)
 
+    def wait_for_first_frame(self) -> None:
+        """Return once the tray has been seen as it was when the box asked. A card laid after that counts."""
+        if self._thread.is_alive():
+            with self._stepped:
+                self._stepped.wait_for(lambda: self._stepped_wake == self._wakes, LOOK_SECONDS)
+
     def step(self) -> None:
         """Takes one frame if one is wanted, and reports whatever has changed."""
         self._steps_begun += 1
@@ -150,10 +158,10 @@ class CameraLoop:
         if watching and frame is not None:
             self._report_change(self._track(frame, wake))
         else:
-            self._tracked_wake = self._preview = None
+            self._tracked_wake = self._preview = self._first_frame = None
             self._report_change(self._idle_tray())
         with self._stepped:
-            self._frame, self._steps_done = frame, self._steps_begun
+            self._frame, self._steps_done, self._stepped_wake = frame, self._steps_begun, wake
             self._stepped.notify_all()
 
     def check(self) -> None:
@@ -192,10 +200,15 @@ class CameraLoop:
 
     def _track(self, frame: Picture, wake: int) -> Tray:
         if (reader := self._reader) is None:
+            if self._first_frame is None or self._first_frame[0] != wake:
+                self._first_frame = wake, frame
             self._preview = Preview(frame, self._crop, ())
             return self._idle_tray() if self.fault else Tray("learning")
         tracker = self._ready_tracker(reader, wake)
+        first, self._first_frame = self._first_frame, None
         try:
+            if first and first[0] == wake:
+                tracker.see(first[1])
             tracked = tracker.see(frame)
         except Exception as error:
             if not self._reader_fault:
@@ -206,7 +219,7 @@ class CameraLoop:
         settled = tracked.detections if tracked.activity == "settled" else ()
         labelled = [replace(seen, card=self._labels.get(seen.card or "", seen.card)) for seen in settled]
         self._preview = Preview(frame, tracker.crop, labelled)
-        return Tray(tracked.activity, tracked.cards, tracked.unnamed, tracked.placed, reader=reader)
+        return Tray(tracked.activity, tracked.cards, tracked.unnamed, tracked.laid, reader=reader)
 
     def _ready_tracker(self, reader: CardReader, wake: int) -> Tracker:
         crop = self._crop
@@ -222,6 +235,8 @@ class CameraLoop:
     def _idle_tray(self) -> Tray:
         if fault := self.fault:
             return Tray("fault", fault=fault)
+        if self._camera and self._awaited and self._is_looking():
+            return Tray("set-up")
         return Tray("resting" if self._camera else "absent")
 
     def _report_change(self, tray: Tray) -> None:

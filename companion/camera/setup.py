@@ -32,15 +32,12 @@ class CameraSetup:
         data: Path,
         settings: Settings,
         game_on: Callable[[], bool],
-        after_look: Callable[[], None],
     ) -> None:
-        """`after_look` tells the table that the cards now in the tray are not moves."""
         self.settings = settings
         self._loop = loop
         self._readers = readers
         self._data = data
         self._game_on = game_on
-        self._after_look = after_look
         loop.set_tray(settings.tray)
         if settings.lock_camera:
             loop.lock()
@@ -50,7 +47,6 @@ class CameraSetup:
             self.require_free()
             frame = self._loop.look(whole)
             self.require_free()  # a game may have begun meanwhile
-            self._after_look()
             if frame is not None:
                 return frame
         raise Refused(self._loop.fault or gettext("The camera has sent no picture: try again in a moment."))

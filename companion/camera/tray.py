@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Activity = Literal["resting", "learning", "waiting", "hand", "reading", "settled", "fault", "absent"]
+Activity = Literal[
+    "resting", "set-up", "learning", "waiting", "hand", "reading", "settled", "fault", "absent"
+]
 
 
 @dataclass(frozen=True)
@@ -13,7 +15,7 @@ class Tray:
     """The named cards that lay there when the tray last settled, from left to right."""
     unnamed: int = 0
     placed: tuple[str, ...] = ()
-    """The cards that count for the first time in this report."""
+    """The cards that have been laid since the last report, and since the box asked."""
     fault: str | None = None
     reader: object = field(default=None, compare=False)
     """The card reader that named the cards."""

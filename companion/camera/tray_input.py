@@ -1,70 +1,82 @@
-"""Turns what lies in the tray into the command that the game is waiting for."""
+"""Turns what lies in the tray into the command that the game is waiting for.
+
+Only a card that was laid after the box asked counts. One that lay there before is offered, for one tap.
+"""
+
+from collections import Counter
 
 from companion.camera.tray import Tray
 from companion.rules.fields import Model
 from companion.rules.refusal import require
 from companion.rules.scene import Awaited
 
+CardFields = dict[str, object]
+
 
 class TrayView(Model):
     activity: str = "resting"
     fault: str | None = None
-    found: int = 0
     unnamed: int = 0
     cards: tuple[str, ...] = ()
+    laid: tuple[str, ...] = ()
+    """Those of the cards that were laid after the box asked."""
+    leftovers: int = 0
+    """How many lay there before. It is all that is told of a secret card."""
     objection: str | None = None
     """Why the cards were not taken."""
-    lift_first: bool = False
+
+    @property
+    def found(self) -> int:
+        return len(self.laid)
 
 
 class TrayInput:
     def __init__(self) -> None:
         self.objection: str | None = None
-        self._tray: Tray | None = None
-        self._after_undo = False
-        self._undone_cards: list[str] | None = None
+        self._tray = Tray("resting")
+        self._question: object = None
+        self._laid: Counter[str] = Counter()
 
-    def wait_for_lift(self) -> None:
-        """Ignore the cards in the tray until they change. After an undo they would repeat the move."""
-        self._after_undo, self._undone_cards = True, None
-        if self._tray and self._tray.activity == "settled":
-            self._undone_cards = sorted(self._tray.cards)
+    def ask(self, question: object) -> None:
+        """Note what the box is asking now. No card answers two questions."""
+        if question != self._question:
+            self._question = question
+            self.forget_cards()
 
-    def move_on(self) -> None:
-        self._after_undo, self.objection = False, None
+    def forget_cards(self) -> None:
+        """Whatever lies in the tray now is a leftover."""
+        self._laid, self.objection = Counter(), None
 
-    def cards_for(self, awaited: Awaited | None, tray: Tray) -> dict[str, object] | None:
+    def cards_for(self, awaited: Awaited | None, tray: Tray) -> CardFields | None:
         """The command's card fields, once the tray holds what is awaited."""
         self._tray = tray
-        if awaited is None or tray.activity != "settled" or self._is_as_undone(tray):
+        if awaited is None or tray.activity != "settled":
             return None
-        self.move_on()
+        self._laid, self.objection = (self._laid + Counter(tray.placed)) & Counter(tray.cards), None
         if awaited.suggests:
             return None
         if awaited.count is not None:
-            return {"cards": list(tray.cards)} if len(tray.cards) >= awaited.count else None
+            return {"cards": self._laid_cards()} if self._laid.total() >= awaited.count else None
         require(len(tray.placed) <= 1, "table.one_at_a_time")
         return {"card": tray.placed[0]} if tray.placed else None
 
-    def _is_as_undone(self, tray: Tray) -> bool:
-        if self._after_undo and self._undone_cards is None:
-            self._undone_cards = sorted(tray.cards)
-            return True
-        return self._after_undo and self._undone_cards == sorted(tray.cards) and not tray.placed
+    def only_card(self) -> CardFields:
+        """The GM has said that the card in the tray is the answer, whenever it was laid."""
+        require(self._tray.activity == "settled" and len(self._tray.cards) == 1, "table.not_one_card")
+        return {"card": self._tray.cards[0]}
 
     def view(self, awaited: Awaited | None) -> TrayView:
-        if self._tray is None:
-            return TrayView()
+        tray = self._tray
         if awaited is None:
-            return TrayView(fault=self._tray.fault)
-        if awaited.secret:
-            return TrayView(activity=self._tray.activity, fault=self._tray.fault, objection=self.objection)
-        return TrayView(
-            activity=self._tray.activity,
-            fault=self._tray.fault,
-            found=len(self._tray.cards),
-            unnamed=self._tray.unnamed,
-            cards=self._tray.cards,
-            objection=self.objection,
-            lift_first=self._after_undo and bool(self._undone_cards),
+            return TrayView(fault=tray.fault)
+        leftovers = len(tray.cards) - self._laid.total() if tray.activity == "settled" else 0
+        view = TrayView(
+            activity=tray.activity, fault=tray.fault, leftovers=leftovers, objection=self.objection
         )
+        if not awaited.secret:
+            view.cards, view.laid, view.unnamed = tray.cards, tuple(self._laid_cards()), tray.unnamed
+        return view
+
+    def _laid_cards(self) -> list[str]:
+        """From left to right."""
+        return list((Counter(self._tray.cards) & self._laid).elements())

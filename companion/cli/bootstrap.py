@@ -124,7 +124,7 @@ def run_box(
 
     loop = CameraLoop(source, None, report)
     readers = ReaderLoader(catalogue, loop, republish)
-    setup = CameraSetup(loop, readers, data, settings, game_on, lambda: queue.post(Table.wait_for_lift))
+    setup = CameraSetup(loop, readers, data, settings, game_on)
     demo = source if isinstance(source, DemoCamera) else None
     camera_check = CameraCheck(loop, setup, readers, catalogue, demo is not None, game_on)
     box = Box(

@@ -17,10 +17,13 @@ def status_of(
         "storage": snapshot.storage_fault,
     }
     clock = snapshot.slot_clock if view.slot else snapshot.clock
+    seconds_left = ceil(clock.left(now)) if clock and not clock.countdown.hidden else None
+    if view.slot and view.slot.stage in ("ending", "count"):
+        seconds_left = 0  # the group has finished, whatever its clock says
     return TableStatus(
         state="slot" if snapshot.slot_clock else "seated" if view.players else "free",
         game=view.game.name if view.game else "journey" if view.journey else None,
-        seconds_left=ceil(clock.left(now)) if clock else None,
+        seconds_left=seconds_left,
         running=bool(clock and clock.running),
         players=len(view.players),
         seats_free=(view.slot.setup.most if view.slot else MAX_TRAVELLERS) - len(view.players),

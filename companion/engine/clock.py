@@ -41,9 +41,12 @@ class Clock:
         return replace(self.at(now), paused=paused, brought_back=False)
 
     def adjusted(self, now: float, seconds: float, at_least: float = 0) -> Self:
-        """It is never cut below `at_least` seconds left."""
-        left = self.left(now)
-        return replace(self.at(now), seconds_left=max(left + seconds, min(left, at_least)))
+        """With this much more time left. It is never cut below `at_least` seconds."""
+        left = max(self.left(now) + seconds, min(self.left(now), at_least))
+        if self.countdown.counts_up:  # a stopwatch's reading is its time used, and never below nought
+            left = min(left, self.countdown.seconds)
+            return replace(self, seconds_left=left, seconds_used=self.countdown.seconds - left, as_of=now)
+        return replace(self.at(now), seconds_left=left)
 
     def _passed(self, now: float) -> float:
         return now - self.as_of if self.running else 0

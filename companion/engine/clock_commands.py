@@ -13,6 +13,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.scene import Countdown
 from companion.storage.journal import Journal
 from companion.storage.journal_reader import JournalReader
+from companion.text.translation import N_
 
 SLOT_CLOCK = "slot"
 
@@ -20,7 +21,7 @@ Adjustment = Annotated[StrictInt, Field(ge=-3600, le=3600)]
 
 
 def seconds_used(journal: JournalReader, table: int, key: str) -> float | None:
-    return journal.seconds_left(table, f"{key} used")
+    return journal.counter(table, f"{key} used")
 
 
 class ClockCommands:
@@ -39,33 +40,39 @@ class ClockCommands:
     def save(self, clocks: Iterable[Clock]) -> None:
         now = self._now()
         for clock in clocks:
-            self._journal.keep_seconds_left(clock.table, clock.key, clock.left(now))
-            self._journal.keep_seconds_left(clock.table, f"{clock.key} used", clock.used(now))
+            self._journal.keep_counter(clock.table, clock.key, clock.left(now))
+            self._journal.keep_counter(clock.table, f"{clock.key} used", clock.used(now))
 
-    @move("pause")
+    @move("pause", undo=N_("the pause"))
     def pause(self, live: Live) -> Live:
         return replace(live, clock=_required(live.clock).with_pause(self._now(), True))
 
-    @move("slot_pause")
+    @move("slot_pause", undo=N_("pausing the slot"))
     def pause_the_slot(self, live: Live) -> Live:
-        return replace(live, slot_clock=_required(live.slot_clock).with_pause(self._now(), True))
+        """The game's clock stops too, or it would run on into a Curse."""
+        slot_clock = _required(live.slot_clock).with_pause(self._now(), True)
+        return replace(
+            live, slot_clock=slot_clock, clock=live.clock and live.clock.with_pause(self._now(), True)
+        )
 
-    @move("resume")
+    @move("resume", undo=N_("resuming the clock"))
     def resume(self, live: Live) -> Live:
         _required(live.clock)
         return self._resume_both(live)
 
-    @move("slot_resume")
+    @move("slot_resume", undo=N_("resuming the slot"))
     def resume_the_slot(self, live: Live) -> Live:
         _required(live.slot_clock)
         return self._resume_both(live)
 
-    @move("adjust")
+    @move("adjust", undo=N_("the change of time"))
     def adjust(self, live: Live, seconds: Adjustment) -> Live:
-        """Add or take time. At least a second is left, so that this never ends the round by itself."""
-        return replace(live, clock=_required(live.clock).adjusted(self._now(), seconds, at_least=1))
+        """Add to what the clock shows. At least a second is left, so that this never ends the round."""
+        clock = _required(live.clock)
+        more_left = -seconds if clock.countdown.counts_up else seconds
+        return replace(live, clock=clock.adjusted(self._now(), more_left, at_least=1))
 
-    @move("slot_adjust")
+    @move("slot_adjust", undo=N_("the change of the slot’s time"))
     def adjust_the_slot(self, live: Live, seconds: Adjustment) -> Live:
         return replace(live, slot_clock=_required(live.slot_clock).adjusted(self._now(), seconds))
 
@@ -84,11 +91,8 @@ class ClockCommands:
         if live.clock and (live.clock.table, live.clock.key) == (table, key):
             clock = replace(live.clock.at(now), countdown=countdown)
             return clock.with_pause(now, False) if resume else clock
-        stored = self._stored(table, key, countdown) if going_back else None
-        if (
-            stored and stored.seconds_left
-        ):  # one that had run out comes back whole, or it would only end again
-            return stored
+        if going_back and (stored := self._stored(table, key, countdown)):
+            return replace(stored, seconds_left=max(stored.seconds_left, 1))  # so that it can be given more
         return Clock(
             table, key, countdown, countdown.seconds, 0, now, paused=going_back, brought_back=going_back
         )
@@ -103,7 +107,7 @@ class ClockCommands:
         return self._stored(table, SLOT_CLOCK, countdown) or fresh
 
     def _stored(self, table: int, key: str, countdown: Countdown) -> Clock | None:
-        if (left := self._journal.seconds_left(table, key)) is None:
+        if (left := self._journal.counter(table, key)) is None:
             return None
         used = seconds_used(self._journal, table, key)
         used = max(0, countdown.seconds - left) if used is None else used  # format 1 kept only a slot's

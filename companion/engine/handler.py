@@ -6,14 +6,14 @@ from dataclasses import replace
 from companion.decks.model import Deck
 from companion.engine.clock_commands import ClockCommands
 from companion.engine.command import Command
-from companion.engine.lantern import Lantern
 from companion.engine.lantern_commands import LanternCommands
 from companion.engine.live import Live
 from companion.engine.position import Position
 from companion.engine.slot_commands import SlotCommands
 from companion.engine.table_commands import TableCommands, require_playable
+from companion.engine.taps import with_tap
 from companion.packs.versions import PackVersions
-from companion.rules.moves import parse, require_no_clash, rule_for
+from companion.rules.moves import moves_of, parse, require_no_clash, rule_for
 from companion.rules.refusal import Refusal, require
 from companion.rules.state import KINDS
 from companion.rules.versions import CannotOpen
@@ -37,9 +37,9 @@ class CommandHandler:
         self._packs = packs
         self._decks = decks
         self._now = now
-        self._tables = TableCommands(journal, decks, new_secret)
+        self._tables = TableCommands(journal, decks, now, new_secret)
         self._clocks = ClockCommands(journal, now)
-        self._lantern = LanternCommands(now)
+        self._lantern = LanternCommands(journal, now)
         self._slots = SlotCommands(journal, packs, decks, new_secret)
 
     def resume(self) -> Live:
@@ -68,11 +68,19 @@ class CommandHandler:
         with self._journal.transaction():
             self._clocks.save(live.clocks)
 
+    def roles_told(self, live: Live) -> Live:
+        """The lantern has been all the way round."""
+        with self._journal.transaction():
+            return self._lantern.mark_told(live)
+
     def _dispatch(self, live: Live, do: str, fields: Mapping[str, object]) -> Live:
         for owner in self._tables, self._clocks, self._lantern, self._slots:
             if rule := rule_for(do, owner):
                 after: Live = rule(live, **dict(parse(rule, fields, live.position.names)))
-                return after if after.position.entry is live.position.entry else self._arrive(after)
+                if after.position.entry is not live.position.entry:
+                    after = self._arrive(after)
+                label = moves_of(type(owner))[do].undo
+                return with_tap(label, live, after, self._now()) if label and live.position.table else after
         if live.position.state.needs_new_table(do):
             live = self._arrive(self._tables.seat_again(live))
         return self._play(live, do, fields)
@@ -80,7 +88,7 @@ class CommandHandler:
     def _arrive(self, live: Live) -> Live:
         """Set up the clocks and the lantern for a position that was loaded, and not reached by a move."""
         self._packs.of(live.position.state)  # it cannot be opened without its pack
-        live = replace(live, position=live.position.nicknamed(), lantern=Lantern())
+        live = self._lantern.reset(replace(live, position=live.position.nicknamed()))
         return self._clocks.follow(live, going_back=True)
 
     def _play(self, live: Live, do: str, fields: Mapping[str, object]) -> Live:
@@ -97,7 +105,7 @@ class CommandHandler:
         if scene.calls_for_lantern:
             return self._lantern.take_up(live)
         game_moved_on = state.rounds != before.rounds or not state.unresolved_game or rule_for(do, state.game)
-        return self._lantern.put_away(live) if game_moved_on else live
+        return self._lantern.reset(live) if game_moved_on else live
 
     def _keep(self, before: Live, after: Live) -> None:
         """Save what the journal holds beside its entries."""

@@ -4,7 +4,7 @@ These are made from a reader of the journal, never on the command queue.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.engine.position import Position
 from companion.engine.views import Json, as_json, view_of
@@ -34,7 +34,7 @@ class Chapter:
     game: str
     title_key: str
     result: str
-    line: Json
+    lines: list[Json]
     card: str | None
     reader: str | None
     terrain: str | None
@@ -51,18 +51,24 @@ class Chronicle:
 
 def saved_tables(journal: JournalReader, most: int) -> list[TableSummary]:
     """The saved tables, the one in play first. Those that were only set up for slots are left out."""
-    set_ups = set(journal.tables_begun_by("slots"))
+    set_ups = set(journal.tables_begun_by("slots", "withdrawn"))
     tables = journal.tables(most + len(set_ups))
     worth_listing = tables[:1] + [table for table in tables[1:] if table not in set_ups]
     return [_summary(journal, table) for table in worth_listing[:most]]
 
 
-def chronicle_of(journal: JournalReader, packs: PackVersions, table: int) -> Chronicle:
-    """Raises Refusal if there is no such table, and CannotOpen if this version cannot read it."""
-    position = Position.saved(journal, table)
+def chronicle_of(journal: JournalReader, packs: PackVersions, table: int, unveiling: bool) -> Chronicle:
+    """Raises Refusal if there is no such table, and CannotOpen if this version cannot read it.
+
+    While the table's last move is being unveiled, the chronicle stops before it.
+    """
+    position, trail = Position.saved(journal, table), journal.trail(table)
+    if unveiling and trail[1:]:
+        trail.pop()
+        position = replace(position, entry=journal.entry(trail[-1]))
     chapters = [
         _chapter(state, state.game, position.names, packs.of(state))
-        for state in _last_of_each_round(journal, journal.trail(table))
+        for state in _last_of_each_round(journal, trail)
         if state.game and state.game.over and not state.game_on
     ]
     return Chronicle(_public_json(position), chapters, packs.of(position.state))
@@ -106,7 +112,7 @@ def _chapter(state: State, game: Game, names: Names, pack_version: PackVersion) 
         game=game.name,
         title_key=game.title_key,
         result=str(game.result),
-        line=as_json(game.chronicle_line(), names),
+        lines=[as_json(line, names) for line in game.chronicle_lines()],
         card=game.round_card,
         reader=names.by_seat[before.reader] if before and before.reader is not None else None,
         terrain=state.journey.terrain if state.journey else None,

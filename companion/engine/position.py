@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Self
 
 from companion.engine.views import as_json, view_of
@@ -66,6 +67,11 @@ class Position:
         """The command that an undo would take back."""
         return None if self.entry.follows is None else str(self.entry.command["do"])
 
+    @property
+    def is_new_group(self) -> bool:
+        """A slot's group has been seated, and has made no move."""
+        return self.entry.command.get("do") == "group"
+
     def after(
         self,
         journal: Journal,
@@ -95,8 +101,12 @@ class Position:
         return replace(self, entry=earlier, revision=revision)
 
     def renamed(self, journal: Journal, seat: int, name: str) -> Self:
+        """A leaver's name may be taken. They are then known by a number too, for an undo or the chronicle."""
         names = Names(self.names.by_seat | {seat: name})
-        require(list(names.by_seat.values()).count(name) == 1, "party.same_name")
+        for other in (other for other in names.namesakes(name) if other != seat):
+            require(other not in self.state.party.seats, "party.same_name")
+            numbered = (f"{names.by_seat[other][:34]} ({number})" for number in count(1))
+            names.by_seat[other] = next(one for one in numbered if not names.namesakes(one))
         journal.keep_names(self.table, names)
         return replace(self, names=names)
 

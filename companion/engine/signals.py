@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from companion.engine.snapshot import Beacon, Snapshot
-from companion.engine.table import BUILD_UP
+from companion.engine.unveiling import BUILD_UP
 from companion.rules.scene import Cue
 from hardware.panel import Beat, Panel, Pattern
 
@@ -18,8 +18,9 @@ PATTERNS: dict[Cue, Pattern] = {
     Cue.CARD_READ: (Beat(0.04, light=True, tone=1760), Beat(0.06, light=True), Beat(0.08)),
     Cue.WARNING: (Beat(0.15, light=True, tone=880), Beat(0.1)),
     Cue.TIME_UP: (Beat(0.1), Beat(1.2, light=True, tone=440), Beat(0.2)),
-    Cue.UNVEIL_GUILTY: (*_RISE, *(Beat(0.12, light=True, tone=1047), Beat(0.06)) * 3, Beat(0.3)),
-    Cue.UNVEIL_INNOCENT: (*_RISE, Beat(0.6, light=True, tone=220), Beat(0.24)),
+    Cue.BUILD_UP: _RISE,
+    Cue.UNVEIL_GUILTY: (*(Beat(0.12, light=True, tone=1047), Beat(0.06)) * 3, Beat(0.3)),
+    Cue.UNVEIL_INNOCENT: (Beat(0.6, light=True, tone=220), Beat(0.24)),
     Cue.TOLL: (Beat(0.4, light=True, tone=165), Beat(0.4, light=True), Beat(0.6)),
     Cue.ALARM: (Beat(0.3, light=True, tone=988), Beat(0.3, light=True, tone=740), Beat(0.3)) * 4,
     Cue.CHIRP: (Beat(0.06, light=True, tone=1319), Beat(0.06, light=True, tone=1760), Beat(0.05)),

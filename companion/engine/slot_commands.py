@@ -25,7 +25,7 @@ from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.state import State
 from companion.rules.versions import CannotOpen
 from companion.storage.journal import Journal
-from companion.text.translation import gettext
+from companion.text.translation import N_, gettext
 
 Nickname = Annotated[str, StringConstraints(strict=True, strip_whitespace=True, max_length=MAX_NICKNAME)]
 
@@ -43,7 +43,7 @@ class SlotCommands:
         self._decks = decks
         self._new_secret = new_secret
 
-    @move("slots")
+    @move("slots", undo=N_("setting up the slots"))
     def set_up(
         self,
         live: Live,
@@ -84,7 +84,7 @@ class SlotCommands:
         state = State(party=Party.seated([*range(players)]), mode=slot, deck=last.deck, edition=last.edition)
         return self._open(live, "group", state, seat_names(self._packs.of(last).words))
 
-    @move("nickname")
+    @move("nickname", undo=N_("the nickname"))
     def nickname(self, live: Live, player: Seat, name: Nickname = "") -> Live:
         require(live.position.state.slot, "slot.not_set_up")
         live.position.state.party.traveller(player)

@@ -44,7 +44,9 @@ class Snapshot:
     setting_up: bool
     title_key: str | None
     """Of the game."""
-    clock: Clock | None
+    roles_untold: bool
+    clocks: Mapping[Viewer, Clock | None]
+    """The game's. During an unveiling, the public's is the one from before it."""
     slot_clock: Clock | None
     beacon: Beacon
     tray: TrayView
@@ -62,6 +64,10 @@ class Snapshot:
     @property
     def public(self) -> TableView:
         return self.views[Viewer.PUBLIC]
+
+    @property
+    def clock(self) -> Clock | None:
+        return self.clocks[Viewer.PUBLIC]
 
     @property
     def deck(self) -> Deck:
@@ -88,7 +94,10 @@ class Snapshot:
 
     def view_at(self, now: float, viewer: Viewer) -> Json:
         """The view as the API gives it."""
-        clock = self.clock and {"name": self.clock.countdown.name, **_time_on(self.clock, now)}
+        clock = None
+        if game_clock := self.clocks[viewer]:
+            hidden = {"seconds_left": None} if game_clock.countdown.hidden and viewer is Viewer.PUBLIC else {}
+            clock = {"name": game_clock.countdown.name, **_time_on(game_clock, now), **hidden}
         slot_clock = self.slot_clock and _time_on(self.slot_clock, now)
         return (self.view if viewer is Viewer.GM else self.on_screen) | {
             "clock": clock,

@@ -3,21 +3,22 @@
 Nothing here waits or starts a thread. `CommandQueue` makes every call from one.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
 from companion.camera.tray import Tray
-from companion.camera.tray_input import TrayInput
+from companion.camera.tray_input import CardFields, TrayInput
 from companion.decks.model import Deck
 from companion.engine.box_status import BoxStatus
+from companion.engine.clock import Clock
 from companion.engine.command import Command
 from companion.engine.handler import CommandHandler
 from companion.engine.live import Live
 from companion.engine.position import Position
 from companion.engine.snapshot import Beacon, Snapshot, Undo
-from companion.engine.views import Json, TableView, as_json, view_of
+from companion.engine.unveiling import BUILD_UP, UNVEILINGS, Unveiling
+from companion.engine.views import Json, as_json, view_of
 from companion.errors import Refused
 from companion.packs.loader import builtin_pack
 from companion.packs.renderer import TextRenderer
@@ -25,22 +26,15 @@ from companion.packs.schema import Pack
 from companion.packs.versions import PackVersion, PackVersions
 from companion.rules.game import Viewer
 from companion.rules.refusal import Refusal, require
-from companion.rules.scene import Cue
+from companion.rules.scene import Awaited, Cue
 from companion.rules.versions import CannotOpen
 from companion.storage.journal import Journal, NotSaved
+from companion.text.translation import N_
 from companion.text.words import Words
 
-BUILD_UP = 2.0
 SAVE_SECONDS = 1.0
 SLOT_REDRAW_SECONDS = 5.0
 """What will still fit in a slot changes with the time left."""
-UNVEILINGS = {Cue.UNVEIL_GUILTY, Cue.UNVEIL_INNOCENT}
-
-
-class Unveiling(NamedTuple):
-    view: TableView
-    """What the public sees meanwhile."""
-    ends: float
 
 
 class Table:
@@ -98,7 +92,7 @@ class Table:
         self._packs.chosen, self._pack_broken = pack or builtin_pack(), pack is None
         self.publish()
 
-    def execute(self, command: Command, cues: Iterable[Cue] = ()) -> Snapshot:
+    def execute(self, command: Command, cues: Sequence[Cue] = ()) -> Snapshot:
         """Raises Malformed, Refused or NotSaved, and then nothing has changed."""
         before = self.position
         try:
@@ -112,25 +106,24 @@ class Table:
         if (after.table, after.state.rounds) != (before.table, before.state.rounds):
             self._unveiling = None
         if after.revision != before.revision:
-            self._storage_fault = self._not_resumed = None
-            self._tray_input.move_on()
-            if command.do == "undo":
-                self._tray_input.wait_for_lift()
-                self._unveiling = None
-        if UNVEILINGS.intersection(self.live.cues):
-            self._unveiling = Unveiling(self.snapshot.public, self.now() + BUILD_UP)
+            self._storage_fault = self._not_resumed = self._tray_input.objection = None
+            if command.do == "undo" or Cue.CARD_READ in cues:
+                self._tray_input.forget_cards()
+            if command.do == "undo" and self._unveiling:
+                # A clock that one verdict stops and the other does not would tell which it was.
+                self.live, self._unveiling = replace(self.live, clock=self._unveiling.clock), None
         self._drive_the_lantern()
-        return self.publish([*cues, *self.live.cues])
+        if not {*UNVEILINGS} & {*self.live.cues}:
+            return self.publish([*cues, *self.live.cues])
+        held = (*(self._unveiling.held_cues if self._unveiling else ()), *self.live.cues)
+        self._unveiling = Unveiling(self.snapshot.public, self.snapshot.clock, self.now() + BUILD_UP, held)
+        return self._publish((*cues, Cue.BUILD_UP))
 
     def see(self, tray: Tray) -> None:
         awaited = self.snapshot.awaits
         try:
-            cards = self._tray_input.cards_for(awaited, tray)
-            if awaited and cards:
-                fields = awaited.model_dump(
-                    include={"do", "player"}, exclude_none=True, context=self.position.names
-                )
-                self.execute(Command(**fields, **cards), cues=[Cue.CARD_READ])
+            if (cards := self._tray_input.cards_for(awaited, tray)) and awaited:
+                self._answer(awaited, cards)
                 return
         except Refusal as refusal:
             self._tray_input.objection = self._explain(refusal)
@@ -138,9 +131,19 @@ class Table:
             self._tray_input.objection = str(error)
         self.publish()
 
-    def wait_for_lift(self) -> None:
-        """Ignore the cards now in the tray: they were laid to test or teach the camera, and are not moves."""
-        self._tray_input.wait_for_lift()
+    def accept_tray(self, at: int) -> None:
+        """Take the one card in the tray as the answer, though it lay there before. No page need name it."""
+        awaited = self.snapshot.awaits
+        try:
+            if awaited is None or at != self.position.revision:
+                raise Refusal("table.stale")
+            self._answer(awaited, self._tray_input.only_card())
+        except Refusal as refusal:
+            raise Refused(self._explain(refusal)) from None
+
+    def _answer(self, awaited: Awaited, cards: CardFields) -> None:
+        fields = awaited.model_dump(include={"do", "player"}, exclude_none=True, context=self.position.names)
+        self.execute(Command(**fields, **cards), cues=[Cue.CARD_READ])
 
     def button(self, held: bool) -> None:
         """Handle the button: it lights the lantern during its round, and otherwise pauses or resumes."""
@@ -172,8 +175,8 @@ class Table:
     def tick(self) -> None:
         self._drive_the_lantern()
         if self._unveiling and self.now() >= self._unveiling.ends:
-            self._unveiling = None
-            self.publish()
+            held, self._unveiling = self._unveiling.held_cues, None
+            self.publish(held)
         try:
             self._run_the_clocks()
         except NotSaved as error:
@@ -189,7 +192,14 @@ class Table:
             self._handler.save_clocks(self.live)
 
     def publish(self, cues: Iterable[Cue] = ()) -> Snapshot:
-        last, cues = self.snapshot, tuple(cues)
+        if self._unveiling is None:
+            return self._publish(tuple(cues))
+        self._unveiling = replace(self._unveiling, held_cues=(*self._unveiling.held_cues, *cues))
+        return self._publish(())
+
+    def _publish(self, cues: tuple[Cue, ...]) -> Snapshot:
+        last, position = self.snapshot, self.position
+        self._tray_input.ask((position.table, position.state.rounds, self._awaited()))
         self.snapshot = self._snapshot(cues or last.cues, last.cue_number + bool(cues))
         self._published_at = self.now()
         for listener in self.listeners:
@@ -201,6 +211,9 @@ class Table:
         self.live = replace(self.live, lantern=lantern)
         self._glow(lantern.is_lit(self.now(), self._button_held))
         if lantern.roles != before.roles:
+            if not lantern.roles:
+                with suppress(NotSaved):  # the page will then offer to tell the roles again
+                    self.live = self._handler.roles_told(self.live)
             self.publish([Cue.CHIRP])
 
     def _run_the_clocks(self) -> None:
@@ -224,21 +237,21 @@ class Table:
         views = {viewer: view_of(state, viewer, lantern, slot_time) for viewer in Viewer}
         if self._unveiling:
             views[Viewer.PUBLIC] = self._unveiling.view
-        last = position.undoable
         return Snapshot(
             views=views,
             names=position.names,
             table=position.table,
             revision=position.revision,
-            undo=Undo(state.undo_label(last), game.undo_warning(last) if game else None) if last else None,
+            undo=self._undo(),
             unveiling=self._unveiling is not None,
             game_on=state.game_on or self._unveiling is not None,
             setting_up=game is not None and game.setting_up,
             title_key=game.title_key if game else None,
-            clock=live.clock,
+            clocks={Viewer.GM: live.clock, Viewer.PUBLIC: self._public_clock()},
+            roles_untold=live.roles_untold,
             slot_clock=live.slot_clock,
             beacon=self._beacon(),
-            tray=self._tray_input.view(None if self._unveiling else state.awaited()),
+            tray=self._tray_input.view(self._awaited()),
             cues=cues,
             cue_number=cue_number,
             pack_version=self.pack_version,
@@ -249,8 +262,22 @@ class Table:
             box=self.box_status(),
         )
 
+    def _awaited(self) -> Awaited | None:
+        return None if self._unveiling else self.position.state.awaited()
+
+    def _public_clock(self) -> Clock | None:
+        return self._unveiling.clock if self._unveiling else self.live.clock
+
+    def _undo(self) -> Undo | None:
+        position, game = self.position, self.position.state.game
+        if tap := self.live.last_tap:
+            return Undo(tap.label)
+        if do := position.undoable:
+            return Undo(position.state.undo_label(do), game.undo_warning(do) if game else None)
+        return Undo(N_("seating this group")) if position.is_new_group else None
+
     def _beacon(self) -> Beacon:
-        clock = self.live.clock
+        clock = self._public_clock()
         if not clock or not clock.running:
             return "dark"
         return "blinking" if clock.warning(self.now()) else "steady"

@@ -10,12 +10,14 @@ from companion.decks.model import Deck
 from companion.engine.live import Live
 from companion.engine.position import Position
 from companion.engine.slot_seats import MAX_NICKNAME
-from companion.rules.fields import Name, Names, Seat
+from companion.engine.taps import take_back
+from companion.rules.fields import Flag, Name, Names, Seat
 from companion.rules.moves import move
 from companion.rules.party import Party, Traveller
 from companion.rules.refusal import require
 from companion.rules.state import State
 from companion.storage.journal import Journal
+from companion.text.translation import N_
 
 
 def require_playable(deck: Deck) -> None:
@@ -23,16 +25,23 @@ def require_playable(deck: Deck) -> None:
 
 
 class TableCommands:
-    def __init__(self, journal: Journal, decks: Callable[[str], Deck], new_secret: Callable[[], str]) -> None:
+    def __init__(
+        self,
+        journal: Journal,
+        decks: Callable[[str], Deck],
+        now: Callable[[], float],
+        new_secret: Callable[[], str],
+    ) -> None:
         self._journal = journal
         self._decks = decks
+        self._now = now
         self._new_secret = new_secret
 
     @move("seat")
     def seat(self, live: Live, players: Annotated[list[Name], Field(max_length=100)]) -> Live:
         return replace(live, position=self._seated(players, live.position.state.deck))
 
-    @move("again")
+    @move("again", undo=N_("moving to a new table"))
     def seat_again(self, live: Live, deck: StrictStr | None = None) -> Live:
         """The same players at a new table. The old one stays saved, and what outlasts a game comes along."""
         state, names = live.position.state, live.position.names
@@ -43,17 +52,22 @@ class TableCommands:
             live, position=self._seated(players, deck or state.deck, state.party.travellers.values())
         )
 
-    @move("open")
+    @move("open", undo=N_("opening this table"))
     def open_saved(self, live: Live, table: Annotated[StrictInt, Field(ge=0, lt=2**63)]) -> Live:
         position = Position.saved(self._journal, table)
         self._journal.open_table(table)
         return replace(live, position=position)
 
     @move("undo")
-    def undo(self, live: Live) -> Live:
+    def undo(self, live: Live, tap: Flag = False) -> Live:
+        """Take back the last move. With `tap`, as the page sends it, a pause or a rename counts too."""
+        if tap and live.last_tap:
+            return take_back(live.last_tap, live, self._journal, self._now())
+        if live.position.is_new_group:
+            return replace(live, position=self._without_the_group(live.position.table))
         return replace(live, position=live.position.undone(self._journal))
 
-    @move("rename")
+    @move("rename", undo=N_("the new name"))
     def rename(self, live: Live, player: Seat, name: Name) -> Live:
         """Rename a player. In a slot it sets a nickname, so that no name is stored."""
         position = live.position
@@ -61,6 +75,14 @@ class TableCommands:
             position.state.party.traveller(player)
             return replace(live, position=position.nicknamed({player: name[:MAX_NICKNAME].strip()}))
         return replace(live, position=position.renamed(self._journal, player, name))
+
+    def _without_the_group(self, table: int) -> Position:
+        """Go back to the slot's table from before it. The group then counts in no report."""
+        earlier = [one for one in self._journal.tables_begun_by("slots", "group") if one < table]
+        require(earlier, "table.nothing_to_undo")
+        self._journal.withdraw(table)
+        self._journal.open_table(earlier[-1])
+        return Position.saved(self._journal, earlier[-1])
 
     def _seated(self, players: list[str], deck: str, as_before: Iterable[Traveller] = ()) -> Position:
         names = Names()

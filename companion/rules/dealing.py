@@ -30,6 +30,8 @@ class Hands(Model):
 
     hands: Deal
     role: CardId
+    laid: list[CardId]
+    """The cards that were shown before the deal, in a game that shows them."""
 
 
 class DealingView(Model):

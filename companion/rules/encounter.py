@@ -1,6 +1,7 @@
 """The base of games that are passed or failed: a role card, its deal, and a result that is booked once."""
 
 from abc import abstractmethod
+from collections.abc import Collection
 from typing import ClassVar, Literal, Self
 
 from companion.rules.dealing import Deal, Dealing, Hands
@@ -18,6 +19,7 @@ Result = Literal["passed", "failed"]
 
 class Encounter(Game):
     players: ClassVar[range] = range(3, 11)
+    ends_with_the_flight: ClassVar[bool] = True
 
     role: CardId
     seats: list[Seat]
@@ -52,6 +54,15 @@ class Encounter(Game):
         """A time limit cut to fit a slot, in whole tens of seconds and no lower than the game's shortest."""
         return min(limit, max(seconds // 10 * 10, self.slot_needs.shortest or 0))
 
+    def require_enough_cards(self, scene: Scene) -> None:
+        """One for each player. The role card is lent even from the ledger."""
+        free = {*scene.content.cards} - {*scene.party.held} | {self.role}
+        require(len(free) >= len(self.seats), "game.small_deck", cards=len(free), wanted=len(self.seats))
+
+    def cards_to_deal(self) -> Collection[CardId]:
+        """The cards that the deal must be made of, if the table has seen them beforehand."""
+        return ()
+
     def deal_under_way(self) -> Dealing:
         if self.dealing is None:
             raise Refusal("deal.not_dealing")
@@ -66,7 +77,9 @@ class Encounter(Game):
 
     def secrets(self) -> Hands | None:
         hands = self.dealing.cards if self.dealing else self.hands
-        return Hands(hands=hands, role=self.role) if self.refereed and not self.over else None
+        if self.over or not self.refereed:
+            return None
+        return Hands(hands=hands, role=self.role, laid=sorted(self.cards_to_deal()))
 
     @abstractmethod
     def reward(self, scene: Scene, result: Result, winner: Seat | None, culprit: Seat | None) -> None:
@@ -100,5 +113,7 @@ class Encounter(Game):
         if self.party_before_rewards is None:
             raise Refusal("game.not_over")
         require(scene.party.seats == self.party_before_rewards.seats, "game.party_changed")
+        reader = scene.party.reader  # the reading has passed already, or a Reader has been named since
         scene.party, self.ended_by_hand = self.party_before_rewards, True
         self.end(scene, result, winner, culprit)
+        scene.party.reader = reader

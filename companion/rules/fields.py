@@ -1,7 +1,9 @@
 """The types that commands, states and views are made of."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Annotated
+from unicodedata import normalize
 
 from pydantic import (
     BaseModel,
@@ -18,6 +20,7 @@ from pydantic import (
 )
 
 from companion.rules.refusal import Refusal
+from companion.text.names import name_key
 
 
 class Model(BaseModel):
@@ -44,15 +47,25 @@ class Names:
         return self.by_seat[seat] + (f" ({self.nicknames[seat]})" if seat in self.nicknames else "")
 
     def seat_of(self, name: str) -> int:
-        for seat, known in self.by_seat.items():
-            if name in (known, self.shown(seat)):
-                return seat
+        """An exact match comes first, since an old table may seat both "Ana" and "ana"."""
+        exact = (seat for seat, known in self.by_seat.items() if name in (known, self.shown(seat)))
+        composed = (
+            seat for seat, known in self.by_seat.items() if normalize("NFC", known) == normalize("NFC", name)
+        )
+        for seat in chain(exact, composed):
+            return seat
         raise Refusal("party.unknown_name", name=name)
 
+    def namesakes(self, name: str) -> list[int]:
+        """The seats whose names people could not tell from this one."""
+        return [seat for seat, known in self.by_seat.items() if name_key(known) == name_key(name)]
+
     def admit(self, name: str) -> int:
-        if name not in self.by_seat.values():
-            self.by_seat[len(self.by_seat)] = name
-        return self.seat_of(name)
+        """A name that has sat here before gets its old seat, spelt as it is now."""
+        known = [seat for seat in self.namesakes(name) if self.by_seat[seat] == name] or self.namesakes(name)
+        seat = known[0] if known else len(self.by_seat)
+        self.by_seat[seat] = name
+        return seat
 
     def copy(self) -> "Names":
         return Names(dict(self.by_seat), dict(self.nicknames))

@@ -46,6 +46,10 @@ class Game(Versioned):
     """Where it comes in lists of games, the lowest first."""
     has_role_card: ClassVar[bool] = False
     """A card of the deck stands for it, a card is dealt to each player, and every full Path holds it."""
+    deals_unseen: ClassVar[bool] = False
+    """The box never sees most of the cards that are dealt, so a slot counts them by number."""
+    ends_with_the_flight: ClassVar[bool] = False
+    """A party that has fled cannot play it."""
     needs_its_pack: ClassVar[bool] = False
     """The table keeps a copy of the pack while this is played."""
     failure_words: ClassVar[tuple[str, ...]] = ("failed",)
@@ -129,6 +133,6 @@ class Game(Versioned):
         """The party as it stood before this round's rewards, once they are booked."""
         return None
 
-    def chronicle_line(self) -> Line:
+    def chronicle_lines(self) -> list[Line]:
         """By default the words NAME.RESULT, where {player} is whoever is out."""
-        return Line(key=f"{self.name}.{self.result}", blanks=Blanks(players={"player": self.out}))
+        return [Line(key=f"{self.name}.{self.result}", blanks=Blanks(players={"player": self.out}))]

@@ -56,9 +56,13 @@ def move(do: str, *, undo: str | None = None, corrects_ledger: bool = False) -> 
     return declare
 
 
-@cache
 def moves_of(kind: type) -> dict[str, Move]:
     """By command. A subclass's move replaces its base's."""
+    return _moves_of(kind)
+
+
+@cache
+def _moves_of(kind: type) -> dict[str, Move]:
     return {declared.do: declared for base in reversed(kind.__mro__) for declared in _declared_in(base)}
 
 

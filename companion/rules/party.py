@@ -49,6 +49,8 @@ class Party(Model):
     owes: Seat | None = None
     """Who must give up a Blessing before the party goes on."""
     drawn_by_the_box: list[CardId] = []
+    leavers: dict[Seat, dict[str, list[str]]] = {}
+    """The keepsakes of those who have left, for if they come back."""
 
     @classmethod
     def seated(cls, seats: list[Seat]) -> Self:
@@ -113,7 +115,7 @@ class Party(Model):
     def add_player(self, seat: Seat) -> None:
         require(seat not in self.travellers, "party.same_name")
         require(len(self.seats) < MAX_TRAVELLERS, "party.size", most=MAX_TRAVELLERS)
-        self.travellers[seat] = Traveller()
+        self.travellers[seat] = Traveller(keepsakes=self.leavers.pop(seat, {}))
 
     def remove_player(self, seat: Seat) -> None:
         """What they held goes back, and what they owed is forgiven."""
@@ -123,7 +125,8 @@ class Party(Model):
             self.pass_the_reading()
         if self.owes == seat:
             self.owes = None
-        del self.travellers[seat]
+        if keepsakes := self.travellers.pop(seat).keepsakes:
+            self.leavers[seat] = keepsakes
 
     def rearrange(self, seats: list[Seat]) -> None:
         require(sorted(seats) == sorted(self.seats), "party.everyone_once")

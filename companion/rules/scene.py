@@ -16,6 +16,8 @@ class Cue(StrEnum):
     CARD_READ = "card read"
     WARNING = "warning"
     TIME_UP = "time up"
+    BUILD_UP = "build-up"
+    """The box gives this by itself, and holds the unveiling and all later cues back until it ends."""
     UNVEIL_GUILTY = "unveil guilty"
     UNVEIL_INNOCENT = "unveil innocent"
     TOLL = "toll"
@@ -66,6 +68,8 @@ class Countdown:
     """Stopped by the rules, as during an accusation."""
     counts_up: bool = False
     """Shown as a stopwatch."""
+    hidden: bool = False
+    """No screen may show the time."""
 
 
 class Awaited(Model):

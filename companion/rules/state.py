@@ -76,6 +76,8 @@ class State(Versioned):
 
     def needs_new_table(self, do: str) -> bool:
         """Whether the command needs a new table: a journey never starts at one that has been played at."""
+        if self.slot and not self.slot.winding_up:
+            return False  # the slot refuses it
         return do == "journey" and bool(self.rounds or self.party.fled or not isinstance(self.mode, FreePlay))
 
     def undo_label(self, do: str) -> str:
@@ -145,6 +147,7 @@ class State(Versioned):
         """The one move whose schema is not its own signature, but that of the game's `start`."""
         require(scene.party.seats, "party.not_seated")
         self.mode.open_round(scene, name)
+        require(not (scene.party.fled and GAMES[name].ends_with_the_flight), "party.fled")
         players = GAMES[name].players
         require(len(scene.party.seats) in players, "game.players", fewest=players[0], most=players[-1])
         scene.game = GAMES[name].start(scene, **dict(options))

@@ -91,6 +91,12 @@ class Journal(JournalReader):
     def put_last(self, table: int) -> None:
         self.connection.execute("UPDATE tables SET opened = 0 WHERE id = ?", [table])
 
+    def withdraw(self, table: int) -> None:
+        """Mark a table as seated by mistake, by changing the command that began it."""
+        first = "SELECT min(id) FROM entries WHERE table_id = ?"
+        query = f"UPDATE entries SET command = ? WHERE id = ({first})"
+        self.connection.execute(query, [json.dumps({"do": "withdrawn"}), table])
+
     def keep_names(self, table: int, names: Names) -> None:
         rows = [(table, seat, name) for seat, name in names.by_seat.items()]
         self.connection.executemany("REPLACE INTO names VALUES (?, ?, ?)", rows)
@@ -109,8 +115,8 @@ class Journal(JournalReader):
         entry: int = self._one("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id", *row)
         return entry
 
-    def keep_seconds_left(self, table: int, clock: str, left: float) -> None:
-        self.connection.execute("REPLACE INTO clocks VALUES (?, ?, ?)", [table, clock, left])
+    def keep_counter(self, table: int, name: str, value: float) -> None:
+        self.connection.execute("REPLACE INTO clocks VALUES (?, ?, ?)", [table, name, value])
 
     def keep_pack(self, edition: str, stored: str) -> None:
         self.connection.execute("INSERT OR IGNORE INTO packs VALUES (?, ?)", [edition, stored])

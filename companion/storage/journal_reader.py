@@ -84,10 +84,11 @@ class JournalReader:
         last, standing = self._required_row(query, table)
         return last, self.entry(standing)
 
-    def seconds_left(self, table: int, clock: str) -> float | None:
+    def counter(self, table: int, name: str) -> float | None:
+        """A number that is kept beside the entries, where no undo changes it: mostly a clock's seconds."""
         query = "SELECT seconds_left FROM clocks WHERE table_id = ? AND name = ?"
-        left: float | None = self._one(query, table, clock)
-        return left
+        value: float | None = self._one(query, table, name)
+        return value
 
     def pack(self, edition: str) -> str:
         stored: str = self._one("SELECT pack FROM packs WHERE edition = ?", edition)

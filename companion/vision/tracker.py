@@ -7,6 +7,7 @@ import numpy as np
 
 from companion.vision.crop import ENOUGH_TO_READ, Crop
 from companion.vision.detection import FACE_DOWN, CardReader, Detection, Picture
+from companion.vision.leftovers import Leftovers
 from companion.vision.placements import NEARBY, Placements, Spot, StillFrame
 from companion.vision.thumbnail import SIZE, Thumbnail, cells_stirred, is_relit, thumbnail_of
 
@@ -27,6 +28,9 @@ class Tracked:
     activity: Literal["hand", "reading", "settled"]
     detections: tuple[Detection, ...] = ()
     placed: tuple[str, ...] = ()
+    """The cards that are seen for the first time."""
+    laid: tuple[str, ...] = ()
+    """Those of them that were not there yet in the first frame after a rest."""
 
     @property
     def cards(self) -> tuple[str, ...]:
@@ -47,17 +51,18 @@ class Tracker:
         self._last_read: Thumbnail | None = None
         self._readings: list[list[Spot]] = []
         self._still_frames = 0
+        self._leftovers: Leftovers | None = None
 
     def rest(self) -> None:
         """Frames have stopped for a while. Only cards that stay exactly where they are stay counted."""
         self._placements.look_away()
         self._settled = Tracked("settled")
-        self._last_frame = self._last_read = None
+        self._last_frame = self._last_read = self._leftovers = None
         self._readings = []
 
     def use_reader(self, reader: CardReader) -> None:
         self.reader = reader
-        self._last_read, self._readings = None, []
+        self._last_read, self._readings, self._leftovers = None, [], None
 
     def see(self, frame: Picture) -> Tracked:
         thumbnail = thumbnail_of(frame, self.crop)
@@ -82,6 +87,7 @@ class Tracker:
         detections = sorted(self.reader.read(tray), key=_left_to_right)
         to_cells = np.divide(SIZE, tray.shape[1::-1])
         spots = [Spot(seen.card, np.multiply(seen.corners, to_cells)) for seen in detections]
+        self._leftovers = self._leftovers or Leftovers(spots)
         earlier, self._readings = self._readings, [*self._readings, spots]
         agreed = [_is_agreed(spot, earlier) for spot in spots]
         if not earlier or (len(self._readings) < MAX_READINGS and not _concur(spots, agreed, earlier[-1])):
@@ -95,8 +101,11 @@ class Tracker:
         self._last_read, self._readings = thumbnail, []
         self._settled = Tracked("settled", tuple(detections))
         named = [replace(spot, card=seen.card) for spot, seen in zip(spots, detections, strict=True)]
-        placed = self._placements.newly_placed(StillFrame(thumbnail, named))
-        return replace(self._settled, placed=tuple(card for card in placed if card != FACE_DOWN))
+        placed = [
+            card for card in self._placements.newly_placed(StillFrame(thumbnail, named)) if card != FACE_DOWN
+        ]
+        laid = self._leftovers.not_among(placed, named) if self._leftovers else placed
+        return replace(self._settled, placed=tuple(placed), laid=tuple(laid))
 
 
 def _left_to_right(detection: Detection) -> float:

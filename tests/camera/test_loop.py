@@ -74,8 +74,9 @@ def test_at_rest_the_camera_is_tried_once_and_nothing_is_read_or_shown(rig):
 
 
 def test_a_card_is_reported_once_and_then_there_is_silence(rig):
+    assert rig.wake() == [Tray("waiting"), Tray("reading"), Tray("settled")]
     rig.stage.cards["QS"] = HERE
-    assert rig.wake() == [Tray("waiting"), Tray("reading"), Tray("settled", ("QS",), placed=("QS",))]
+    assert rig.run()[-2:] == [Tray("reading"), Tray("settled", ("QS",), placed=("QS",))]
     assert rig.run(10) == []
 
 
@@ -87,12 +88,31 @@ def test_every_wake_reports_the_settled_tray_however_short_the_rest(rig):
     assert rig.wake() == []
 
 
-def test_a_card_moved_during_a_rest_is_placed_anew(rig):
+def test_a_card_that_was_there_when_the_box_asked_is_seen_but_not_placed(rig):
     rig.stage.cards["QS"] = HERE
-    rig.wake()
+    assert rig.wake()[-1] == Tray("settled", ("QS",))
     assert rig.rest() == [Tray("resting")]
     rig.stage.cards["QS"] = THERE
-    assert rig.wake()[-1].placed == ("QS",)
+    assert rig.wake()[-1] == Tray("settled", ("QS",))
+
+
+@pytest.mark.parametrize("reader_is_ready", [True, False])
+def test_a_card_laid_just_after_the_first_frame_counts(rig, reader_is_ready):
+    rig.camera_loop.use_reader(rig.stage if reader_is_ready else None)
+    rig.stage.cards["QS"] = HERE
+    rig.camera_loop.watch(True)
+    rig.run(1)
+    first_reading, read = [] if reader_is_ready else [rig.stage.read(None)], rig.stage.read
+    rig.stage.read = lambda picture: first_reading.pop() if first_reading else read(picture)
+    rig.stage.cards["2H"] = THERE
+    rig.camera_loop.use_reader(rig.stage)
+    assert [card for tray in rig.run(8) for card in tray.placed] == ["2H"]
+
+
+def test_an_open_set_up_page_is_given_as_the_reason_why_nothing_counts(rig):
+    rig.wake()
+    rig.camera_loop.look(whole=True)
+    assert rig.reports[-1] == Tray("set-up")
 
 
 def test_the_preview_is_outlined_encoded_once_and_gone_the_moment_the_camera_rests(rig):
@@ -176,7 +196,7 @@ def test_a_reader_that_raises_is_a_fault_that_names_no_card(rig, caplog):
     assert caplog.messages == ["The reader raised KeyError."]
     assert "QS" not in caplog.text + rig.camera_loop.fault
     rig.camera_loop.use_reader(rig.stage)
-    assert rig.run()[-1].placed == ("QS",)
+    assert rig.run()[-1].cards == ("QS",)
 
 
 def test_looking_keeps_the_camera_awake_for_a_while_and_reads_nothing(rig):

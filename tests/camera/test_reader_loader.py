@@ -50,9 +50,9 @@ def opened(data):
 
 def read_in_a_game(box, role):
     do(box, "start", game="infected", role=role)
-    identities = eventually(lambda: latest(box).view["game"].get("identities"))
+    cards = eventually(lambda: latest(box).tray.leftovers and latest(box).tray.cards)
     do(box, "void")
-    return sorted(identities)
+    return sorted(cards)
 
 
 def test_the_reader_follows_a_choice_an_undo_a_restart_and_an_opened_table(data):
@@ -96,15 +96,14 @@ def test_while_a_reader_is_built_the_table_goes_on_and_the_old_one_names_nothing
         do(box, "seat", players=PLAYERS)
         old = eventually(lambda: box.reader_loader.reader)
         do(box, "deck", name="Fish")
-        do(box, "start", game="infected", role="Fish 0")
+        do(box, "start", game="infected", role="Eel")
         eventually(box.camera_loop.preview)
         late = ("standard 0", "standard 300", "Fish 0")
         box.camera_loop._report_change(Tray("settled", late, placed=late, reader=old))
         assert box.queue.call(lambda table: table.snapshot).view["game"]["phase"] == "lay"
         assert old.reader.readings == 0
         may_finish.set()
-        identities = eventually(lambda: latest(box).view["game"].get("identities"))
-        assert sorted(identities) == ["Fish 0", "Fish 300", "Fish 600"]
+        assert sorted(eventually(lambda: latest(box).tray.cards)) == ["Fish 0", "Fish 300", "Fish 600"]
 
 
 def test_a_card_taught_again_by_another_process_is_read_anew(data):
@@ -131,6 +130,7 @@ def test_the_demo_table_paints_the_deck_in_use_and_is_cleared_when_it_changes(da
         do(box, "deck", name="Birds")
         assert box.demo.cards == ()
         do(box, "start", game="infected", role="Owl")
+        box.camera_loop.wait_for_first_frame()
         box.demo.lay(BIRDS)
         assert sorted(eventually(lambda: latest(box).view["game"].get("identities"))) == BIRDS
 
@@ -150,7 +150,7 @@ def test_the_preview_labels_a_renamed_card_with_its_new_name(data, monkeypatch):
     )
     DeckStore(data).edit("Birds", Card(id="Owl", name="Hibou élégant"))
     with opened(data) as box:
-        do(box, "seat", players=[*PLAYERS, "Di"])
+        do(box, "seat", players=PLAYERS)
         do(box, "deck", name="Birds")
         do(box, "start", game="infected", role="Owl")
         eventually(lambda: box.camera_loop.preview() and labels)

@@ -1,6 +1,7 @@
 import pytest
 
 from companion.camera.tray import Tray
+from companion.errors import Refused
 from companion.rules.scene import Cue
 
 CARDS = ("QS", "2H", "3H", "4H")
@@ -38,16 +39,41 @@ def test_the_camera_says_what_is_amiss_until_it_is_mended(laying, cards, objecti
     assert laying.cues == []
 
 
-def test_an_undone_read_waits_until_the_cards_are_lifted(laying):
+def test_an_undone_read_waits_until_the_cards_are_laid_again(laying):
     see(laying, *CARDS)
-    see(laying, activity="resting")
     laying.do("undo")
-    assert see(laying, *CARDS).lift_first
-    see(laying, *CARDS, placed=())
+    assert see(laying, *CARDS, placed=()).leftovers == 4
     assert laying.game["phase"] == "lay"
-    see(laying, *CARDS[:3], placed=())
-    see(laying, *CARDS, placed=CARDS[3:])
+    see(laying, placed=())
+    see(laying, *CARDS)
     assert laying.game["phase"] == "study"
+
+
+def test_a_new_game_does_not_take_the_last_games_cards(laying):
+    see(laying, *CARDS[:3])
+    laying.do("void").do("start", game="infected", role="QS")
+    tray = see(laying, *CARDS, placed=CARDS[3:])
+    assert (laying.game["phase"], tray.laid, tray.leftovers) == ("lay", CARDS[3:], 3)
+
+
+def test_the_card_of_the_last_yes_is_not_booked_as_the_survivors(laying):
+    laying.do("lay", cards=CARDS).do("expire").do("ask", target="B", card="QS", answer=False)
+    see(laying.do("ask", target="C", answer=True), "3H")
+    see(laying.do("ask", target="D", answer=True), "3H", "4H", placed=("4H",))
+    assert (laying.game["shown"], laying.view["awaits"]["player"]) == ({"C": "3H", "D": "4H"}, "B")
+    see(laying, "2H")
+    assert (laying.game["shown"]["B"], laying.game["ending"]["fits"]) == ("2H", True)
+
+
+def test_a_card_left_from_a_refereed_deal_is_dealt_again_only_by_a_tap(table):
+    see(table.do("start", game="assassin", role="AS", refereed=True), "2H")
+    table.restart()
+    tray = see(table, "3H", placed=())
+    assert (table.game["dealing"]["next"], tray.leftovers, tray.cards) == ("B", 1, ())
+    with pytest.raises(Refused, match="moved on"):
+        table.table.accept_tray(at=0)
+    table.table.accept_tray(at=table.table.snapshot.revision)
+    assert table.table.secrets()["hands"] == {"A": "2H", "B": "3H"}
 
 
 def test_only_a_newly_placed_card_is_shown(showing):

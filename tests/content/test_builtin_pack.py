@@ -154,3 +154,14 @@ def test_a_deck_with_no_suits_or_numbers_is_steered_from_encounters_that_need_th
     assert {"low-door", "halfway-bridge", "cinder-fox", "windfall"} <= book.unsuited
     assert met == {*PAGES, "infected", "assassin"} - book.unsuited
     assert not any(Links(builtin_pack(), ours).content.unsuited for ours in BUILTIN_DECKS.values())
+
+
+def test_the_mute_queens_reader_may_not_guess(table):
+    table.do("encounter", name="mute-queen").do("next").do("answer", players=["B"]).do("turn")
+    assert table.do("next").do("next").do("stop").game["prompt"]["players"] == ["C", "D"]
+
+
+def test_the_night_judges_accused_may_not_vote(table):
+    table.do("encounter", name="night-judge").do("next").do("answer", players=["B"]).do("next").do("stop")
+    assert table.refuses("vote", votes={"A": "condemn", "B": "free"}) == "B has no vote in this."
+    assert "at least one vote" in table.refuses("vote")

@@ -103,3 +103,20 @@ def test_it_has_nothing_to_tell_when_the_cards_keep_the_secret(table):
 def test_a_move_of_the_game_ends_the_round_but_a_correction_does_not(table):
     assert table.do("give", player="A", item="rope").view["lantern"]
     assert table.do("escape", player="A").view["lantern"] is None
+
+
+@pytest.mark.parametrize("interrupt", [lambda table: table.restart(), lambda table: table.do("lantern_away")])
+def test_an_interrupted_round_is_not_taken_for_a_finished_one(table, interrupt):
+    def look(players):
+        for player in players:
+            table.table.look(player)
+            table.wait(3.1)
+
+    table.do("void").do("start", game="assassin", role="AS", cardless=True).do("lantern_pass")
+    look("AB")
+    interrupt(table)
+    assert table.table.snapshot.roles_untold
+    table.do("lantern").do("lantern_pass")
+    look("ABCD")
+    table.do("lantern").restart()
+    assert not table.table.snapshot.roles_untold

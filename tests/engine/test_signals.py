@@ -1,7 +1,7 @@
 import pytest
 
 from companion.engine.signals import PATTERNS, Signals
-from companion.engine.table import BUILD_UP
+from companion.engine.unveiling import BUILD_UP
 from companion.rules.scene import Cue
 from tests.hardware.recording import Recording
 
@@ -43,7 +43,7 @@ def test_both_unveilings_are_the_same_until_the_build_up_ends():
     records = []
     for cue in Cue.UNVEIL_GUILTY, Cue.UNVEIL_INNOCENT:
         with Recording() as pins:
-            pins.panel.play(PATTERNS[cue])
+            pins.panel.play(PATTERNS[Cue.BUILD_UP] + PATTERNS[cue])
             pins.advance(BUILD_UP - 0.001)
             build_up = [*pins.beacon, *pins.buzzer]
             pins.finish()

@@ -318,3 +318,32 @@ def test_a_group_has_finished_only_if_it_played_a_game_out(table):
 
 def test_a_table_that_was_only_set_up_is_not_listed_as_saved(table):
     assert [saved.view["slot"]["group"] for saved in saved_tables(group(table).journal, 10)] == [1]
+
+
+def test_pausing_the_slot_stops_the_games_clock_too(table):
+    to_the_questions(group(table)).do("slot_pause").wait(400, step=1)
+    assert (table.game["result"], table.view["clock"]["seconds_left"]) == (None, 300)
+
+
+def test_no_journey_sets_out_in_mid_slot(table):
+    assert "programme" in group(table).refuses("journey")
+
+
+def wanted_back(table):
+    return slot(table.do("slot_end").do("slot_count"))["tally"]["wanted"]
+
+
+def test_the_assassins_card_is_wanted_once_when_it_was_an_identity_card(table):
+    group(table).do("slot_next").do("lay", cards=["QS", "AS", "2H", "3H"])
+    assert wanted_back(table) == 4
+
+
+def test_every_card_is_wanted_when_the_assassin_comes_first(table):
+    group(table, players=5, play=[{"game": "assassin"}, {"game": "infected"}]).do("slot_next").do("dealt")
+    table.do("accuse", player=RED, target=BLUE).do("show", player=BLUE, card="9C")
+    table.do("result", result="passed").do("close").do("slot_next").do("lay", cards=["QS", *OTHERS, "5H"])
+    assert wanted_back(table) == 10
+
+
+def test_the_hall_hears_that_a_finished_group_is_about_to_go(table):
+    assert status_of(group(table).do("slot_end").table.snapshot, table.time, None, None).seconds_left == 0

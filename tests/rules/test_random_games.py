@@ -142,6 +142,8 @@ def test_honest_games_end_as_the_real_cards_say_and_book_their_rewards_once(how_
             assert after["reader"] == seats[(seats.index(before["reader"]) + moves) % len(seats)]
             if players.name == "cells":
                 escapes.update(player for player, one in table.game["vampires"].items() if one["learned"])
+                for player in table.game["retired"]:
+                    del escapes[player]
                 assert {player: len(kept) for player, kept in table.game["earned"].items() if kept} == escapes
             seen.add((players.name, table.game["result"]))
     assert len(seen) == 2 + 2 + 3

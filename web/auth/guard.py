@@ -1,10 +1,12 @@
 """Who may act as the GM: a paired browser, or a program that sends the code."""
 
+from contextlib import suppress
 from itertools import takewhile
 
 from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug import Response
 
+from companion.rules.game import Viewer
 from companion.text.translation import gettext
 from web.auth.pairing import Pairing, TooManyGuesses
 from web.server.bodies import wants_a_page
@@ -36,6 +38,16 @@ class Guard:
                 abort(401, gettext("This needs the GM's code."))
             self.require_code(code)
         protect_connection()
+
+    def viewer(self) -> Viewer:
+        """For a route that is open to all. A wrong code counts as a guess, and gets the public's view."""
+        scheme, _, code = request.headers.get("Authorization", "").partition(" ")
+        with suppress(TooManyGuesses):
+            if self.is_paired() or (
+                scheme.lower() == "bearer" and self.pairing.accepts(code, request.remote_addr or "")
+            ):
+                return Viewer.GM
+        return Viewer.PUBLIC
 
     def is_paired(self) -> bool:
         return self.pairing.knows(request.cookies.get(self._cookie, ""))

@@ -39,7 +39,8 @@ def routes(data: Path, decks: Callable[[str], Deck], broadcast: Broadcast, pages
         try:
             with read_journal(data) as journal:
                 packs = PackVersions(journal, decks, snapshot.chosen_pack)
-                found = chronicle_of(journal, packs, number or snapshot.table)
+                table = number or snapshot.table
+                found = chronicle_of(journal, packs, table, snapshot.unveiling and table == snapshot.table)
         except Refusal:
             abort(404, gettext("There is no such saved table."))
         except CannotOpen as reason:

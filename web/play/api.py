@@ -22,11 +22,12 @@ def routes(
 
     @api.get("/table")
     def table() -> Response:
-        return jsonify(broadcast.latest.view_at(now(), Viewer.GM))
+        return jsonify(broadcast.latest.view_at(now(), guard.viewer()))
 
     @api.get("/events")
     def events() -> Response:
-        return streams.open(lambda snapshot: snapshot.view_at(now(), Viewer.GM))
+        viewer = guard.viewer()
+        return streams.open(lambda snapshot: snapshot.view_at(now(), viewer))
 
     @api.post("/commands")
     def commands() -> Response:

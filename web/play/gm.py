@@ -17,6 +17,10 @@ from web.play.streams import Streams
 from web.server.bodies import sent
 
 
+class Revision(BaseModel):
+    at: int
+
+
 class DemoCards(BaseModel):
     cards: list[str] = []
     fitting: bool = False
@@ -81,6 +85,12 @@ def routes(
         player = request.args["player"]
         return pages.render("play/role.html", dark=queue.call(lambda table: table.look(player)))
 
+    @gm.post("/secrets/tray")
+    def accept_tray() -> Response:
+        at = sent(Revision).at
+        queue.call(lambda table: table.accept_tray(at))
+        return jsonify()
+
     @gm.post("/demo")
     def lay_on_the_demo_table() -> Response:
         if demo is None:
@@ -89,6 +99,7 @@ def routes(
         cards = queue.call(_card_that_fits) if wanted.fitting else wanted.cards
         if not all(map(broadcast.latest.deck.card, cards)):
             abort(400, gettext("The demo table has only the cards of the deck in use."))
+        camera_loop.wait_for_first_frame()
         demo.lay(cards)
         queue.call(Table.publish)
         return jsonify()

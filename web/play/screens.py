@@ -46,13 +46,15 @@ class Screens:
             "html": self._body(screen, snapshot),
             "revision": snapshot.revision,
             "beacon": snapshot.beacon,
-            "clock": snapshot.clock and self._time_on(snapshot.clock),
-            "slot_clock": snapshot.slot_clock and self._time_on(snapshot.slot_clock),
+            "clock": self._time_on(snapshot.clock),
+            "slot_clock": self._time_on(snapshot.slot_clock),
             "cue_number": snapshot.cue_number,
             "cues": [{"name": cue, "beats": list(map(astuple, PATTERNS[cue]))} for cue in snapshot.cues],
         }
 
-    def _time_on(self, clock: Clock) -> Json:
+    def _time_on(self, clock: Clock | None) -> Json | None:
+        if clock is None or clock.countdown.hidden:
+            return None
         counts_up_to = clock.countdown.seconds if clock.countdown.counts_up else None
         return {"left": clock.left(self._now()), "running": clock.running, "counts_up_to": counts_up_to}
 

@@ -34,8 +34,14 @@ function put(fields, name, value) {
   else holder[last] = value;
 }
 
+// With no box ticked the list is sent empty, so that the rules can say what is wrong with that.
+function listIn(fields, name) {
+  if (name.endsWith("[]")) fields[name.slice(0, -2)] ??= [];
+}
+
 function valueOf(control) {
-  if (control.type === "number" || "json" in control.dataset) return JSON.parse(control.value);
+  if (control.type === "number") return control.valueAsNumber;
+  if ("json" in control.dataset) return JSON.parse(control.value);
   return ["text", "textarea"].includes(control.type) ? control.value.trim() : control.value;
 }
 
@@ -44,7 +50,8 @@ function fieldsOf(form, submitter) {
   for (const control of form.elements) {
     if (!control.name || control.disabled || (control.type === "submit" && control !== submitter)) continue;
     if (control.type === "checkbox" && !control.hasAttribute("value")) put(fields, control.name, control.checked);
-    else if (["checkbox", "radio"].includes(control.type) && !control.checked) continue;
+    else if (control.type === "checkbox" && !control.checked) listIn(fields, control.name);
+    else if (control.type === "radio" && !control.checked) continue;
     else if (control.value !== "" && valueOf(control) !== "") put(fields, control.name, valueOf(control));
   }
   return { ...fields, ...JSON.parse(submitter?.dataset.command ?? "{}") };

@@ -29,8 +29,9 @@ class Answers(Blanks):
             words={"terrain": f"journey.terrains.{terrain}"},
         )
 
-    def among(self, who: str, but: str | None = None) -> list[Seat]:
-        return [seat for seat in self.players[who] if not but or seat not in self.players[but]]
+    def among(self, who: str, *but: str | None) -> list[Seat]:
+        left_out = {seat for name in but if name for seat in self.players[name]}
+        return [seat for seat in self.players[who] if seat not in left_out]
 
     def forget(self, name: str) -> None:
         """A name may be kept again as another kind of answer."""

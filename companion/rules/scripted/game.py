@@ -10,6 +10,7 @@ from companion.rules.changes import changes_between
 from companion.rules.content import Terrain
 from companion.rules.encounter import Result
 from companion.rules.fields import CardId, Flag, Seat
+from companion.rules.game import Viewer
 from companion.rules.lines import Line
 from companion.rules.moves import move
 from companion.rules.party import Party
@@ -106,17 +107,17 @@ class Tale(Scripted):
         self.go_on(scene)
 
     @move("vote", undo=N_("the vote"))
-    def vote(self, scene: Scene, votes: dict[Seat, StrictStr]) -> None:
+    def vote(self, scene: Scene, votes: dict[Seat, StrictStr] | None = None) -> None:
         prompt = self._wanting("option")
-        leaders = self._count(prompt, votes, prompt.options)
+        leaders = self._count(prompt, votes or {}, prompt.options)
         prompt.options = {option: prompt.options[option] for option in leaders}
         if not prompt.tied:
             self.answer(scene, option=leaders[0])
 
     @move("point", undo=N_("the vote"))
-    def point(self, scene: Scene, votes: dict[Seat, Seat]) -> None:
+    def point(self, scene: Scene, votes: dict[Seat, Seat] | None = None) -> None:
         prompt = self._wanting("player")
-        prompt.players = self._count(prompt, votes, prompt.players)
+        prompt.players = self._count(prompt, votes or {}, prompt.players)
         if not prompt.tied:
             self.answer(scene, players=prompt.players)
 
@@ -128,6 +129,8 @@ class Tale(Scripted):
         require(
             votes and all(voter in self.seats and votes[voter] in choices for voter in votes), "tale.bad_vote"
         )
+        for voter in votes:
+            require(voter not in prompt.barred, "tale.no_vote", player=voter)
         counts = Counter(votes.values())
         for holder in self.answers.players[prompt.item] if prompt.item else ():
             if holder in votes:
@@ -186,8 +189,8 @@ class Tale(Scripted):
     def title_key(self) -> str:
         return f"encounter.{self.encounter}.title"
 
-    def chronicle_line(self) -> Line:
-        return Line(key=str(self.outcome), blanks=self.answers)
+    def chronicle_lines(self) -> list[Line]:
+        return [Line(key=str(self.outcome), blanks=self.answers)]
 
     def countdown(self) -> Countdown | None:
         return self.prompt.countdown(f"step {self.moves}", self.answers) if self.prompt else None
@@ -197,6 +200,13 @@ class Tale(Scripted):
 
     def cards_in_play(self) -> Collection[CardId]:
         return [self.role, *self.turned]
+
+    def view_for(self, party: Party, viewer: Viewer) -> TaleView:
+        """The table may not learn how long a hidden clock is set for."""
+        view = self.public(party)
+        if viewer is Viewer.PUBLIC and view.prompt and view.prompt.hidden:
+            view.prompt = view.prompt.model_copy(update={"seconds": 0})
+        return view
 
     def public(self, party: Party) -> TaleView:
         return TaleView(

@@ -27,6 +27,8 @@ class Prompt(Model):
     """Turned so far."""
     draw: bool = True
     poll: bool = False
+    barred: list[Seat] = []
+    """Who has no vote in the poll."""
     tied: bool = False
     item: Item | None = None
     extra: int = 0
@@ -39,11 +41,12 @@ class Prompt(Model):
         if self.wants != "clock":
             return None
         if self.clock == "stopwatch":
-            return Countdown(name, self.seconds, warning=0, warning_sounds=False, counts_up=True)
+            return Countdown(name, self.seconds, 0, warning_sounds=False, counts_up=True, hidden=self.hidden)
         helped = self.item and (self.clock == "countdown" or self.players[:1] == answers.players[self.item])
         seconds = max(1, self.seconds + (self.extra if helped else 0))
         warning = 0 if self.hidden else min(10, seconds // 3)
-        return Countdown(name, seconds, warning, warning_sounds=self.clock == "countdown" and not self.hidden)
+        sounds = self.clock == "countdown" and not self.hidden
+        return Countdown(name, seconds, warning, warning_sounds=sounds, hidden=self.hidden)
 
 
 class TaleView(GameView):

@@ -92,8 +92,12 @@ class Choice(Step):
     text: Text
     options: Options | None = None
     among: Word = "everyone"
-    but: Word | None = None
+    but: Word | Annotated[tuple[Word, ...], Field(max_length=10)] | None = None
     keep: Word
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        return (self.but,) if isinstance(self.but, str) else self.but or ()
 
     def offer(self, script: Runner, prompt: Prompt) -> None:
         """Fill in what there is to choose from, and ask."""
@@ -101,15 +105,15 @@ class Choice(Step):
             prompt.wants = "option"
             prompt.options = {one: f"{script.key}.options.{one}" for one in self.options}
         else:
-            prompt.players = script.answers.among(self.among, self.but)
+            prompt.players = script.answers.among(self.among, *self.left_out)
         if prompt.options or prompt.players:
             script.wait_for(prompt)
         else:
             _answer_nobody(script, self.keep, self.goto)
 
     def check(self, known: Known) -> Iterator[str]:
-        yield from misuse_of(self.but, known, "players")
-        yield from misuse_of(self.among, known, "players")
+        for name in *self.left_out, self.among:
+            yield from misuse_of(name, known, "players")
 
     def texts(self) -> dict[str, str]:
         return {"": self.text} | {f".options.{one}": label for one, label in (self.options or {}).items()}
@@ -123,10 +127,20 @@ class Poll(Choice):
     item: Item | None = None
     extra: Annotated[StrictInt, Field(ge=1, le=10)] = 1
     """The votes that the item adds."""
+    barred: Word | None = None
+    """Who has no vote."""
 
     def run(self, script: Runner, scene: Scene) -> None:
-        carried = self.item if self.item and script.answers.players[self.item] else None
-        self.offer(script, Prompt(wants="player", key=script.key, poll=True, item=carried, extra=self.extra))
+        barred = script.answers.players[self.barred] if self.barred else []
+        carried = self.item if self.item and script.answers.among(self.item, self.barred) else None
+        prompt = Prompt(
+            wants="player", key=script.key, poll=True, barred=barred, item=carried, extra=self.extra
+        )
+        self.offer(script, prompt)
+
+    def check(self, known: Known) -> Iterator[str]:
+        yield from super().check(known)
+        yield from misuse_of(self.barred, known, "players")
 
 
 class Ask(Choice):

@@ -166,7 +166,7 @@ class TestAccusations:
         table.refuses("accuse", player="D", target="E")
         table.refuses("show", player="D", card="4H")
         assert table.do("verdict", guilty=False).game["out"] == ["A"]
-        assert table.cues == [Cue.UNVEIL_INNOCENT]
+        assert table.wait(2).cues == [Cue.BUILD_UP, Cue.UNVEIL_INNOCENT]
 
     def test_a_card_that_cannot_be_theirs_settles_nothing(self, host_plays, table):
         table.do("grant", as_="blessing", card="9C", player="E")
@@ -216,7 +216,7 @@ class TestTheClock:
         refereed.fall("B").table.do("expire").wait(2).do("fall", player="A")
         assert [(event["player"], event["seconds"]) for event in table.game["events"]] == [
             ("B", 42),
-            ("A", 182),
+            ("A", 44),
         ]
 
     def test_it_waits_through_a_prologue(self, table):

@@ -99,7 +99,7 @@ class TestLaying:
         [
             (["QS", "2H", "3H"], "3 cards, and there must be 4"),
             (["QS", "2H", "3H", "3H"], "3 of hearts is there twice"),
-            (["5H", "2H", "3H", "4H"], "Queen of spades stands for the Infected"),
+            (["5H", "2H", "3H", "4H"], "Queen of spades must be among the cards"),
             (["QS", "2H", "3H", "KD"], "King of diamonds is in the ledger"),
         ],
     )

@@ -65,7 +65,7 @@ def test_cards_left_in_the_tray_after_a_test_read_are_not_the_paths_next(gm, box
     eventually(lambda: gm.get("/camera/test").status_code == 200)
     show(tmp_path / "tray", tray_of(2))
     eventually(lambda: "Rook" in gm.get("/camera/test").text)
-    eventually(lambda: box.broadcast.latest.tray.lift_first)
+    eventually(lambda: box.broadcast.latest.tray.leftovers)
     assert box.broadcast.latest.view["journey"]["path"] == []
     show(tmp_path / "tray", tray_of(3))
     assert eventually(lambda: box.broadcast.latest.view["journey"]["path"])[0]["card"] == "Wren"

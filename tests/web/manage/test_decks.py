@@ -81,7 +81,7 @@ def test_the_deck_in_use_is_not_changed_from_under_the_table(gm, store):
     before, spare = store.deck("Birds"), cut(gm, 7)[0]
     for url in "rename?deck=Birds", "delete?deck=Birds", "card/delete?deck=Birds&card=Wren":
         assert gm.post(f"/decks/{url}", json={"name": "Fowl"}).status_code == 409, url
-    do(gm, "start", game="assassin", role="Owl")
+    do(gm, "start", game="assassin", role="Wren")
     fields = {"name": "Jay", "cut": spare, "cards": [{"cut": spare, "name": "Jay"}]}
     for url in "card", "card/delete", "teach", "teach/again":
         assert gm.post(f"/decks/{url}?deck=Birds&card=Owl", json=fields).status_code == 409, url

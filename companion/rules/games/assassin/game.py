@@ -35,6 +35,7 @@ def time_limit(travellers: int) -> int:
 class Assassin(Encounter):
     list_order: ClassVar[int] = 2
     has_role_card: ClassVar[bool] = True
+    deals_unseen: ClassVar[bool] = True
     failure_words: ClassVar[tuple[str, ...]] = ("failed", "out_of_time")
     slot_needs: ClassVar[SlotNeeds] = SlotNeeds(setting_up=90, minutes=4, shortest=60)
     practice_round: ClassVar[PracticeRound] = PracticeRound(answers=(False, True))
@@ -42,6 +43,8 @@ class Assassin(Encounter):
     name: str = "assassin"
     phase: Phase = "deal"
     limit: int
+    hunted: int | None = None
+    """How long the clock had run when the hush began."""
     cardless: bool = False
     roles_told: bool = False
     killer: Seat | None = None
@@ -65,10 +68,11 @@ class Assassin(Encounter):
         limit: Seconds | None = None,
     ) -> Self:
         """With `prologue`, as during a refereed deal, the clock waits for `dealt`."""
-        require(not scene.party.fled, "party.fled")
         require(not cardless or (deal is None and not refereed), "assassin.cards_or_none")
         seats = scene.party.seats
         game = cls(role=role, seats=seats, limit=limit or time_limit(len(seats)), cardless=cardless)
+        if deal is None and not cardless:
+            game.require_enough_cards(scene)
         if deal is not None:
             game._learn_the_deal(scene, deal)
         elif refereed:
@@ -177,7 +181,7 @@ class Assassin(Encounter):
     def expire(self, scene: Scene) -> None:
         if self.phase == "play":
             scene.cue(Cue.TIME_UP)
-            self.phase = "hush"
+            self.phase, self.hunted = "hush", int(scene.elapsed)
         else:
             self._finish(scene, "time")
 
@@ -196,7 +200,8 @@ class Assassin(Encounter):
             self.dealt(scene)
 
     def _note(self, scene: Scene, deed: Deed, player: Seat, target: Seat | None = None) -> None:
-        seconds = int(scene.elapsed) + (self.limit if self.phase == "hush" else 0)
+        hunted = self.limit if self.hunted is None else self.hunted
+        seconds = int(scene.elapsed) + (hunted if self.phase == "hush" else 0)
         self.events.append(Event(deed=deed, player=player, target=target, seconds=seconds))
 
     def _who(self, deed: Deed) -> list[Seat]:
@@ -226,11 +231,16 @@ class Assassin(Encounter):
         self._note(scene, "stabbed", killer, victim)
         self._finish(scene, "two_left" if len(self.still_in) == 2 and len(self.seats) > 3 else "caught")
 
+    def _suspects(self) -> list[Seat]:
+        """Those whom the table has not seen cleared, by a wink or by an accusation."""
+        cleared = {*self._who("fell"), *(event.target for event in self.events if event.deed == "wronged")}
+        return [seat for seat in self.seats if seat not in cleared]
+
     def _may_own_up(self) -> list[Seat]:
         """While the box does not know the Killer: whoever is out by a bluff, and at the end the living."""
         if self.killer is not None or self.offer or self.accusation:
             return []
-        unseen = [seat for seat in self.seats if seat not in self._who("fell") and seat not in self.shown]
+        unseen = [seat for seat in self._suspects() if seat not in self.shown]
         return unseen if self.over else [seat for seat in unseen if seat in self.out]
 
     def _own_up(self, scene: Scene, killer: Seat) -> None:
@@ -277,8 +287,8 @@ class Assassin(Encounter):
         if self.setting_up:
             self.limit = self.limit_within(self.limit, seconds)
 
-    def chronicle_line(self) -> Line:
-        return Line(key="assassin.out_of_time") if self.cause == "time" else super().chronicle_line()
+    def chronicle_lines(self) -> list[Line]:
+        return [Line(key="assassin.out_of_time")] if self.cause == "time" else super().chronicle_lines()
 
     def countdown(self) -> Countdown | None:
         held = bool(self.accusation or self.offer)
@@ -316,6 +326,7 @@ class Assassin(Encounter):
             offer=self.offer,
             events=self.events,
             shown=self.shown,
+            suspects=self._suspects(),
             may_own_up=self._may_own_up(),
             ending=Ending(cause=self.cause, winner=self.winner, killer=self.killer) if self.over else None,
         )

@@ -52,5 +52,6 @@ class AssassinView(GameView):
     offer: Offer | None
     events: list[Event]
     shown: Deal
+    suspects: list[Seat]
     may_own_up: list[Seat]
     ending: Ending | None

@@ -19,7 +19,7 @@ from companion.rules.games.cells.views import (
     Result,
     VampireView,
 )
-from companion.rules.lines import Line
+from companion.rules.lines import Blanks, Line
 from companion.rules.moves import move
 from companion.rules.party import MAX_TRAVELLERS, Party, Traveller
 from companion.rules.refusal import Malformed, Refusal, require
@@ -50,6 +50,8 @@ class Cells(Game):
     betrayers: list[Seat] = []
     attempt: Attempt | None = None
     escaped: list[Seat] = []
+    freed_by_hand: list[Seat] = []
+    """The escapees whom a result entered by hand let out."""
     winner: Seat | None = None
     unveiled: list[Seat] = []
 
@@ -108,9 +110,14 @@ class Cells(Game):
         )
 
     @move("ready_made", undo=N_("making the vampires"))
-    def ready_made(self, scene: Scene, players: list[Seat]) -> None:
-        for player in players:
-            self.make(scene, player, READY_MADE[len(self.prison.vampires) % len(READY_MADE)])
+    def ready_made(self, scene: Scene, players: list[Seat], but: Seat | None = None) -> None:
+        """`but` is a seated GM. Each gets two abilities besides any that they have earned."""
+        for player in (player for player in players if player != but):
+            pair, earned = (
+                READY_MADE[len(self.prison.vampires) % len(READY_MADE)],
+                self._earned_by(scene.party.traveller(player)),
+            )
+            self.make(scene, player, sorted(dict.fromkeys([*pair, *ABILITIES]), key=earned.__contains__)[:2])
 
     @move("begin", undo=N_("beginning the run"))
     def begin(self, scene: Scene, betrayers: list[Seat] | None = None, pouch: Pouch | None = None) -> None:
@@ -163,9 +170,7 @@ class Cells(Game):
     @move("escape", undo=N_("the escape"))
     def escape(self, scene: Scene, player: Seat) -> None:
         self._require_run()
-        vampire = self.prison.prisoner(player)
-        vampire.fate, vampire.ghouls = "escaped", 0
-        self.escaped.append(player)
+        self._let_out(player)
         self._go_on(scene)
 
     @move("learn", undo=N_("the new ability"))
@@ -194,15 +199,33 @@ class Cells(Game):
         scene.unveil(guilty=player in self.betrayers)
 
     @move("result", undo=N_("the result"))
-    def enter_result(self, scene: Scene, result: Result, winner: Seat | None = None) -> None:
+    def enter_result(
+        self, scene: Scene, result: Result, winner: Seat | None = None, escaped: list[Seat] | None = None
+    ) -> None:
         self._require_run()
-        self._end(scene, result)
-        self.winner = winner
+        self._end_by_hand(scene, result, winner, escaped)
 
     @move("overrule", undo=N_("the corrected result"))
-    def overrule(self, scene: Scene, result: Result, winner: Seat | None = None) -> None:
+    def overrule(
+        self, scene: Scene, result: Result, winner: Seat | None = None, escaped: list[Seat] | None = None
+    ) -> None:
         require(self.over, "game.not_over")
-        self.result, self.winner = result, winner
+        for player in self.freed_by_hand:
+            self.escaped.remove(player)
+            self.prison.vampires[player].fate = "inside"
+        self._end_by_hand(scene, result, winner, escaped)
+
+    def _end_by_hand(
+        self, scene: Scene, result: Result, winner: Seat | None, escaped: list[Seat] | None
+    ) -> None:
+        """In an escape, those named get out. If nobody is named and nobody is out, all still inside do."""
+        inside = self.prison.inside if result == "escape" else []
+        named = [seat for seat in inside if seat == winner or seat in (escaped or ())]
+        self.freed_by_hand = named if named or self.escaped else inside
+        for player in self.freed_by_hand:
+            self._let_out(player)
+        self.winner = winner
+        self._end(scene, result)
 
     @property
     def phase(self) -> Phase:
@@ -227,10 +250,21 @@ class Cells(Game):
     def _earned_by(self, traveller: Traveller) -> list[Ability]:
         return [ability for ability in ABILITIES if ability in traveller.keepsakes.get(self.name, ())]
 
+    def _let_out(self, player: Seat) -> None:
+        vampire = self.prison.prisoner(player)
+        vampire.fate, vampire.ghouls = "escaped", 0
+        self.escaped.append(player)
+
+    def _retired(self) -> list[Seat]:
+        """Betrayers who win are free for good, and their players make new vampires."""
+        return self.betrayers if self.result == "betrayers" else []
+
     def _keep_abilities(self, party: Party, player: Seat) -> None:
         vampire = self.prison.vampires[player]
-        kept = [ability for ability in ABILITIES if ability in (*vampire.earned, vampire.learned)]
-        party.traveller(player).keepsakes[self.name] = list(kept)
+        gained = [*vampire.earned, vampire.learned if player in self.escaped else None]
+        kept = [ability for ability in ABILITIES if ability in gained and player not in self._retired()]
+        if player in party.travellers:
+            party.traveller(player).keepsakes[self.name] = list(kept)
 
     def _go_on(self, scene: Scene) -> None:
         self.attempt = None
@@ -261,8 +295,14 @@ class Cells(Game):
     def shorten(self, seconds: int) -> None:
         del self.course.ahead[max(1, round(seconds / OBSTACLE_SECONDS)) :]
 
-    def chronicle_line(self) -> Line:
-        return Line(key=f"cells.endings.{self.result}")
+    def chronicle_lines(self) -> list[Line]:
+        who = {"escaped": self.escaped, "mist": self.out, "betrayers": self.betrayers}
+        told = [
+            Line(key=f"cells.chronicle.{key}", blanks=Blanks(players={"players": seats}))
+            for key, seats in who.items()
+            if seats
+        ]
+        return [Line(key=f"cells.endings.{self.result}"), *told]
 
     def lantern_roles(self) -> dict[Seat, bool]:
         has_roles = self.begun and self.mode != "super_easy"
@@ -274,7 +314,7 @@ class Cells(Game):
         return CellsSecrets(betrayers=self.betrayers, obstacles=self.course.ahead)
 
     def public(self, party: Party) -> CellsView:
-        prison = self.prison
+        prison, retired = self.prison, self._retired() if self.phase == "over" else []
         return CellsView(
             name=self.name,
             out=self.out,
@@ -287,12 +327,16 @@ class Cells(Game):
             full_plan=prison.full_plan,
             alarm=prison.alarm,
             escaped=self.escaped,
-            vampires={seat: VampireView.of(vampire) for seat, vampire in prison.vampires.items()},
+            freed_by_hand=self.freed_by_hand,
+            vampires={
+                seat: VampireView.of(vampire, seat in retired) for seat, vampire in prison.vampires.items()
+            },
             earned={seat: self._earned_by(traveller) for seat, traveller in party.travellers.items()},
             obstacles=self.course.public(),
             attempt=self.attempt,
             actions=prison.actions,
             unveiled={seat: seat in self.betrayers for seat in self.unveiled},
+            retired=retired,
             ending=self._ending() if self.phase == "over" else None,
         )
 
@@ -301,9 +345,13 @@ class Cells(Game):
         view = self.public(party)
         if viewer is Viewer.PUBLIC and self.phase == "unveiling":
             view.result = None
+            view.earned |= {seat: vampire.earned for seat, vampire in self.prison.vampires.items()}
         return view
 
     def _ending(self) -> Ending:
         loyal_and_free = [seat for seat in self.escaped if seat not in self.betrayers]
         winners = {"escape": loyal_and_free, "betrayers": self.betrayers}.get(self.result or "", [])
-        return Ending(betrayers=self.betrayers, winners=winners if self.winner is None else [self.winner])
+        return Ending(
+            betrayers=self.betrayers,
+            winners=winners if self.winner is None else [self.winner],
+        )

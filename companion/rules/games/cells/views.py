@@ -56,13 +56,13 @@ class VampireView(Model):
     learned: Ability | None
 
     @classmethod
-    def of(cls, vampire: Vampire) -> Self:
+    def of(cls, vampire: Vampire, retired: bool) -> Self:
         return cls(
             abilities=vampire.abilities,
             full_blood=vampire.full_blood,
             ghouls=vampire.ghouls,
             fate=vampire.fate,
-            may_learn=vampire.lacks if vampire.fate == "escaped" and not vampire.learned else [],
+            may_learn=vampire.lacks if vampire.fate == "escaped" and not (vampire.learned or retired) else [],
             learned=vampire.learned,
         )
 
@@ -81,6 +81,7 @@ class CellsView(GameView):
     full_plan: int
     alarm: bool
     escaped: list[Seat]
+    freed_by_hand: list[Seat]
     vampires: dict[Seat, VampireView]
     abilities: tuple[Ability, ...] = ABILITIES
     """All that there are to choose from."""
@@ -92,6 +93,7 @@ class CellsView(GameView):
     unveiled: dict[Seat, bool]
     """Whether each betrayed, for those unveiled so far."""
     ending: Ending | None
+    retired: list[Seat]
 
 
 class CellsSecrets(Model):

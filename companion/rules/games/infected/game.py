@@ -49,11 +49,12 @@ class Infected(Encounter):
         limit: Seconds | None = None,
         beginners: Flag = False,
     ) -> Self:
-        require(not scene.party.fled, "party.fled")
         game = cls(role=role, seats=scene.party.seats, limit=limit, beginners=beginners)
         if deal is not None:
             game._begin_play(scene, deal)
-        elif refereed:
+            return game
+        game.require_enough_cards(scene)
+        if refereed:
             game.dealing = Dealing(seats=scene.party.from_reader)
         return game
 
@@ -207,8 +208,8 @@ class Infected(Encounter):
         """A winner of a failed Challenge is an Infected who, the table says, survived."""
         self.phase, self.must_show, self.claimed = "over", None, False
         self.shown |= self.hands
-        if culprit is None and self.hands:
-            culprit = self.log().carrier
+        if culprit is None:  # a corrected result keeps the Infected whom the table has seen
+            culprit = self.log().carrier if self.role in self.shown.values() else self.culprit
         self.winner, self.culprit = winner, culprit
         self.survivor = winner if result == "failed" else None
         if result == "failed":
@@ -257,11 +258,18 @@ class Infected(Encounter):
             return Awaited(do="lay", count=len(self.seats))
         if self.phase == "deal" and self.dealing:
             return self.dealing.awaited()
+        # Whoever said the last yes turns their card up first, even if that yes ended the game.
+        if just_out := [
+            last.target for last in self.questions[-1:] if last.answer and last.target not in self.shown
+        ]:
+            return Awaited(do="show", player=just_out[0])
         if self._may_claim(party):
             return Awaited(do="claim", suggests=True)
-        just_out = [last.target for last in self.questions[-1:] if last.answer]
-        to_show = self._unshown() if self.over else [seat for seat in just_out if seat not in self.shown]
-        return Awaited(do="show", player=to_show[0]) if to_show else None
+        unshown = self._unshown() if self.over else []
+        return Awaited(do="show", player=unshown[0]) if unshown else None
+
+    def cards_to_deal(self) -> Collection[CardId]:
+        return self.identities
 
     def cards_in_play(self) -> Collection[CardId]:
         return set(self.identities) - {self.role}

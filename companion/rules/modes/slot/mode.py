@@ -6,7 +6,6 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field, StrictInt
 
 from companion.rules.content import Content
-from companion.rules.encounter import Encounter
 from companion.rules.fields import CardId, Flag, Seat
 from companion.rules.games import GAMES, ROLE_GAMES
 from companion.rules.modes.encounters import open_encounter
@@ -36,7 +35,7 @@ class Slot(Mode):
     needs_its_pack: ClassVar[bool] = True
     not_now: ClassVar[str] = "slot.not_now"
     forbids: ClassVar[Mapping[str, str]] = {
-        **dict.fromkeys(("start", "encounter", "seek"), "slot.by_programme"),
+        **dict.fromkeys(("start", "encounter", "seek", "journey"), "slot.by_programme"),
         "deck": "slot.deck_fixed",
         "join": "slot.no_typing",
     }
@@ -55,6 +54,8 @@ class Slot(Mode):
     practice: Practice | None = None
     practised: list[str] = []
     tally: Tally = Tally()
+    dealt_from_the_table: bool | None = None
+    """Whether the last unseen deal was of cards that were out already. None before there is one."""
 
     @property
     def begun(self) -> bool:
@@ -77,7 +78,7 @@ class Slot(Mode):
             for place, act in enumerate(self.setup.acts)
             if place >= len(self.records)
             and len(party.seats) in act.players
-            and not (party.fled and issubclass(act.kind, Encounter))
+            and not (party.fled and act.kind.ends_with_the_flight)
         }
         return fitted(acts, time.left)
 
@@ -97,12 +98,14 @@ class Slot(Mode):
         """Note the cards that have left the deck."""
         if self.winding_up:
             return
-        game, held = scene.game, {card for card in scene.party.held if not card.startswith(TOKEN)}
-        self.tally.hand_out([*held, *(game.cards_in_play() if game else ())])
+        game = scene.game
         if game and game.has_role_card and game.round_card:
             self.tally.hand_out([game.round_card])
-            set_apart = held | ({*role_cards(scene.content).values()} & {*self.tally.out})
-            self.tally.at_least = max(self.tally.at_least, len(set_apart) + len(scene.party.seats) - 1)
+        if game and game.deals_unseen:
+            self.tally.turn_up(game.cards_in_play())
+        elif game:
+            self.tally.hand_out(game.cards_in_play())
+        self.tally.hand_out(card for card in scene.party.held if not card.startswith(TOKEN))
 
     def game_closed(self, scene: TableScene, result: str) -> None:
         self._record(result, scene.slot_time)
@@ -167,6 +170,7 @@ class Slot(Mode):
         """A round that someone leaves is void, with no Curse, and is dealt again to those who stay."""
         self._require_stage("games", "practice", "ending", "count")
         scene.party.remove_player(player)
+        scene.party.leavers.clear()  # the colour will go to a stranger
         if not self.begun:
             self.players = len(scene.party.seats)  # most likely the wrong number was tapped
         if self.practice:
@@ -212,6 +216,10 @@ class Slot(Mode):
         scene.open_round()
         role = role_cards(scene.content).get(act.game) or scene.party.token_for()
         scene.game = act.kind.start_in_slot(scene, SlotPlan(seconds, role, act.betrayal))
+        if act.kind.deals_unseen:
+            others, roles = len(scene.party.seats) - 1, role_cards(scene.content).values()
+            self.dealt_from_the_table = self.tally.count_but({*scene.party.held, *roles}) >= others
+            self.tally.hand_out_unseen(0 if self.dealt_from_the_table else others)
 
     def _begin_practice(self, scene: TableScene, game: str) -> None:
         roles = role_cards(scene.content)
@@ -246,6 +254,7 @@ class Slot(Mode):
         between = self.stage == "games" and not in_game
         ahead = self.ahead(party, time) if between else []
         gone = {*range(len(self.records)), *(fit.place for fit in ahead)}
+        spare = self.tally.count_but({*party.held}) >= len(party.seats)
         # Sooner, the list would be a crib for The Infected.
         shows_cards = self.stage == "count" or self.tally.counted
         return SlotView(
@@ -256,7 +265,7 @@ class Slot(Mode):
             begun=self.begun,
             redealt=self.redealt,
             cards_out=self.tally.wanted > 0,
-            spare_cards=len({*self.tally.out} - {*party.held}) >= len(party.seats),
+            spare_cards=spare if self.dealt_from_the_table is None else self.dealt_from_the_table,
             ahead=ahead,
             dropped=[act.game for place, act in enumerate(self.setup.acts) if between and place not in gone],
             records=self.records,

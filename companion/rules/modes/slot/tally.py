@@ -30,7 +30,21 @@ class Tally(Model):
         return len(self._missing()) + self._unseen()
 
     def hand_out(self, cards: Iterable[CardId]) -> None:
+        """Any of these that is new has come from the deck."""
+        unseen = self.wanted - len(self.out)
         self.out = sorted({*self.out, *cards})
+        self.at_least = len(self.out) + unseen
+
+    def hand_out_unseen(self, cards: int) -> None:
+        self.at_least = self.wanted + cards
+
+    def turn_up(self, cards: Iterable[CardId]) -> None:
+        """Any of these that is new is one of those that were dealt face down."""
+        self.out = sorted({*self.out, *cards})
+
+    def count_but(self, cards: set[CardId]) -> int:
+        """How many are out, not counting these."""
+        return self.wanted - len(cards.intersection(self.out))
 
     def take_back(self, cards: Iterable[CardId]) -> None:
         self.back = sorted({*self.back, *cards})
