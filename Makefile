@@ -29,7 +29,7 @@ soak: $(VENV)/.dev
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks.$(NAME)
 
-# These two make Debian systems with debootstrap, and need root: see docs/pi.md.
+# These two make Debian systems with debootstrap, and need root: see docs/builder/pi.md.
 test-installer: $(VENV)/.dev
 	$(BIN)/pytest tests/rigs/installer.py $(ARGS)
 

@@ -10,27 +10,32 @@ packs/N.zip        as exported from the Packs page
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from companion.backup.games import without_secrets
 from companion.decks.store import DeckStore
 from companion.decks.zip_file import export_deck
 from companion.errors import BadInput
-from companion.packs.files import Files, zipped
+from companion.packs.files import ABOUT, Files, zipped
+from companion.storage.journal import MAX_STATE_CHARACTERS
 from companion.storage.journal_reader import JournalReader
-from companion.storage.saved_tables import SavedTable, read_table
+from companion.storage.saved_tables import SavedMove, SavedTable, TableHead, read_table
 from companion.storage.zips import SafeZip, ZipKind, open_zip
 from companion.text.translation import N_, gettext
 
 FORMAT = 2
-"""In format 1 the states had no version. Nothing else differs."""
+"""Format 1 has no versions in its states, no deltas and no uids."""
 MANIFEST = "backup.json"
 ENDINGS = {"games": "jsonl", "editions": "json", "decks": "zip", "packs": "zip"}
-MEGABYTES_OF = {"games": 100, "editions": 10, "decks": 1000, "packs": 2}
+MEGABYTES_OF = {"games": 5000, "editions": 10, "decks": 1000, "packs": 2}
 """For one member, unpacked."""
+MAX_LINE_BYTES = 10 * MAX_STATE_CHARACTERS
+"""Room for the largest state, with every character escaped."""
+MOVE = TypeAdapter(SavedMove)
 BACKUP_ZIP = ZipKind(
     marker=MANIFEST,
     megabytes=2000,
@@ -47,6 +52,8 @@ BACKUP_ZIP = ZipKind(
 class Manifest(BaseModel):
     format: int
     last_entry: int = 0
+    names: int = 0
+    """With `last_entry`, it tells whether the journal has changed since: a rename makes no entry."""
     games: int = 0
     editions: int = 0
     decks: int = 0
@@ -63,14 +70,12 @@ class BackupWriter:
         self._archive = archive
 
     def games(self, journal: JournalReader, *, with_secrets: bool) -> None:
-        self.manifest.last_entry = journal.last_entry()
+        self.manifest.last_entry, self.manifest.names = journal.last_entry(), journal.names_hash()
         for number in journal.table_numbers():
-            saved = read_table(journal, number)
-            saved = saved if with_secrets else without_secrets(saved)
-            if saved.moves:
+            if saved := read_table(journal, number) if with_secrets else without_secrets(journal, number):
                 with self._next("games") as member:
-                    member.write(saved.model_dump_json(exclude={"moves"}).encode())
-                    member.writelines(f"\n{json.dumps(move)}".encode() for move in saved.moves)
+                    member.write(saved.head.model_dump_json().encode())
+                    member.writelines(f"\n{json.dumps(move)}".encode() for move in saved.moves())
         for stored in journal.stored_packs():
             with self._next("editions") as member:
                 member.write(stored.encode())
@@ -83,13 +88,13 @@ class BackupWriter:
     def packs(self, packs: Mapping[str, Files], chosen: str | None) -> None:
         for name, files in packs.items():
             with self._next("packs") as member:
-                member.write(zipped(files))
+                member.write(zipped({ABOUT: b"", **files}))  # a restore looks for that file
             if name == chosen:
                 self.manifest.chosen_pack = self.manifest.packs
 
     def _next(self, kind: str) -> IO[bytes]:
         setattr(self.manifest, kind, number := getattr(self.manifest, kind) + 1)
-        return self._archive.open(f"{kind}/{number}.{ENDINGS[kind]}", "w")
+        return self._archive.open(f"{kind}/{number}.{ENDINGS[kind]}", "w", force_zip64=kind == "games")
 
 
 @contextmanager
@@ -112,10 +117,16 @@ class BackupReader:
         self.archive.require_checksums()
 
     def saved_table(self, name: str) -> SavedTable:
-        head, _, moves = self.archive.read(name).partition(b"\n")
-        return SavedTable.model_validate_json(
-            b'%b, "moves": [%b]}' % (head.rstrip().removesuffix(b"}"), moves.strip().replace(b"\n", b","))
-        )
+        """A damaged one raises ValueError, here or as its moves are read."""
+        head = TableHead.model_validate_json(next(self._lines(name), b""))
+        return SavedTable(head, lambda: map(MOVE.validate_json, islice(self._lines(name), 1, None)))
+
+    def _lines(self, name: str) -> Iterator[bytes]:
+        with self.archive.open(name) as member:
+            while line := member.readline(MAX_LINE_BYTES):
+                if line.count(b"[") + line.count(b"{") + line.count(b",") > MAX_STATE_CHARACTERS // 2:
+                    raise ValueError(gettext("a saved move is damaged"))
+                yield line
 
 
 @contextmanager

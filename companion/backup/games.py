@@ -1,62 +1,99 @@
 """Saved tables on their way in and out of a backup: checked, compared, and with secrets left out."""
 
-import hashlib
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 from random import Random
+
+from pydantic_core import to_json
 
 from companion.engine.command import Command
 from companion.engine.position import require_viewable
 from companion.rules.fields import Names
 from companion.rules.state import State
 from companion.rules.versions import CannotOpen
+from companion.storage.deltas import Stored, applied, is_delta
 from companion.storage.integrity import CorruptFile
-from companion.storage.journal_reader import json_object, load_state
-from companion.storage.saved_tables import SavedMove, SavedTable
+from companion.storage.journal_reader import JournalReader, json_object, load_state
+from companion.storage.saved_tables import SavedMove, SavedTable, read_table
 
 LOTS = re.compile(r'"lots":\[[\d, ]*\]')
 
 
-def fingerprint(saved: SavedTable) -> bytes:
-    """A hash that is the same for a table and its copy without secrets, unless a round was left out."""
-    digest = hashlib.sha256(repr(sorted(saved.names.items())).encode())
-    for move in saved.moves:
-        digest.update(LOTS.sub("", move.state).encode())
-    return digest.digest()
+def whole_states(moves: Iterable[SavedMove]) -> Iterator[str]:
+    """Each move's state, with the deltas worked in. Raises ValueError for a damaged one."""
+    state: Stored | None = None
+    for move in moves:
+        try:
+            stored = json_object(move.state)
+        except CorruptFile as error:
+            raise ValueError("a state is not a JSON object") from error
+        state = applied(state, stored) if is_delta(stored) else stored
+        yield move.state if state is stored else to_json(state).decode()
 
 
-def without_secrets(saved: SavedTable) -> SavedTable:
+def likeness(move: SavedMove) -> int:
+    """A hash that is the same for a move and its copy in a backup without secrets."""
+    return hash(LOTS.sub("", move.state))
+
+
+def without_secrets(journal: JournalReader, number: int) -> SavedTable | None:
     """The table as it was before the round under way, and without the seed that decides its draws."""
-    moves, state = _before_the_round(saved.moves)
-    if state.journey and (lots := state.journey.secret_lots(state.party)):
-        others = json.dumps(Random(f"{saved.seed}/backup").sample(sorted(lots), len(lots)))
-        moves = [SavedMove(move.command, "{}", LOTS.sub(f'"lots":{others}', move.state)) for move in moves]
-    return saved.model_copy(update={"moves": moves, "seed": None})
+    saved = read_table(journal, number)
+    count, state = _before_the_round(journal, saved)
+    if state is None:
+        return None
+    lots = state.journey.secret_lots(state.party) if state.journey else None
+    others = json.dumps(Random(f"{saved.head.seed}/backup").sample(sorted(lots), len(lots))) if lots else None
+
+    def hidden(move: SavedMove) -> SavedMove:
+        return SavedMove(move.command, "{}", LOTS.sub(f'"lots":{others}', move.state)) if others else move
+
+    return SavedTable(
+        saved.head.model_copy(update={"seed": None}), lambda: map(hidden, islice(saved.moves(), count))
+    )
+
+
+def with_decks(saved: SavedTable, ids: Mapping[str, str]) -> SavedTable:
+    """With each deck's id changed to the one that it has on this box."""
+
+    def moved(move: SavedMove) -> SavedMove:
+        stored = json_object(move.state)
+        fields = stored["~"] if is_delta(stored) else stored
+        if fields.get("deck") not in ids:
+            return move
+        fields["deck"] = ids[fields["deck"]]
+        return move._replace(state=to_json(stored).decode())
+
+    return replace(saved, moves=lambda: map(moved, saved.moves())) if ids else saved
 
 
 def require_valid(saved: SavedTable, editions: Collection[str]) -> None:
-    """Raises ValueError for a damaged table, and CannotOpen for one that this version cannot play."""
-    if not saved.moves:
+    """Raises ValueError for a damaged table, and else CannotOpen if this version cannot resume it."""
+    last = None
+    for move in saved.moves():
+        Command.model_validate_json(move.command)
+    for last in whole_states(saved.moves()):
+        with suppress(CannotOpen):  # an earlier round of a game that has been removed
+            state = load_state(last)
+            if state.edition not in (None, *editions) or not saved.head.names.keys() >= {*state.party.seats}:
+                raise ValueError("its pack or one of its players is missing")
+    if last is None:
         raise ValueError("it has no moves")
-    try:
-        for move in saved.moves:
-            Command.model_validate_json(move.command)
-            json_object(move.state)
-    except CorruptFile as error:
-        raise ValueError("a state is not a JSON object") from error
-    for move in saved.moves:
-        state = load_state(move.state)
-        if state.edition not in (None, *editions) or not saved.names.keys() >= set(state.party.seats):
-            raise ValueError("its pack or one of its players is missing")
-    require_viewable(state, Names(saved.names))
+    require_viewable(load_state(last), Names(saved.head.names))
 
 
-def _before_the_round(moves: list[SavedMove]) -> tuple[list[SavedMove], State]:
-    """The moves up to the last state with no game on. One that cannot be opened may hold a secret too."""
-    for count in range(len(moves), 0, -1):
+def _before_the_round(journal: JournalReader, saved: SavedTable) -> tuple[int | None, State | None]:
+    """How many moves lead to the last state with no game on. One that cannot be opened may hold a secret."""
+    with suppress(CannotOpen):
+        if not (state := journal.head(saved.head.number)[1].state).game_on:
+            return None, state
+    found: tuple[int | None, State | None] = 0, None
+    for count, text in enumerate(whole_states(saved.moves()), start=1):
         with suppress(CannotOpen):
-            if not (state := load_state(moves[count - 1].state)).game_on:
-                return moves[:count], state
-    return [], State()
+            if not (state := load_state(text)).game_on:
+                found = count, state
+    return found

@@ -15,9 +15,9 @@ from companion.packs.schema import Pack
 from companion.rules.versions import CannotOpen
 from companion.storage.integrity import is_corrupt, read_only, require_journal, require_whole_pages
 from companion.storage.journal import Journal, NotSaved
-from companion.storage.journal_reader import JournalReader, load_state
+from companion.storage.journal_reader import JournalReader
 from companion.storage.quarantine import DAMAGED, quarantine
-from companion.storage.saved_tables import SavedMove, SavedTable, read_table, write_table
+from companion.storage.saved_tables import SavedMove, SavedTable, TableHead, read_table, write_table
 from companion.storage.schema import JOURNAL
 from companion.text.translation import gettext
 
@@ -128,15 +128,15 @@ def _salvage(table: Table) -> tuple[SavedTable, dict[str, str]]:
     position, pack = table.position, table.pack_version.links.pack
     names, own_pack = position.names.by_seat, {pack.edition: pack.stored}
     with suppress(sqlite3.Error, ValueError, TypeError, CannotOpen):
-        saved = read_table(table.journal, position.table).model_copy(update={"names": names})
+        saved = read_table(table.journal, position.table)
+        saved.head.names = names
         editions = readable_packs(table.journal) | own_pack
         require_valid(saved, editions)
-        if load_state(saved.moves[-1].state) == position.state:
+        if table.journal.head(position.table)[1].state == position.state:
             return saved, editions
-    moves = [SavedMove('{"do": "seat"}', "{}", position.state.model_dump_json())]
-    return SavedTable(
-        number=position.table, opened=1, seed=None, names=names, clocks={}, moves=moves
-    ), own_pack
+    head = TableHead(number=position.table, opened=1, seed=None, names=names, clocks={})
+    move = SavedMove('{"do": "seat"}', "{}", position.state.model_dump_json())
+    return SavedTable(head, lambda: iter([move])), own_pack
 
 
 def _new_journal(data: Path, fill: Callable[[Journal], None]) -> None:

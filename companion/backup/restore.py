@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 from shutil import copyfileobj
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import IO
 
 from companion.backup.archive import BackupReader, read_backup
@@ -15,13 +15,14 @@ from companion.backup.report import Report
 from companion.backup.restore_games import GameRestorer
 from companion.backup.scheduler import BackupScheduler, backups_in
 from companion.decks.catalogue import DeckCatalogue
+from companion.decks.model import Deck
 from companion.decks.store import DeckStore
-from companion.decks.zip_file import import_deck
+from companion.decks.zip_file import DeckZip, open_deck_zip
 from companion.engine.command import Command
 from companion.engine.command_queue import CommandQueue
 from companion.engine.table import Table
 from companion.errors import BadInput, Refused
-from companion.packs.files import unzipped
+from companion.packs.files import ABOUT, unzipped
 from companion.packs.store import PackStore
 from companion.text.translation import gettext
 
@@ -46,23 +47,20 @@ class Restorer:
         with read_backup(file) as backup:
             backup.require_complete()
             with self._restoring() as report:
-                self._restore_decks(backup, report)  # first, so that a game finds its deck
+                deck_ids = self._restore_decks(backup, report)  # first, so that a game finds its deck
                 self._restore_packs(backup, report)
-                GameRestorer(self._data, self._queue, report).from_backup(backup)
+                GameRestorer(self._data, self._queue, report, own=False).from_backup(backup, deck_ids)
         return report
 
     def recover(self) -> Report:
         """Bring back what can be read of each corrupt journal, and the rest from its last good backup."""
         with self._restoring() as report:
-            games = GameRestorer(self._data, self._queue, report)
+            games = GameRestorer(self._data, self._queue, report, own=True)
             for folder in self._backups.damaged:
                 games.from_corrupt_journal(folder)
-                for path in backups_in(folder):
-                    with suppress(BadInput), path.open("rb") as file, read_backup(file) as backup:
-                        backup.require_complete()
-                        games.from_backup(backup)
-                        break
-            self._backups.dismiss_damaged()
+                _from_the_last_good_backup(folder, games, report)
+            if report.added or report.already_here or not report.notes:  # else the offer stands
+                self._backups.dismiss_damaged()
         return report
 
     @contextmanager
@@ -83,58 +81,84 @@ class Restorer:
                 self._queue.call(lambda table: table.use_pack(chosen))
                 self._queue.call(_open_the_last_table)
 
-    def _restore_decks(self, backup: BackupReader, report: Report) -> None:
+    def _restore_decks(self, backup: BackupReader, report: Report) -> dict[str, str]:
+        """Returns the id on this box of each deck that has another in the backup."""
         if backup.manifest.decks and (folder := quarantine_corrupt_decks(self._data)):
             report.notes.append(
                 gettext("The box's own decks were damaged, and are set aside in %(folder)s.", folder=folder)
             )
+        ids = {}
         for name in backup.manifest.members("decks"):
-            with (
-                TemporaryDirectory(dir=self._data, prefix=".") as scratch,
-                TemporaryFile(dir=scratch) as file,
-                backup.archive.open(name) as member,
-            ):
+            with TemporaryFile(dir=self._data) as file, backup.archive.open(name) as member:
                 copyfileobj(member, file)
-                staging = DeckStore(Path(scratch))
                 try:
-                    self._add_deck(staging, import_deck(staging, file), report)
+                    with open_deck_zip(file) as zipped:
+                        ids[zipped.deck.id] = f"{zipped.deck.id} (left out)"  # never another deck's
+                        ids[zipped.deck.id] = self._add_deck(zipped, report)
                 except BadInput as error:
                     report.notes.append(gettext("A deck was left out: %(reason)s", reason=error))
+        return {theirs: ours for theirs, ours in ids.items() if theirs != ours}
 
-    def _add_deck(self, staging: DeckStore, name: str, report: Report) -> None:
-        store, cards = self._decks.store, staging.deck(name).cards
-        for candidate in chain([name], (f"{name[:240]} ({number})" for number in count(2))):
-            if candidate not in store.names():
-                break
-            if store.deck(candidate).cards == cards and all(
-                store.taught(candidate, card.id).face == staging.taught(name, card.id).face for card in cards
-            ):
+    def _add_deck(self, zipped: DeckZip, report: Report) -> str:
+        store, name = self._decks.store, zipped.deck.name
+        self._decks.notice_changes()
+        for deck in list(self._decks.taught.values()):
+            may_be_it = (
+                deck.id == zipped.deck.id or deck.name == name or deck.name.startswith(f"{name[:240]} (")
+            )
+            if may_be_it and _is_the_same(store, deck, zipped):
                 report.already_here += 1
-                return
-        store.create(candidate, (staging.taught(name, card.id) for card in cards))
+                return deck.id
+        names = chain([name], (f"{name[:240]} ({number})" for number in count(2)))
+        free = next(one for one in names if one not in store)
+        deck_id = zipped.add_to(store, free)
         report.added["deck"] += 1
-        if candidate != name:
+        if free != name:
             report.notes.append(
                 gettext(
-                    "Another deck is called %(name)r, so the backup's is %(other)r.",
-                    name=name,
-                    other=candidate,
+                    "Another deck is called %(name)r, so the backup's is %(other)r.", name=name, other=free
                 )
             )
+        return deck_id
 
     def _restore_packs(self, backup: BackupReader, report: Report) -> None:
+        here = [{ABOUT: b"", **files} for files in self._packs.readable().values()]
         for number, name in enumerate(backup.manifest.members("packs"), start=1):
             try:
                 files = unzipped(backup.archive.read(name))
-                if files in self._packs.readable().values():
+                if files in here:
                     report.already_here += 1
                     continue
-                added = self._packs.add(files)
+                added = self._packs.add(files, with_mistakes=True)
                 report.added["pack"] += 1
-                if number == backup.manifest.chosen_pack and self._packs.chosen is None:
-                    self._packs.choose(added)
+                if self._packs.read(added).faults:
+                    report.notes.append(
+                        gettext("The pack %(name)r has mistakes: see Menu, Packs.", name=added)
+                    )
+                elif number == backup.manifest.chosen_pack and self._packs.chosen is None:
+                    with suppress(BadInput):  # the panel says what is wrong with the settings
+                        self._packs.choose(added)
             except BadInput as error:
                 report.notes.append(gettext("A pack was left out: %(reason)s", reason=error))
+
+
+def _from_the_last_good_backup(folder: Path, games: GameRestorer, report: Report) -> None:
+    for path in backups_in(folder):
+        try:
+            with path.open("rb") as file, read_backup(file) as backup:
+                backup.require_complete()
+                games.from_backup(backup)
+                return
+        except BadInput as error:
+            report.notes.append(
+                gettext("The backup %(name)s was passed over: %(reason)s", name=path.name, reason=error)
+            )
+
+
+def _is_the_same(store: DeckStore, deck: Deck, zipped: DeckZip) -> bool:
+    return store.deck(deck.name).cards == zipped.deck.cards and all(
+        store.taught(deck.name, taught.card.id).face == taught.face for taught in zipped.cards()
+    )
 
 
 def _open_the_last_table(table: Table) -> None:

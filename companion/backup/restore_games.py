@@ -2,98 +2,122 @@
 
 import secrets
 import sqlite3
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from companion.backup.archive import BackupReader
-from companion.backup.games import fingerprint, require_valid
+from companion.backup.games import require_valid, with_decks
+from companion.backup.known_tables import KnownTables
 from companion.backup.recovery import readable_packs
 from companion.backup.report import Report
 from companion.engine.command_queue import CommandQueue
 from companion.engine.table import Table
 from companion.packs.schema import Pack
 from companion.rules.versions import CannotOpen
+from companion.storage.journal import Journal
 from companion.storage.journal_reader import read_journal
-from companion.storage.saved_tables import SavedTable, read_table, write_table
+from companion.storage.saved_tables import SavedMove, SavedTable, TableHead, TableWriter, read_table
+from companion.storage.schema import OTHER_BOX
 from companion.text.translation import gettext
+
+BYTES_AT_ONCE = 500_000
+"""Of moves written between two taps."""
+
+Result = TypeVar("Result")
 
 
 class GameRestorer:
-    def __init__(self, data: Path, queue: CommandQueue, report: Report) -> None:
+    def __init__(self, data: Path, queue: CommandQueue, report: Report, *, own: bool) -> None:
+        """Unless they are known to be the box's `own`, slot groups stay out of the days that it has."""
         self._queue = queue
         self._report = report
-        self._unmatched: Counter[bytes] = Counter()
-        """Fingerprints of the box's tables. Two may be alike, so each matches only one in a backup."""
-        self._moves_by_seed: dict[str | None, int] = {}
+        self._write(Journal.discard_unfinished)
+        self._known = KnownTables(data)
         with read_journal(data) as journal:
-            for saved in map(partial(read_table, journal), journal.table_numbers()):
-                self._unmatched[fingerprint(saved)] += 1
-                self._note_the_seed_of(saved)
+            apart = not own and journal.own_slot_tables()
+            self._other_box = 1 + max(journal.other_boxes().values(), default=0) if apart else 0
 
-    def from_backup(self, backup: BackupReader) -> None:
-        editions = {}
+    def from_backup(self, backup: BackupReader, deck_ids: Mapping[str, str] = {}) -> None:
+        editions = set()
         for name in backup.manifest.members("editions"):
             with suppress(ValueError):  # the games that need it are reported
                 pack = Pack.restored(backup.archive.read(name).decode())
-                editions[pack.edition] = pack.stored
-        self._queue.call(partial(_keep_editions, editions))
+                self._write(partial(Journal.keep_pack, edition=pack.edition, stored=pack.stored))
+                editions.add(pack.edition)
         for name in backup.manifest.members("games"):
+            cannot_open = None
             try:
-                saved = backup.saved_table(name)
-                self._note_if_unplayable(saved, editions)
+                require_valid(saved := backup.saved_table(name), editions)
             except ValueError:
                 note = gettext("The saved table in %(name)s is damaged, and was left out.", name=name)
                 self._report.notes.append(note)
-            else:
-                self._add(saved)
+                continue
+            except CannotOpen as reason:
+                cannot_open = reason  # it is still restored, for a version that can
+            if (number := self._add(with_decks(saved, deck_ids))) and cannot_open:
+                self._report.notes.append(
+                    gettext(
+                        "Table %(number)s is kept, but cannot be opened: %(reason)s.",
+                        number=number,
+                        reason=cannot_open,
+                    )
+                )
 
     def from_corrupt_journal(self, folder: Path) -> None:
         with suppress(sqlite3.Error), read_journal(folder) as journal:
             editions = readable_packs(journal)
-            self._queue.call(partial(_keep_editions, editions))
+            for edition, stored in editions.items():
+                self._write(partial(Journal.keep_pack, edition=edition, stored=stored))
             for number in journal.table_numbers():
                 with suppress(sqlite3.Error, ValueError, TypeError, CannotOpen):  # a backup may have it whole
-                    saved = SavedTable.model_validate(dict(read_table(journal, number)))
+                    saved = read_table(journal, number)
+                    TableHead.model_validate(dict(saved.head))
                     require_valid(saved, editions)
                     self._add(saved)
 
-    def _note_if_unplayable(self, saved: SavedTable, editions: Mapping[str, str]) -> None:
-        """Report a table that this version cannot open. It is still restored, for a version that can."""
-        try:
-            require_valid(saved, editions)
-        except CannotOpen as reason:
-            self._report.notes.append(
-                gettext(
-                    "Table %(number)s is kept, but cannot be opened: %(reason)s.",
-                    number=saved.number,
-                    reason=reason,
-                )
-            )
-
-    def _add(self, saved: SavedTable) -> None:
-        has_gone_further = saved.seed and self._moves_by_seed.get(saved.seed, 0) >= len(saved.moves)
-        if self._unmatched[fingerprint(saved)] > 0 or has_gone_further:
-            self._unmatched[fingerprint(saved)] -= 1
+    def _add(self, saved: SavedTable) -> int | None:
+        """The table's number on this box, or None if it was here already."""
+        if self._known.has(saved):
             self._report.already_here += 1
-        else:
-            self._queue.call(partial(_write_table, saved))
-            self._note_the_seed_of(saved)
-            self._report.added["saved table"] += 1
+            return None
+        head = saved.head.model_copy(deep=True)
+        if self._other_box:
+            head.clocks[OTHER_BOX] = self._other_box + head.clocks.get(OTHER_BOX, 0)
+        seed = head.seed or ":".join(filter(None, (head.uid, secrets.token_hex())))
+        writer = self._write(lambda journal: TableWriter(journal, head, seed))
+        for batch in _batches(saved.moves()):
+            self._write(partial(_add_moves, writer, batch))
+        self._queue.call(partial(_finish, writer))
+        self._known.add(writer.table)
+        self._report.added["saved table"] += 1
+        return writer.table
 
-    def _note_the_seed_of(self, saved: SavedTable) -> None:
-        self._moves_by_seed[saved.seed] = max(len(saved.moves), self._moves_by_seed.get(saved.seed, 0))
+    def _write(self, step: Callable[[Journal], Result]) -> Result:
+        def in_a_transaction(table: Table) -> Result:
+            with table.journal.transaction():
+                return step(table.journal)
+
+        return self._queue.call(in_a_transaction)
 
 
-def _keep_editions(editions: Mapping[str, str], table: Table) -> None:
+def _batches(moves: Iterable[SavedMove]) -> Iterator[list[SavedMove]]:
+    batch, size = [], 0
+    for move in moves:
+        batch.append(move)
+        if (size := size + sum(map(len, move))) > BYTES_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _add_moves(writer: TableWriter, moves: list[SavedMove], _: Journal) -> None:
+    writer.add(moves)
+
+
+def _finish(writer: TableWriter, table: Table) -> None:
     with table.journal.transaction():
-        for edition in editions.items():
-            table.journal.keep_pack(*edition)
-
-
-def _write_table(saved: SavedTable, table: Table) -> None:
-    with table.journal.transaction():
-        write_table(table.journal, saved, saved.seed or secrets.token_hex())
+        writer.finish()
         table.journal.open_table(table.position.table)  # so that a restart comes back to it

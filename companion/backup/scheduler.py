@@ -75,7 +75,7 @@ class BackupScheduler:
 
     def follow(self, snapshot: Snapshot) -> None:
         last, self._seen = self._seen or snapshot, snapshot
-        if snapshot.revision != last.revision:
+        if (snapshot.revision, snapshot.names.by_seat) != (last.revision, last.names.by_seat):
             self.mark_changed()
         if snapshot.storage_fault not in (None, last.storage_fault):
             self.request_check()
@@ -141,7 +141,7 @@ class BackupScheduler:
         older, tried_before = backups_in(self._data), self._tried_at
         self._changed, self._tried_at = False, self._now()
         require_sound_journal(journal.connection)
-        if journal.last_entry() in (0, older and _last_entry_of(older[0])):
+        if not journal.last_entry() or (older and _is_up_to_date(older[0], journal)):
             self._tried_at = tried_before
             return
         folder, draft = self._data / BACKUPS, self._data / ".backup.draft"
@@ -170,7 +170,10 @@ class BackupScheduler:
         self._changed, self._tried_at = True, -inf
 
 
-def _last_entry_of(path: Path) -> int | None:
+def _is_up_to_date(path: Path, journal: JournalReader) -> bool:
     with suppress(BadInput, OSError), path.open("rb") as file, read_backup(file) as backup:
-        return backup.manifest.last_entry
-    return None
+        return (backup.manifest.last_entry, backup.manifest.names) == (
+            journal.last_entry(),
+            journal.names_hash(),
+        )
+    return False

@@ -60,7 +60,7 @@ class CameraLoop:
         self._reader_fault: str | None = None
         self._preview: Preview | None = None
         self._frame: Picture | None = None
-        self._steps_begun = self._steps_done = self._stepped_wake = 0
+        self._steps_begun = self._steps_done = self._captured_wake = 0
         self._stepped = threading.Condition()
         self._reported: Tray | None = None
         self._reporting = threading.Lock()
@@ -142,11 +142,11 @@ class CameraLoop:
             frame = self._frame if fresh else None
         return frame if whole or frame is None else self._crop.cut(frame)
 
-    def wait_for_first_frame(self) -> None:
+    def wait_for_first_frame(self, seconds: float = LOOK_SECONDS) -> None:
         """Return once the tray has been seen as it was when the box asked. A card laid after that counts."""
-        if self._thread.is_alive():
+        if self._awaited and self._thread.is_alive():
             with self._stepped:
-                self._stepped.wait_for(lambda: self._stepped_wake == self._wakes, LOOK_SECONDS)
+                self._stepped.wait_for(lambda: self._captured_wake == self._wakes, seconds)
 
     def step(self) -> None:
         """Takes one frame if one is wanted, and reports whatever has changed."""
@@ -155,13 +155,16 @@ class CameraLoop:
         if watching and wake != self._tracked_wake and self._camera and not self.fault:
             self._report_change(Tray("waiting"))
         frame = self._capture(wanted=watching or self._is_looking())
+        with self._stepped:
+            self._captured_wake = wake
+            self._stepped.notify_all()
         if watching and frame is not None:
             self._report_change(self._track(frame, wake))
         else:
             self._tracked_wake = self._preview = self._first_frame = None
             self._report_change(self._idle_tray())
         with self._stepped:
-            self._frame, self._steps_done, self._stepped_wake = frame, self._steps_begun, wake
+            self._frame, self._steps_done = frame, self._steps_begun
             self._stepped.notify_all()
 
     def check(self) -> None:

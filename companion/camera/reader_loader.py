@@ -40,7 +40,7 @@ class SharedReader:
 
 @dataclass(frozen=True)
 class _Wanted:
-    name: str
+    deck: Deck
     version: str
 
 
@@ -74,11 +74,11 @@ class ReaderLoader:
     def failed(self) -> bool:
         return self._failed is not None and self._failed is self._wanted
 
-    def follow(self, name: str) -> None:
+    def follow(self, deck: Deck) -> None:
         """Switch to this deck. The old reader is dropped at once, before another frame can reach it."""
-        self._decks.in_use = name
+        self._decks.in_use = deck
         self._published = self._decks.version
-        wanted = _Wanted(name, self._decks.version_of(name))
+        wanted = _Wanted(deck, self._decks.version_of(deck.name))
         if wanted != self._wanted:
             with self._swap_lock:
                 self._wanted, self.reader = wanted, None
@@ -107,12 +107,13 @@ class ReaderLoader:
                 self._wakeup.wait(CHECK_SECONDS)
 
     def _build(self, wanted: _Wanted) -> None:
+        deck, reader = wanted.deck, None
         try:
-            reader = SharedReader(reader_for(wanted.name, self._decks.data))
+            if not deck.gone:  # another deck may have its name by now
+                reader = SharedReader(reader_for(deck.name, self._decks.data))
         except Exception as error:
-            log.warning("The deck %r cannot be read: %s", wanted.name, error)
-            reader, self._failed = None, wanted
-        labels = _labels(self._decks.named(wanted.name))
+            log.warning("The deck %r cannot be read: %s", deck.name, error)
+        self._failed, labels = None if reader else wanted, _labels(deck)
         with self._swap_lock:
             if wanted is self._wanted:
                 self.reader = reader

@@ -1,9 +1,10 @@
 """The one place that wires the parts together. No other module knows the whole box."""
 
+import logging
 import secrets
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,8 +37,9 @@ from companion.errors import BadInput
 from companion.packs.store import PackStore
 from companion.storage.folder_lock import folder_lock
 from companion.storage.journal import Journal
-from companion.storage.settings import Settings, load_settings
+from companion.storage.settings import Settings, usable_settings
 from companion.text.translation import gettext
+from hardware.board import known_date
 from hardware.cameras import Camera
 from hardware.cameras.demo import DemoCamera
 from hardware.panel import Gpio, Panel, open_panel
@@ -45,7 +47,19 @@ from web.app import new_app
 from web.auth import routes as pair
 from web.auth.guard import Guard
 from web.auth.pairing import Pairing
-from web.manage import backups, camera, decks, doctor, hall, history, packs, slots, teach, this_box
+from web.manage import (
+    backups,
+    camera,
+    decks,
+    doctor,
+    hall,
+    history,
+    packs,
+    settings_file,
+    slots,
+    teach,
+    this_box,
+)
 from web.manage.deck_changes import DeckChanges
 from web.manage.host_info import NOT_INSTALLED, HostInfo
 from web.pages import Pages
@@ -54,12 +68,15 @@ from web.play.screens import Screens
 from web.play.streams import Streams
 from web.server.limits import RenderLock
 
+log = logging.getLogger(__name__)
+
 
 @dataclass
 class Box:
     data: Path
     settings: Settings
     """As they were at the start."""
+    settings_faults: list[str]
     table: Table
     """Only its `now` may be used from outside the queue."""
     queue: CommandQueue
@@ -80,7 +97,7 @@ class Box:
 def open_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
     """Build the box from its real parts, and run its threads."""
     # Whatever can be refused comes first, before anything is written.
-    settings, catalogue = load_settings(data), DeckCatalogue(data)
+    (settings, settings_faults), catalogue = usable_settings(data), DeckCatalogue(data)
     chosen_camera = choose_camera(camera_name, catalogue.paint)
     with ExitStack() as stack:
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -92,10 +109,23 @@ def open_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
                     "Another table is running from %(data)s: stop it, or choose another --data.", data=data
                 )
             ) from None
+        for fault in settings_faults:
+            log.warning("%s", fault)
+        with suppress(BadInput, OSError):  # the Decks page and the doctor say what is wrong
+            catalogue.store.discard_unfinished()
+            PackStore(data).discard_unfinished()
         panel = stack.enter_context(open_panel(gpio, settings.pins))
 
         def table_on(journal: Journal) -> Table:
-            return Table(journal, catalogue.named, time.monotonic, secrets.token_hex, panel.glow)
+            return Table(
+                journal,
+                catalogue.with_id,
+                time.monotonic,
+                secrets.token_hex,
+                panel.glow,
+                catalogue.named,
+                known_date,
+            )
 
         table = stack.enter_context(open_table(data, table_on))
         table.use_pack(PackStore(data).read(settings.pack).pack)
@@ -130,6 +160,7 @@ def run_box(
     box = Box(
         data=data,
         settings=settings,
+        settings_faults=usable_settings(data).faults,
         table=table,
         queue=queue,
         broadcast=broadcast,
@@ -168,7 +199,7 @@ def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Fl
     restorer = Restorer(box.data, box.queue, box.decks, box.packs, box.backups)
     teaching = Teaching(box.decks.store)
     for_anyone = (
-        api.routes(box.queue, box.broadcast, guard, streams, now),
+        api.routes(box.queue, box.broadcast, box.camera_loop, guard, streams, now),
         health.routes(box.broadcast, box.camera_loop, box.panel, box.backups),
         pair.routes(guard, pages),
         doctor.api(box.doctor, box.backups.request_check, guard, host.doctors_pass),
@@ -177,16 +208,17 @@ def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Fl
     )
     for_the_gm = (
         gm.routes(box.queue, box.broadcast, box.camera_loop, box.demo, pages, screens, streams),
-        history.routes(box.data, box.decks.named, box.broadcast, pages),
+        history.routes(box.data, box.decks.with_id, box.broadcast, pages),
         camera.routes(box.camera_setup, box.demo, box.broadcast, pages),
         decks.routes(box.decks, deck_changes, teaching, pages),
         teach.routes(box.decks, deck_changes, teaching, box.camera_setup, pages),
         packs.routes(box.packs, box.decks, box.queue, box.broadcast, pages),
-        slots.routes(box.data, pages),
+        slots.routes(box.data, box.broadcast, pages),
         hall.routes(box.data, box.hall, pages),
         doctor.page(box.doctor, box.backups.request_check, pages),
         backups.routes(box.data, box.decks, box.packs, box.backups, restorer, pages),
         this_box.routes(box.data, guard, host, pages),
+        settings_file.routes(box.data, box.settings_faults, box.queue),
     )
     for routes in *for_anyone, *map(guard.for_the_gm, for_the_gm):
         app.register_blueprint(routes)
@@ -199,8 +231,8 @@ def _listeners(box: Box) -> list[Callable[[Snapshot], None]]:
 
     def steer_the_camera(snapshot: Snapshot) -> None:
         if sweeper:
-            sweeper.follow(snapshot.awaits, snapshot.deck.name)
-        box.reader_loader.follow(snapshot.deck.name)
+            sweeper.follow(snapshot.awaits, snapshot.deck.id)
+        box.reader_loader.follow(snapshot.deck)
         box.camera_loop.watch(snapshot.awaits is not None)
 
     return [steer_the_camera, Signals(box.panel), box.broadcast.publish, box.backups.follow]
@@ -218,9 +250,11 @@ def _status(box: Box) -> BoxStatus:
             name=reporter.membership.name if reporter.membership else None,
             connected=reporter.connected,
             calling=reporter.calling_since is not None,
+            heard=reporter.heard,
             announcement=Notice(announcement.id, announcement.text) if announcement else None,
         ),
         decks=tuple(box.decks.all()),
         taught_version=box.decks.version,
         damaged=bool(box.backups.damaged),
+        settings_faults=tuple(box.settings_faults),
     )

@@ -1,7 +1,8 @@
 """`companion deck`: teaches, prints and keeps decks."""
 
-import io
 import sqlite3
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -18,10 +19,11 @@ from companion.decks.store import MAX_CARDS, DeckStore, TaughtCard, check_deck_n
 from companion.decks.zip_file import export_deck, import_deck
 from companion.engine import deck_guard
 from companion.errors import BadInput
-from companion.files import write_whole
+from companion.files import writing_whole
 from companion.rules.state import State
 from companion.storage.journal_reader import read_journal
 from companion.storage.schema import JOURNAL
+from companion.text.names import composed
 from companion.text.translation import N_, gettext, ngettext
 from companion.vision.pictures import load_picture
 
@@ -64,24 +66,32 @@ def teach(name: str, folder: Path, data: Path) -> None:
     cv2.setNumThreads(1)
     check_deck_name(name)
     files, store, console = _pictures_in(folder), DeckStore(data), Console(stderr=True)
-    known = {card.id for card in store.deck(name).cards} if name in store.names() else set()
-    cards, refusals = [], []
-    progress = track(
-        files, gettext("Teaching"), console=console, transient=True, disable=not console.is_terminal
-    )
-    for same_id in progress:
-        try:
-            cards.append(_card_from(same_id))
-        except BadInput as refusal:
-            refusals.append(str(refusal))
+    known = store.deck(name).cards if name in store else ()
+    if known:
+        deck_guard.require_no_game_with(_state_in_play(data), store.deck(name))
+    by_id = {_id_among(known, same_id[0].stem): same_id for same_id in files}
+    if len({*by_id, *(card.id for card in known)}) > MAX_CARDS:
+        raise BadInput(gettext("A deck holds at most %(limit)s cards.", limit=MAX_CARDS))
+    taught, refusals = list[str](), list[str]()
+
+    def cards() -> Iterator[TaughtCard]:
+        quiet = not console.is_terminal
+        for card_id in track(by_id, gettext("Teaching"), console=console, transient=True, disable=quiet):
+            try:
+                yield _card_from(card_id, by_id[card_id])
+                taught.append(card_id)
+            except BadInput as refusal:
+                refusals.append(str(refusal))
+
+    if first := next(stream := cards(), None):
+        store.put(name, chain([first], stream))
     for reason in refusals:
         click.ClickException(reason).show()
-    if not cards:
+    if not taught:
         raise BadInput(gettext("No card was taught."))
-    for warning in teaching.teach(store, name, cards):
+    for warning in teaching.warnings_for(store, name, taught):
         click.echo(gettext(WARNINGS[warning.kind], card=warning.card, other=warning.other), err=True)
-    again = len(known & {taught.card.id for taught in cards})
-    click.echo(_taught_summary(name, len(cards), again))
+    click.echo(_taught_summary(name, len(taught), again=len({*taught} & {card.id for card in known})))
     if refusals:
         raise BadInput(
             ngettext(
@@ -125,9 +135,8 @@ def export(name: str, out: Path, data: Path) -> None:
         raise BadInput(
             gettext("There is no folder %(folder)s to put %(name)s in.", folder=out.parent, name=out.name)
         )
-    archive = io.BytesIO()
-    export_deck(DeckStore(data), name, archive)
-    write_whole(out, archive.getvalue())
+    with writing_whole(out) as archive:
+        export_deck(DeckStore(data), name, archive)
     click.echo(gettext("Wrote %(path)s.", path=out))
 
 
@@ -174,7 +183,8 @@ def delete(name: str, card: str | None, yes: bool, data: Path) -> None:
             "Deleted %(name)s (%(num)s card).", "Deleted %(name)s (%(num)s cards).", count, name=name
         )
     else:
-        card = store.taught(name, card).card.id
+        card = store.taught(name, _id_among(store.deck(name).cards, card)).card.id
+        deck_guard.require_card_unused(_state_in_play(data), store.deck(name), card)
         question, done = (
             gettext("Delete %(card)s from %(name)s?", card=card, name=name),
             gettext("Deleted %(card)s from %(name)s.", card=card, name=name),
@@ -200,12 +210,17 @@ def _state_in_play(data: Path) -> State:
 
 
 def _require_deck_idle(name: str, data: Path) -> None:
-    state = _state_in_play(data)
-    deck_guard.require_no_game_with(state, name)
-    deck_guard.require_no_journey_with(state, name)
+    state, taught = _state_in_play(data), DeckStore(data).deck(name)
+    deck_guard.require_no_game_with(state, taught)
+    deck_guard.require_no_journey_with(state, taught)
 
 
-def _card_from(files: list[Path]) -> TaughtCard:
+def _id_among(cards: Sequence[Card], wanted: str) -> str:
+    """The id that a card has already, if only the encoding of its accents differs."""
+    return next((card.id for card in cards if composed(card.id) == composed(wanted)), wanted)
+
+
+def _card_from(card_id: str, files: list[Path]) -> TaughtCard:
     """From the one readable picture among the files that share a card's id."""
     readable = [file for file in files if file.suffix.lower() in PICTURES]
     if not readable:
@@ -221,7 +236,7 @@ def _card_from(files: list[Path]) -> TaughtCard:
                 other=others[0].name,
             )
         )
-    return teaching.from_photo(Card(id=file.stem, name=file.stem), load_picture(file))
+    return teaching.from_photo(Card(id=card_id, name=composed(card_id)), load_picture(file))
 
 
 def _pictures_in(folder: Path) -> list[list[Path]]:
@@ -230,7 +245,12 @@ def _pictures_in(folder: Path) -> list[list[Path]]:
     for file in sorted(folder.iterdir()):
         is_picture = file.suffix.lower() in PICTURES | UNREADABLE_PICTURES and not file.is_dir()
         if is_picture and not file.name.startswith("."):
-            by_stem.setdefault(file.stem, []).append(file)
+            by_stem.setdefault(composed(file.stem), []).append(file)
+        elif file.suffix.lower() == ".pdf" and not file.name.startswith("."):
+            warning = gettext(
+                "Warning: %(name)s was passed over; save each card as a JPEG or PNG.", name=file.name
+            )
+            click.echo(warning, err=True)
     if not by_stem:
         raise BadInput(gettext("%(folder)s holds no JPEG, PNG, WebP, TIFF or BMP pictures.", folder=folder))
     if len(by_stem) > MAX_CARDS:

@@ -128,7 +128,7 @@ def _temporary_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
             stack.enter_context(chdir(stack.enter_context(TemporaryDirectory())))
         panel = stack.enter_context(open_panel(gpio, settings.pins))
         journal = stack.enter_context(closing(Journal(None)))
-        table = Table(journal, decks.named, time.monotonic, secrets.token_hex)
+        table = Table(journal, decks.with_id, time.monotonic, secrets.token_hex)
         with suppress(sqlite3.Error, Refused), read_journal(data) as reader:
             table.execute(Command.model_validate({"do": "seat", "players": ["Doctor"]}))
             table.execute(Command.model_validate({"do": "deck", "name": reader.state_in_play().deck}))

@@ -4,15 +4,17 @@ from pathlib import Path
 
 import click
 
-from companion.decks.builtin import BUILTIN_DECKS
+from companion.cli.options import data_option
+from companion.decks.catalogue import DeckCatalogue
 from companion.errors import BadInput
-from companion.packs.edits import apply, files_or_new, page_edit
+from companion.packs.bookings import LABELS
+from companion.packs.edits import CheckedPage, apply, files_or_new, page_edit
 from companion.packs.files import MAX_BYTES, files_in
 from companion.packs.links import stray_links
 from companion.packs.loader import read_pack
 from companion.packs.page_import import split_page, text_of
 from companion.packs.problems import BrokenPack
-from companion.text.translation import N_, gettext, ngettext
+from companion.text.translation import N_, gettext, listed, ngettext
 
 SECTIONS = {
     "title": N_("Title"),
@@ -32,7 +34,8 @@ def pack() -> None:
 
 @pack.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-def check(folder: Path) -> None:
+@data_option
+def check(folder: Path, data: Path) -> None:
     """Name the file, the place and the fix for each mistake."""
     files = files_in(folder)
     try:
@@ -43,7 +46,7 @@ def check(folder: Path) -> None:
         raise BadInput(
             ngettext("%(num)s problem found.", "%(num)s problems found.", len(broken.faults))
         ) from None
-    for warning in stray_links(loaded, BUILTIN_DECKS.values()):
+    for warning in stray_links(loaded, DeckCatalogue(data).all()):
         click.echo(gettext("Warning: %(warning)s", warning=warning))
     encounters = sum(file.startswith("encounters/") for file in files)
     click.echo(
@@ -64,7 +67,8 @@ def import_page(file: Path, folder: Path, replace: bool) -> None:
     """Add an encounter's page, saved as plain text, to a pack. The pack is created if need be."""
     with file.open("rb") as opened:
         sections, notes = split_page(text_of(opened.read(MAX_BYTES)))
-    edit = page_edit(files_or_new(folder), sections)
+    page = CheckedPage(**dict(sections))
+    edit = page_edit(files_or_new(folder), page)
     if edit.replaces and not replace:
         raise BadInput(
             gettext(
@@ -76,6 +80,18 @@ def import_page(file: Path, folder: Path, replace: bool) -> None:
         if name in SECTIONS:
             click.echo(f"== {gettext(SECTIONS[name])} ==")
             click.echo((text or gettext("(none found)")) + "\n")
+    if edit.hides:
+        notes.append(gettext("It will be played in place of the built-in “%(title)s”.", title=edit.hides))
+    if edit.file.startswith("encounters/"):
+        passed, failed = (
+            [gettext(LABELS[one]) for one in page.bookings(result)] for result in ("passed", "failed")
+        )
+        click.echo(
+            gettext("If passed, it books: %(bookings)s.", bookings=listed(passed) or gettext("nothing"))
+        )
+        click.echo(
+            gettext("If failed, it books: %(bookings)s.", bookings=listed(failed) or gettext("nothing"))
+        )
     for note in notes:
         click.echo(gettext("Note: %(note)s", note=note))
     click.echo(

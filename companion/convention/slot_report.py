@@ -10,6 +10,7 @@ from companion.rules.modes.slot.mode import Slot
 from companion.rules.modes.slot.views import ActResult
 from companion.rules.versions import CannotOpen
 from companion.storage.journal_reader import JournalReader
+from companion.storage.saved_tables import uid_of
 
 COLUMNS = (
     "day",
@@ -28,19 +29,26 @@ FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 class Group:
     slot: Slot
     seconds: float
+    uid: str
 
     @property
     def cards_missing(self) -> int | None:
         return self.slot.tally.short_by if self.slot.tally.counted else None
 
 
-def groups_by_day(journal: JournalReader) -> dict[int, list[Group]]:
+def groups_by_day(journal: JournalReader, other_box: int = 0) -> dict[int, list[Group]]:
+    """This box's own groups, or those that one restore brought from another."""
     days: dict[int, list[Group]] = {}
-    for table in journal.tables_begun_by("group"):
+    boxes = journal.other_boxes()
+    for table in (one for one in journal.tables_begun_by("group") if boxes.get(one, 0) == other_box):
         with suppress(CannotOpen):  # Saved tables names it
             if slot := journal.head(table)[1].state.slot:
                 days.setdefault(slot.setup.day, []).append(
-                    Group(slot, seconds_used(journal, table, SLOT_CLOCK) or 0)
+                    Group(
+                        slot,
+                        seconds_used(journal, table, SLOT_CLOCK) or 0,
+                        uid_of(journal.secret_of(table) or ""),
+                    )
                 )
     return days
 

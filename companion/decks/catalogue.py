@@ -18,6 +18,7 @@ from companion.decks.store import DeckStore
 from companion.decks.teaching import deck_named
 from companion.errors import BadInput
 from companion.files import write_whole
+from companion.text.names import composed
 from companion.text.translation import gettext
 from companion.vision.detection import Picture
 from companion.vision.pictures import decode_picture, encode_jpeg
@@ -33,7 +34,7 @@ class DeckCatalogue:
     def __init__(self, data: Path) -> None:
         self.data = data
         self.store = DeckStore(data)
-        self.in_use = STANDARD.name
+        self.in_use = STANDARD
         self.taught: dict[str, Deck] = {}
         self.faults: list[str] = []
         self.version = ""
@@ -45,10 +46,16 @@ class DeckCatalogue:
         self.reload()
 
     def named(self, name: str) -> Deck:
-        """The deck of this name. It never fails: a saved game must go on, even if its deck is gone."""
-        if name not in BUILTIN_DECKS and name not in self.taught and name != self.in_use:
+        """The deck that a person means by this name, or an empty one that is gone."""
+        self.notice_changes()
+        alike = (deck for deck in self.all() if composed(deck.name) == composed(name))
+        return self.taught.get(name) or next(alike, Deck(name=name, cards=(), gone=True))
+
+    def with_id(self, deck_id: str) -> Deck:
+        """It never fails: a saved game must go on, even if its deck is gone."""
+        if deck_id != self.in_use.id:
             self.notice_changes()
-        return BUILTIN_DECKS.get(name) or self.taught.get(name) or self._played.recall(name)
+        return next((deck for deck in self.all() if deck.id == deck_id), None) or self._played.recall(deck_id)
 
     def all(self) -> list[Deck]:
         return [*BUILTIN_DECKS.values(), *self.taught.values()]
@@ -60,9 +67,14 @@ class DeckCatalogue:
         """A card's picture, as a JPEG."""
         return _drawn(name, card_id) if name in BUILTIN_DECKS else self.store.taught(name, card_id).face
 
+    def face_in_use(self, card_id: str) -> bytes:
+        if self.in_use.gone:  # another deck may have its name by now
+            raise BadInput(gettext("That card's picture is gone."))
+        return self.face(self.in_use.name, card_id)
+
     def paint(self, card_id: str) -> Picture:
         """A card of the deck in use."""
-        return decode_picture(self.face(self.in_use, card_id), gettext("A card's picture"))
+        return decode_picture(self.face_in_use(card_id), gettext("A card's picture"))
 
     def notice_changes(self) -> None:
         """Reload if the store has changed, as `companion deck` does from another process."""
@@ -77,8 +89,8 @@ class DeckCatalogue:
             self.version = f"{self._loaded_at:x}.{self._loads}"
 
     def remember_the_one_in_use(self) -> None:
-        if deck := self.taught.get(self.in_use):
-            self._played.remember(deck)
+        if self.in_use.name not in BUILTIN_DECKS and not self.in_use.gone:
+            self._played.remember(self.in_use)
 
     def _load_all(self) -> tuple[dict[str, Deck], list[str]]:
         decks, faults = {}, []
@@ -116,14 +128,13 @@ class _Played:
             log.warning("%s is damaged or from a newer version, so it is left alone.", path)
             self._is_ours = False
 
-    def recall(self, name: str) -> Deck:
-        deck = self._decks.get(name)
-        return Deck(name=name, cards=deck.cards if deck else (), gone=True)
+    def recall(self, deck_id: str) -> Deck:
+        return self._decks.get(deck_id, Deck(name=deck_id, cards=())).model_copy(update={"gone": True})
 
     def remember(self, deck: Deck) -> None:
-        if self._decks.get(deck.name) == deck:
+        if self._decks.get(deck.id) == deck:
             return
-        self._decks[deck.name] = deck
+        self._decks[deck.id] = deck
         try:
             if self._is_ours:
                 write_whole(self._path, _PlayedFile(decks=self._decks).model_dump_json().encode())

@@ -1,6 +1,6 @@
 """A deck as the games see it: which cards there are, and what each one means."""
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 
 class Card(BaseModel):
@@ -20,6 +20,8 @@ class Deck(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     name: str
+    id: str = Field(default_factory=lambda fields: fields["name"])
+    """What saved games and a pack's links know it by. It is its first name, and outlasts a new one."""
     cards: tuple[Card, ...]
     gone: bool = False
     """It has been deleted or damaged, and these are its cards as a table last knew them."""

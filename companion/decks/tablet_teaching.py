@@ -17,6 +17,7 @@ from companion.decks.teaching import TeachingWarning
 from companion.errors import BadInput
 from companion.rules.games import ROLE_GAMES
 from companion.rules.party import TOKEN
+from companion.text.names import name_key
 from companion.text.translation import gettext, listed
 from companion.vision.detection import FACE_DOWN, Picture
 from companion.vision.pictures import decode_picture, encode_jpeg
@@ -69,10 +70,20 @@ class Teaching:
         self._store = store
         self._waiting: dict[str, CutOut] = {}
         self._lock = threading.Lock()
+        self._naming = threading.Lock()
+        """Held from seeing that a name is free until it is taken."""
 
     def cut_several(self, picture: Picture) -> list[CutOut]:
         """Cut out every card in a picture. The picture is not kept: it may show more than the cards."""
-        faces = cut_out(picture)[:MAX_AT_ONCE]
+        faces = cut_out(picture)
+        if len(faces) > MAX_AT_ONCE:
+            raise BadInput(
+                gettext(
+                    "%(count)s cards were found: lay at most %(limit)s at a time.",
+                    count=len(faces),
+                    limit=MAX_AT_ONCE,
+                )
+            )
         if not faces:
             raise BadInput(
                 gettext(
@@ -95,14 +106,13 @@ class Teaching:
 
     def keep(self, deck: str, namings: Sequence[Naming]) -> list[TeachingWarning]:
         """Add the cards, all or none. A name that is taken is refused, so that no picture is replaced."""
-        cards = list(self._store.deck(deck).cards)
         _require_one_of_each_role(namings)
-        taught = []
-        for naming in namings:
-            card = BACK if naming.is_the_back else _described(_free_id(naming.name, cards), naming, cards)
-            cards.append(card)
-            taught.append(self._taught_card(card, naming))
-        return self._teach(deck, taught, namings)
+        with self._naming:
+            cards, taught = list(self._store.deck(deck).cards), []
+            for naming in namings:
+                cards.append(_new_card(naming, cards))
+                taught.append(self._taught_card(cards[-1], naming))
+            return self._teach(deck, taught, namings)
 
     def teach_again(self, deck: str, card_id: str, naming: Naming) -> list[TeachingWarning]:
         card = self._store.taught(deck, card_id).card
@@ -111,9 +121,10 @@ class Teaching:
     def describe(self, deck: str, card_id: str, details: CardDetails) -> None:
         if card_id == FACE_DOWN:
             raise BadInput(gettext("The back has no name, suit, number or role."))
-        spirit = self._store.taught(deck, card_id).card.spirit
-        others = [card for card in self._store.deck(deck).cards if card.id != card_id]
-        self._store.edit(deck, _described(card_id, details, others).model_copy(update={"spirit": spirit}))
+        with self._naming:
+            spirit = self._store.taught(deck, card_id).card.spirit
+            others = [card for card in self._store.deck(deck).cards if card.id != card_id]
+            self._store.edit(deck, _described(card_id, details, others).model_copy(update={"spirit": spirit}))
 
     def _hold(self, face: Picture, photo: bytes | None) -> CutOut:
         cut = CutOut(secrets.token_hex(8), encode_jpeg(face), photo, _flaw_of(face))
@@ -152,11 +163,19 @@ def _require_one_of_each_role(namings: Sequence[Naming]) -> None:
             raise BadInput(gettext("Only one card can be the %(role)s.", role=role.capitalize()))
 
 
+def _new_card(naming: Naming, others: Sequence[Card]) -> Card:
+    if not naming.is_the_back:
+        return _described(_free_id(naming.name, others), naming, others)
+    if any(card.id == FACE_DOWN for card in others):
+        raise BadInput(gettext("This deck has a back already. To replace it, open it and teach it again."))
+    return BACK
+
+
 def _described(card_id: str, details: CardDetails, others: Sequence[Card]) -> Card:
-    name = details.name.casefold()
+    name = name_key(details.name)
     if not name:
         raise BadInput(gettext("Every card needs a name."))
-    if name == FACE_DOWN or any(card.name.casefold() == name for card in others):
+    if name == FACE_DOWN or any(name_key(card.name) == name for card in others):
         raise BadInput(
             gettext("The name “%(name)s” is taken in this deck: give each card its own.", name=details.name)
         )

@@ -49,7 +49,7 @@ def deck_names(data: Path) -> list[str]:
 def deck_named(name: str, data: Path) -> Deck:
     """The deck with the cards that can be played, so without the back."""
     deck = BUILTIN_DECKS.get(name) or DeckStore(data).deck(name)
-    return Deck(name=name, cards=tuple(card for card in deck.cards if card.id != FACE_DOWN))
+    return deck.model_copy(update={"cards": tuple(card for card in deck.cards if card.id != FACE_DOWN)})
 
 
 def reader_for(name: str, data: Path) -> CardReader:
@@ -70,7 +70,7 @@ def from_face(card: Card, face: Picture) -> TaughtCard:
     """A card to teach, from one of the faces that `cut_out` found in the tray."""
     check_card(card)
     jpeg = encode_jpeg(face)
-    return TaughtCard(card, jpeg, cache=_cache_of(jpeg))
+    return TaughtCard(card, jpeg, cache=cache_of(jpeg))
 
 
 def from_photo(card: Card, photo: Picture) -> TaughtCard:
@@ -116,12 +116,12 @@ def _templates(store: DeckStore, name: str) -> dict[str, CardTemplate]:
     """Each card's template, from the cache. That is first made for cards that lack one or have an old one."""
     templates = {card_id: CardTemplate.from_bytes(cache or b"") for card_id, cache in store.caches(name)}
     if stale := [card_id for card_id, template in templates.items() if template is None]:
-        store.make_caches(name, stale, _cache_of)
+        store.make_caches(name, stale, cache_of)
         templates = {card_id: CardTemplate.from_bytes(cache or b"") for card_id, cache in store.caches(name)}
     return {card_id: template for card_id, template in templates.items() if template}
 
 
-def _cache_of(face: bytes) -> bytes:
+def cache_of(face: bytes) -> bytes:
     return CardTemplate.of(decode_picture(face, gettext("A taught card"))).to_bytes()
 
 

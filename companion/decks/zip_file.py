@@ -6,14 +6,17 @@ It holds `deck.json`, and `faces/N.jpg` and perhaps `photos/N.jpg` for the Nth c
 import io
 import warnings
 from collections.abc import Iterator
-from typing import IO
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import IO, Annotated
 from zipfile import ZipFile, ZipInfo
 
 from PIL import Image
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from companion.decks.model import Card
-from companion.decks.store import MAX_CARDS, DeckStore, TaughtCard
+from companion.decks.model import Card, Deck
+from companion.decks.store import MAX_CARDS, MAX_TEXT, DeckStore, TaughtCard
+from companion.decks.teaching import cache_of
 from companion.errors import BadInput
 from companion.storage.zips import SafeZip, ZipKind, open_zip
 from companion.text.translation import N_, gettext
@@ -28,6 +31,8 @@ SIDES = range(16, 2049)
 class _Manifest(BaseModel):
     format: int
     name: str
+    id: Annotated[str, Field(min_length=1, max_length=2 * MAX_TEXT)] | None = None
+    """Without one, it is the name."""
     cards: tuple[Card, ...]
 
 
@@ -44,7 +49,8 @@ DECK_ZIP = ZipKind(
 
 
 def export_deck(store: DeckStore, name: str, file: IO[bytes]) -> None:
-    manifest = _Manifest(format=FORMAT, name=name, cards=store.deck(name).cards)
+    deck = store.deck(name)
+    manifest = _Manifest(format=FORMAT, name=deck.name, id=deck.id, cards=deck.cards)
     with ZipFile(file, "w") as archive:  # undated: a zip cannot hold the 1970 of a Pi with no network
         archive.writestr(ZipInfo("deck.json"), manifest.model_dump_json(indent=1, exclude_none=True))
         for number, card in enumerate(manifest.cards, start=1):
@@ -54,12 +60,35 @@ def export_deck(store: DeckStore, name: str, file: IO[bytes]) -> None:
                 archive.writestr(ZipInfo(f"photos/{number}.jpg"), taught.photo)
 
 
-def import_deck(store: DeckStore, file: IO[bytes], name: str | None = None) -> str:
-    """Adds the deck, under `name` or else its own, and returns that. All of it arrives, or none."""
+class DeckZip:
+    def __init__(self, archive: SafeZip) -> None:
+        self._archive, manifest = archive, _manifest(archive)
+        self.deck = Deck(name=manifest.name, id=manifest.id or manifest.name, cards=manifest.cards)
+
+    def cards(self) -> Iterator[TaughtCard]:
+        for number, card in enumerate(self.deck.cards, start=1):
+            face, photo = _jpeg(self._archive, f"faces/{number}.jpg"), f"photos/{number}.jpg"
+            yield TaughtCard(
+                card, face, _jpeg(self._archive, photo) if photo in self._archive.members else None
+            )
+
+    def add_to(self, store: DeckStore, name: str) -> str:
+        """All of it arrives, ready to be read, or none. Returns its id in that store."""
+        cards = (replace(taught, cache=cache_of(taught.face)) for taught in self.cards())
+        return store.create(name, cards, self.deck.id)
+
+
+@contextmanager
+def open_deck_zip(file: IO[bytes]) -> Iterator[DeckZip]:
     with open_zip(file, DECK_ZIP) as archive:
-        manifest = _manifest(archive)
-        name = manifest.name if name is None else name
-        store.create(name, _cards(archive, manifest))
+        yield DeckZip(archive)
+
+
+def import_deck(store: DeckStore, file: IO[bytes], name: str | None = None) -> str:
+    """Add the deck, under `name` or else its own, and return that."""
+    with open_deck_zip(file) as zipped:
+        name = zipped.deck.name if name is None else name
+        zipped.add_to(store, name)
     return name
 
 
@@ -70,13 +99,6 @@ def _manifest(archive: SafeZip) -> _Manifest:
     if len({card.id for card in manifest.cards}) < len(manifest.cards):
         raise BadInput(gettext("deck.json in that zip gives two cards the same id."))
     return manifest
-
-
-def _cards(archive: SafeZip, manifest: _Manifest) -> Iterator[TaughtCard]:
-    members = archive.members
-    for number, card in enumerate(manifest.cards, start=1):
-        face, photo = f"faces/{number}.jpg", f"photos/{number}.jpg"
-        yield TaughtCard(card, _jpeg(archive, face), _jpeg(archive, photo) if photo in members else None)
 
 
 def _jpeg(archive: SafeZip, name: str) -> bytes:

@@ -100,7 +100,7 @@ class CameraCheck:
     def _read_a_drawn_card(self, reader: CardReader) -> Finding:
         """Read a drawn picture, to tell a fault in the software from one in the camera."""
         cards, table = (
-            [card.id for card in self.decks.named(self.decks.in_use).cards[:3]],
+            [card.id for card in self.decks.in_use.cards[:3]],
             DemoCamera(self.decks.paint, Random(0)),
         )
         try:

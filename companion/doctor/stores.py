@@ -7,11 +7,13 @@ from pathlib import Path
 from companion.backup.recovery import awaiting_restore, journal_files
 from companion.backup.scheduler import backups_in
 from companion.doctor.finding import Finding, Verdict
-from companion.errors import BadInput
+from companion.engine.position import Position
 from companion.packs.store import PackStore
+from companion.rules.versions import CannotOpen
 from companion.storage.integrity import is_corrupt, require_sound_journal
 from companion.storage.journal_reader import read_journal
 from companion.storage.schema import FORMAT, format_of
+from companion.storage.settings import usable_settings
 from companion.text.translation import gettext
 
 
@@ -34,16 +36,12 @@ def check_the_stores(data: Path, storage_fault: str | None, deck_faults: list[st
         yield Finding(
             gettext("Decks"), "fault", gettext("%(fault)s For damage, restore a backup.", fault=fault)
         )
-    try:
-        packs = PackStore(data)
-        for fault in packs.read(packs.chosen).faults[:1]:
-            yield Finding(
-                gettext("Pack"),
-                "fault",
-                gettext("The built-in pack is played until this is fixed: %(fault)s", fault=fault),
-            )
-    except BadInput as error:
-        yield Finding(gettext("Settings"), "fault", str(error))
+    packs = PackStore(data)
+    for fault in packs.read(packs.chosen).faults[:1]:
+        text = gettext("The built-in pack is played until this is fixed: %(fault)s", fault=fault)
+        yield Finding(gettext("Pack"), "fault", text)
+    if faults := usable_settings(data).faults:
+        yield Finding(gettext("Settings"), "fault", " ".join(faults))
 
 
 def check_the_journal(data: Path) -> Finding:
@@ -57,6 +55,10 @@ def check_the_journal(data: Path) -> Finding:
                 )
             require_sound_journal(journal.connection)
             tables, backups = len(journal.table_numbers()), len(backups_in(data))
+            for table in journal.tables(most=1):
+                Position.saved(journal, table)
+    except CannotOpen as reason:
+        return _about_games("note", gettext("The last table cannot be opened: %(reason)s.", reason=reason))
     except sqlite3.Error as error:
         if not is_corrupt(error):
             return _about_games(

@@ -33,6 +33,8 @@ class HallStatus(NamedTuple):
     """This table's name on the board, if it reports to one."""
     connected: bool = False
     calling: bool = False
+    heard: bool = False
+    """A board has the call."""
     announcement: Notice | None = None
 
 
@@ -46,3 +48,5 @@ class BoxStatus(NamedTuple):
     """Changes with any change to a taught deck."""
     damaged: bool = False
     """Games from a corrupt journal are waiting to be restored."""
+    settings_faults: tuple[str, ...] = ()
+    """Why the box started without some or all of its settings."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from datetime import date
 
 from companion.decks.model import Deck
 from companion.engine.clock_commands import ClockCommands
@@ -18,6 +19,7 @@ from companion.rules.refusal import Refusal, require
 from companion.rules.state import KINDS
 from companion.rules.versions import CannotOpen
 from companion.storage.journal import Journal
+from companion.storage.schema import SEATED_ON
 
 require_no_clash(KINDS.values(), shared=(TableCommands, ClockCommands, LanternCommands, SlotCommands))
 
@@ -29,18 +31,20 @@ class CommandHandler:
         self,
         journal: Journal,
         packs: PackVersions,
-        decks: Callable[[str], Deck],
+        deck_named: Callable[[str], Deck],
         now: Callable[[], float],
         new_secret: Callable[[], str],
+        today: Callable[[], date | None],
     ) -> None:
         self._journal = journal
         self._packs = packs
-        self._decks = decks
+        self._deck_named = deck_named
+        self._today = today
         self._now = now
-        self._tables = TableCommands(journal, decks, now, new_secret)
+        self._tables = TableCommands(journal, deck_named, now, new_secret)
         self._clocks = ClockCommands(journal, now)
         self._lantern = LanternCommands(journal, now)
-        self._slots = SlotCommands(journal, packs, decks, new_secret)
+        self._slots = SlotCommands(journal, packs, deck_named, new_secret)
 
     def resume(self) -> Live:
         """The table that was last in play, with its clocks paused. Raises CannotOpen."""
@@ -62,6 +66,9 @@ class CommandHandler:
             except CannotOpen as reason:
                 raise Refusal("table.cannot_open", reason=str(reason)) from None
             self._keep(live, after)
+            is_new_table = after.position.table != live.position.table and command.do not in ("open", "undo")
+            if is_new_table and (today := self._today()):
+                self._journal.keep_counter(after.position.table, SEATED_ON, today.toordinal())
             return after
 
     def save_clocks(self, live: Live) -> None:
@@ -94,12 +101,19 @@ class CommandHandler:
     def _play(self, live: Live, do: str, fields: Mapping[str, object]) -> Live:
         before, now = live.position.state, self._now()
         elapsed, content = live.clock.used(now) if live.clock else 0, self._packs.of(before).links.content
+        name = fields.get("name")
+        deck = self._deck_named(name) if do == "deck" and isinstance(name, str) else None
         position, scene = live.position.after(
-            self._journal, do, fields, elapsed, content, live.slot_time(now)
+            self._journal,
+            do,
+            {**fields, "name": deck.id} if deck else fields,
+            elapsed,
+            content,
+            live.slot_time(now),
         )
         state = position.state
-        if do == "deck":
-            require_playable(self._decks(state.deck))
+        if deck:
+            require_playable(deck)
         live = replace(live, position=position.nicknamed(), cues=tuple(scene.cues))
         live = self._clocks.follow(live, going_back=False, resume=scene.resumes_clock)
         if scene.calls_for_lantern:

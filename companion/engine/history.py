@@ -5,6 +5,7 @@ These are made from a reader of the journal, never on the command queue.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import date
 
 from companion.engine.position import Position
 from companion.engine.views import Json, as_json, view_of
@@ -15,6 +16,7 @@ from companion.rules.game import Game, Viewer
 from companion.rules.state import State
 from companion.rules.versions import CannotOpen
 from companion.storage.journal_reader import JournalReader
+from companion.storage.schema import SEATED_ON
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,11 @@ class Chronicle:
     view: Json
     chapters: list[Chapter]
     pack_version: PackVersion
+    players: list[str]
+    """Those at the table; for a slot that is over, those who were."""
+    seated_on: date | None
+    has_gaps: bool
+    """Some rounds are of a game that this version cannot open."""
 
 
 def saved_tables(journal: JournalReader, most: int) -> list[TableSummary]:
@@ -66,12 +73,22 @@ def chronicle_of(journal: JournalReader, packs: PackVersions, table: int, unveil
     if unveiling and trail[1:]:
         trail.pop()
         position = replace(position, entry=journal.entry(trail[-1]))
+    rounds, names = list(_last_of_each_round(journal, trail)), position.names
     chapters = [
-        _chapter(state, state.game, position.names, packs.of(state))
-        for state in _last_of_each_round(journal, trail)
-        if state.game and state.game.over and not state.game_on
+        _chapter(state, state.game, names, packs.of(state))
+        for state in rounds
+        if state and state.game and state.game.over and not state.game_on
     ]
-    return Chronicle(_public_json(position), chapters, packs.of(position.state))
+    seats = next((state.party.seats for state in rounds[::-1] if state and state.party.seats), [])
+    day = journal.counter(table, SEATED_ON)
+    return Chronicle(
+        view=_public_json(position),
+        chapters=chapters,
+        pack_version=packs.of(position.state),
+        players=[names.by_seat[seat] for seat in seats],
+        seated_on=date.fromordinal(int(day)) if day and 1 <= day <= date.max.toordinal() else None,
+        has_gaps=any(state is None for state in rounds),
+    )
 
 
 def _summary(journal: JournalReader, table: int) -> TableSummary:
@@ -87,23 +104,37 @@ def _public_json(position: Position) -> Json:
     return as_json(view_of(position.state, Viewer.PUBLIC), position.names)
 
 
-def _last_of_each_round(journal: JournalReader, trail: list[int]) -> Iterator[State]:
-    """The last state of each round, the oldest first. It bisects the entries, so most are never read."""
+def _last_of_each_round(journal: JournalReader, trail: list[int]) -> Iterator[State | None]:
+    """The last state of each round, the oldest first, or None where it cannot be opened.
 
-    def between(first: int, at_first: State, last: int, at_last: State) -> Iterator[State]:
-        if (at_first.rounds, at_first.game is None) == (at_last.rounds, at_last.game is None):
+    It bisects the entries, so most are never read.
+    """
+
+    def state_at(place: int) -> State | None:
+        try:
+            return journal.entry(trail[place]).state
+        except CannotOpen:
+            return None
+
+    def between(
+        first: int, at_first: State | None, last: int, at_last: State | None
+    ) -> Iterator[State | None]:
+        if at_first and at_last and _round_of(at_first) == _round_of(at_last):
             return
-        if last == first + 1:
+        if last <= first + 1:
             yield at_first
             return
-        middle = (first + last) // 2
-        at_middle = journal.entry(trail[middle]).state
+        at_middle = state_at(middle := (first + last) // 2)
         yield from between(first, at_first, middle, at_middle)
         yield from between(middle, at_middle, last, at_last)
 
-    newest = journal.entry(trail[-1]).state
-    yield from between(0, journal.entry(trail[0]).state, len(trail) - 1, newest)
+    newest = state_at(-1)
+    yield from between(0, state_at(0), len(trail) - 1, newest)
     yield newest
+
+
+def _round_of(state: State) -> tuple[int, bool]:
+    return state.rounds, state.game is None
 
 
 def _chapter(state: State, game: Game, names: Names, pack_version: PackVersion) -> Chapter:

@@ -13,6 +13,7 @@ from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Scene, SlotTime
 from companion.rules.state import State
 from companion.rules.versions import CannotOpen
+from companion.storage.deltas import StateText
 from companion.storage.journal import Journal
 from companion.storage.journal_reader import Entry, JournalReader
 from companion.text.translation import gettext
@@ -37,7 +38,9 @@ class Position:
 
     @classmethod
     def nobody_seated(cls) -> Self:
-        return cls(table=0, secret="", names=Names(), entry=Entry(0, {}, State(), None), revision=0)
+        return cls(
+            table=0, secret="", names=Names(), entry=Entry(0, {}, State(), None, StateText("{}")), revision=0
+        )
 
     @classmethod
     def saved(cls, journal: JournalReader, table: int) -> Self:
@@ -87,9 +90,8 @@ class Position:
         command = {"do": do, **state.play(scene, do, fields, names)}
         if names != self.names:
             journal.keep_names(self.table, names)
-        revision = journal.append(self.table, command, scene.chance.draws, state, follows=self.entry.id)
-        entry = Entry(revision, command, state, self.entry.id)
-        return replace(self, names=names, entry=entry, revision=revision), scene
+        entry = journal.append(self.table, command, scene.chance.draws, state, follows=self.entry)
+        return replace(self, names=names, entry=entry, revision=entry.id), scene
 
     def undone(self, journal: Journal) -> Self:
         """Load the earlier state. No rule runs, so a later ruling cannot change a stored game."""
@@ -97,7 +99,7 @@ class Position:
             raise Refusal("table.nothing_to_undo")
         earlier = journal.entry(self.entry.follows)
         require_viewable(earlier.state, self.names)
-        revision = journal.append(self.table, {"do": "undo"}, {}, earlier.state, restores=earlier.id)
+        revision = journal.append_undo(self.table, restores=earlier.id)
         return replace(self, entry=earlier, revision=revision)
 
     def renamed(self, journal: Journal, seat: int, name: str) -> Self:

@@ -1,6 +1,6 @@
 """Sets a table up for slots, and seats each group at a saved table of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
@@ -35,12 +35,12 @@ class SlotCommands:
         self,
         journal: Journal,
         packs: PackVersions,
-        decks: Callable[[str], Deck],
+        deck_named: Callable[[str], Deck],
         new_secret: Callable[[], str],
     ) -> None:
         self._journal = journal
         self._packs = packs
-        self._decks = decks
+        self._deck_named = deck_named
         self._new_secret = new_secret
 
     @move("slots", undo=N_("setting up the slots"))
@@ -57,7 +57,7 @@ class SlotCommands:
         """With one of the pack's programmes, or with the GM's own list to `play`."""
         now = live.position.state
         require(not now.slot or now.slot.winding_up, "slot.under_way")
-        pack, cards = self._packs.chosen, self._decks(deck or now.deck)
+        pack, cards = self._packs.chosen, self._deck_named(deck) if deck else self._packs.of(now).links.deck
         require_playable(cards)
         acts = _acts_of(pack, programme, play, practice)
         require(fitted(dict(enumerate(acts)), 60 * minutes), "slot.nothing_fits", minutes=minutes)
@@ -67,7 +67,7 @@ class SlotCommands:
         if new_day and group:
             day, group = day + 1, 0
         setup = Setup(programme=programme, acts=acts, minutes=minutes, fewest=fewest, most=most, day=day)
-        state = State(mode=Slot(setup=setup, group=group), deck=cards.name, edition=pack.edition)
+        state = State(mode=Slot(setup=setup, group=group), deck=cards.id, edition=pack.edition)
         return self._open(live, "slots", state, Names())
 
     @move("group")
@@ -77,6 +77,7 @@ class SlotCommands:
             raise Refusal("slot.not_set_up")
         require(last.slot.winding_up, "slot.under_way")
         last.slot.setup.require_room_for(players)
+        _require_installed(last.slot.setup.acts, self._packs.of(last).links.pack)
         # An older group's table may have been opened again, and the numbers must go on from the newest.
         newest = self._newest_slot() or last.slot
         setup = last.slot.setup.model_copy(update={"day": newest.setup.day})
@@ -97,7 +98,7 @@ class SlotCommands:
         return replace(live, position=position)
 
     def _newest_slot(self) -> Slot | None:
-        for table in reversed(self._journal.tables_begun_by("slots", "group")):
+        for table in reversed(self._journal.own_slot_tables()):
             with suppress(CannotOpen):
                 return self._journal.head(table)[1].state.slot
         return None
@@ -111,11 +112,15 @@ def _acts_of(pack: Pack, programme: str | None, play: tuple[Act, ...] | None, pr
         play = tuple(act.model_copy(update={"practice": True}) for act in play)
     else:
         raise Malformed(gettext('Give either "programme" or "play".'))
-    for act in play:
+    _require_installed(play, pack)
+    return [act.model_copy(update={"practice": act.practice and practice}) for act in play]
+
+
+def _require_installed(acts: Iterable[Act], pack: Pack) -> None:
+    for act in acts:
         require(
             act.game in GAMES or act.game in pack.encounters, "journey.unknown_encounter", name=act.game[:80]
         )
-    return [act.model_copy(update={"practice": act.practice and practice}) for act in play]
 
 
 def _room_for(acts: list[Act], deck: Deck) -> tuple[int, int]:

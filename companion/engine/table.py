@@ -6,6 +6,7 @@ Nothing here waits or starts a thread. `CommandQueue` makes every call from one.
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 
 from companion.camera.tray import Tray
 from companion.camera.tray_input import CardFields, TrayInput
@@ -45,7 +46,10 @@ class Table:
         now: Callable[[], float],
         new_secret: Callable[[], str],
         glow: Callable[[bool], None] = lambda on: None,
+        deck_named: Callable[[str], Deck] | None = None,
+        today: Callable[[], date | None] = lambda: None,
     ) -> None:
+        """`decks` finds a deck by its id. `deck_named` is needed only where a name may differ from that."""
         self.journal = journal
         self.now = now
         self.listeners: list[Callable[[Snapshot], None]] = []
@@ -53,7 +57,7 @@ class Table:
         self._glow = glow
         self._packs = PackVersions(journal, decks)
         self._pack_broken = False
-        self._handler = CommandHandler(journal, self._packs, decks, now, new_secret)
+        self._handler = CommandHandler(journal, self._packs, deck_named or decks, now, new_secret, today)
         self._tray_input = TrayInput()
         self._button_held = False
         self._unveiling: Unveiling | None = None
@@ -234,7 +238,9 @@ class Table:
     def _snapshot(self, cues: tuple[Cue, ...], cue_number: int) -> Snapshot:
         live, position, state, game = self.live, self.position, self.position.state, self.position.state.game
         lantern, slot_time = live.lantern.public(), live.slot_time(self.now())
-        views = {viewer: view_of(state, viewer, lantern, slot_time) for viewer in Viewer}
+        pack_version = self.pack_version
+        deck = pack_version.links.deck.name
+        views = {viewer: view_of(state, viewer, lantern, slot_time, deck) for viewer in Viewer}
         if self._unveiling:
             views[Viewer.PUBLIC] = self._unveiling.view
         return Snapshot(
@@ -254,7 +260,7 @@ class Table:
             tray=self._tray_input.view(self._awaited()),
             cues=cues,
             cue_number=cue_number,
-            pack_version=self.pack_version,
+            pack_version=pack_version,
             chosen_pack=self._packs.chosen,
             pack_broken=self._pack_broken,
             storage_fault=self._storage_fault,

@@ -28,12 +28,12 @@ class TableCommands:
     def __init__(
         self,
         journal: Journal,
-        decks: Callable[[str], Deck],
+        deck_named: Callable[[str], Deck],
         now: Callable[[], float],
         new_secret: Callable[[], str],
     ) -> None:
         self._journal = journal
-        self._decks = decks
+        self._deck_named = deck_named
         self._now = now
         self._new_secret = new_secret
 
@@ -45,11 +45,14 @@ class TableCommands:
     def seat_again(self, live: Live, deck: StrictStr | None = None) -> Live:
         """The same players at a new table. The old one stays saved, and what outlasts a game comes along."""
         state, names = live.position.state, live.position.names
-        if deck:
-            require_playable(self._decks(deck))
+        if chosen := self._deck_named(deck) if deck else None:
+            require_playable(chosen)
         players = [names.by_seat[seat] for seat in state.party.seats]
         return replace(
-            live, position=self._seated(players, deck or state.deck, state.party.travellers.values())
+            live,
+            position=self._seated(
+                players, chosen.id if chosen else state.deck, state.party.travellers.values()
+            ),
         )
 
     @move("open", undo=N_("opening this table"))
@@ -78,7 +81,7 @@ class TableCommands:
 
     def _without_the_group(self, table: int) -> Position:
         """Go back to the slot's table from before it. The group then counts in no report."""
-        earlier = [one for one in self._journal.tables_begun_by("slots", "group") if one < table]
+        earlier = [one for one in self._journal.own_slot_tables() if one < table]
         require(earlier, "table.nothing_to_undo")
         self._journal.withdraw(table)
         self._journal.open_table(earlier[-1])

@@ -40,7 +40,11 @@ class TableView(Model):
 
 
 def view_of(
-    state: State, viewer: Viewer, lantern: LanternView | None = None, slot_time: SlotTime | None = None
+    state: State,
+    viewer: Viewer,
+    lantern: LanternView | None = None,
+    slot_time: SlotTime | None = None,
+    deck_name: str | None = None,
 ) -> TableView:
     party, in_game = state.party, state.game is not None
     return TableView(
@@ -53,7 +57,7 @@ def view_of(
         curse_cards=party.curses,
         fled=party.fled,
         owes=party.owes,
-        deck=state.deck,
+        deck=deck_name or state.deck,
         game=state.game.view_for(party, viewer) if state.game else None,
         journey=state.journey and state.journey.public(party, in_game),
         sought=state.mode.sought if isinstance(state.mode, FreePlay) else None,

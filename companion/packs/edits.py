@@ -1,9 +1,9 @@
-"""The two changes that the box makes to a pack: an imported page, and a card's links. Each is one file."""
+"""The changes that the box makes to a pack: a page imported or removed, and a card's links."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import chain, count
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import tomlkit
@@ -11,29 +11,49 @@ from tomlkit.items import String
 
 from companion.errors import BadInput
 from companion.files import write_whole
+from companion.packs.bookings import BOOKINGS, Booking, bookings_in
 from companion.packs.builtin_words import builtin_words
-from companion.packs.files import ABOUT, CARDS, Files, check_size, files_in
+from companion.packs.files import ABOUT, CARDS, Files, check_size, files_in, paths_in
 from companion.packs.links import plain
-from companion.packs.loader import read_pack
+from companion.packs.loader import builtin_pack, read_pack
 from companion.packs.page_import import Sections
-from companion.packs.schema import FORMAT, Link
+from companion.packs.schema import FORMAT, Link, Page
 from companion.rules.games import GAMES, ROLE_GAMES
+from companion.text.names import slug
+from companion.text.toml_errors import parse_toml
 from companion.text.translation import gettext
-from companion.text.words import BLANK
+from companion.text.words import BLANK, flatten
 
 Table = dict[str, Any]
-
-GAINING = r"gain|win|won|receiv|earn|claim|tak|get|keep|award|grant"
-LOSING = r"los[eit]|discard|forfeit|surrender|g[ai]v\w+ (?:up|back)"
-VERB = re.compile(rf"\b(?:{GAINING}|(?P<losing>{LOSING}))")
 
 
 @dataclass(frozen=True)
 class Edit:
-    file: str
-    content: bytes
+    changes: Mapping[str, bytes | None]
+    """The new content of each file, or None to delete it."""
     replaces: bool = False
     """Whether words that the pack had would be lost."""
+    hides: str | None = None
+    """The title of the built-in encounter in whose place the page would be played."""
+
+    @property
+    def file(self) -> str:
+        return next(iter(self.changes))
+
+
+class CheckedPage(Sections):
+    """With what each outcome books. Where that is None, it is guessed from the words."""
+
+    passed_books: list[Booking] | None = None
+    failed_books: list[Booking] | None = None
+
+    def bookings(self, result: str) -> list[Booking]:
+        chosen = self.passed_books if result == "passed" else self.failed_books
+        return (
+            bookings_in(getattr(self, result), result)
+            if chosen is None
+            else sorted({*chosen}, key=BOOKINGS.index)
+        )
 
 
 def files_or_new(folder: Path) -> Files:
@@ -48,86 +68,130 @@ def files_or_new(folder: Path) -> Files:
 
 def apply(edit: Edit, folder: Path) -> None:
     """Write the edit, but only if the whole pack would still be valid."""
-    files = {**files_or_new(folder), edit.file: edit.content}
+    edited = {**files_or_new(folder), **edit.changes}
+    files = {name: content for name, content in edited.items() if content is not None}
     check_size(map(len, files.values()))
     read_pack(files)
-    path = folder / edit.file
-    if not path.parent.resolve().is_relative_to(folder.resolve()):
-        raise BadInput(
-            gettext("%(folder)s leads outside the pack: make it a plain folder.", folder=path.parent)
-        )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if not (folder / ABOUT).exists():
+    known = paths_in(folder)
+    paths = {name: known.get(name, folder / name) for name in edit.changes}
+    for path in paths.values():
+        if not path.parent.resolve().is_relative_to(folder.resolve()):
+            raise BadInput(
+                gettext("%(folder)s leads outside the pack: make it a plain folder.", folder=path.parent)
+            )
+        path.parent.mkdir(parents=True, exist_ok=True)
+    if ABOUT not in known:
         write_whole(folder / ABOUT, files[ABOUT])
-    write_whole(path, edit.content)
+    for name, path in paths.items():
+        if name in files:
+            write_whole(path, files[name])
+        else:
+            path.unlink()
 
 
-def link_edit(files: Files, card: str, link: Link) -> Edit:
+def link_edit(files: Files, key: str, link: Link, inherited: Link) -> Edit:
+    """An empty link is written too, if without it the card would have one that it has `inherited`."""
     document = _document(files, CARDS)
-    document.pop(card, None)
-    if fields := link.model_dump(exclude_none=True):
-        document[card] = fields
-    return Edit(CARDS, tomlkit.dumps(document).encode())
+    document.pop(key, None)
+    if link != Link() or inherited != Link():
+        document[key] = link.model_dump(exclude_none=True)
+    return Edit({CARDS: tomlkit.dumps(document).encode()})
 
 
-def page_edit(files: Files, sections: Sections) -> Edit:
+def own_pages(files: Files) -> list[str]:
+    """The files that an import may have written."""
+    words = [f"words/{game}.toml" for game in ROLE_GAMES]
+    return sorted(file for file in files if file.startswith("encounters/") or file in words)
+
+
+def removal_edit(files: Files, file: str) -> Edit:
+    """Links to the page go with it, unless a built-in page of its name takes its place."""
+    if file not in own_pages(files):
+        raise BadInput(gettext("The pack has no such page."))
+    name, links = PurePosixPath(file).stem, _document(files, CARDS)
+    stale = [link for link in links.values() if link.get("encounter") == name]
+    if not stale or name in (*builtin_pack().encounters, *ROLE_GAMES):
+        return Edit({file: None})
+    for link in stale:
+        del link["encounter"]
+    return Edit({CARDS: tomlkit.dumps(links).encode(), file: None})
+
+
+def page_edit(files: Files, page: CheckedPage) -> Edit:
     """A page for a built-in game replaces only its words. Any other becomes an encounter."""
-    title = " ".join(BLANK.sub(r"(\1)", sections.title).split())
-    texts = {name: _as_written(text) for name, text in sections if name != "title" and text.strip()}
-    if not (re.search(r"[^\W_]", title) and "story" in texts and "challenge" in texts):
+    title = " ".join(BLANK.sub(r"(\1)", page.title).split())
+    written = {name: getattr(page, name) for name in Sections.model_fields if name != "title"}
+    texts = {name: _as_written(text) for name, text in written.items() if text.strip()}
+    if not (slug(title) and "story" in texts and "challenge" in texts):
         raise BadInput(gettext("A page needs a title, a story and a challenge."))
-    name = plain(title)
-    if name in ROLE_GAMES:
-        return _words_edit(files, name, title, texts)
-    known = {plain(page.title): one for one, page in reversed(read_pack(files).encounters.items())}
-    file = f"encounters/{known.get(name, name[:50])}.toml"
-    outcomes = {result: list(_outcome(result, texts.pop(result, ""))) for result in ("passed", "failed")}
+    if plain(title) in ROLE_GAMES:
+        return _words_edit(files, plain(title), title, texts)
+    encounters = read_pack(files).encounters
+    name = _name_for(title, encounters)
+    outcomes = {
+        result: list(_outcome(result, texts.pop(result, ""), page.bookings(result)))
+        for result in ("passed", "failed")
+    }
     labels = {"yes": _say("yes"), "no": _say("no")}
     start = [
         {"ask": _say("result"), **labels, "keep": "won"},
         {"if": "won", "then": "passed", "else": "failed"},
     ]
-    page = {"title": title, **{key: _long(text) for key, text in texts.items()}}
-    content = tomlkit.dumps(page | {"steps": {"start": start, **outcomes}}).encode()
-    return Edit(file, content, replaces=files.get(file, content) != content)
+    words = {"title": title, **{key: _long(text) for key, text in texts.items()}}
+    file, content = (
+        f"encounters/{name}.toml",
+        tomlkit.dumps(words | {"steps": {"start": start, **outcomes}}).encode(),
+    )
+    hides = encounters[name].title if name in encounters and file not in files else None
+    return Edit({file: content}, files.get(file, content) != content, hides)
+
+
+def _name_for(title: str, encounters: Mapping[str, Page]) -> str:
+    """The name of the encounter that has this title, or else one that no other has."""
+    stem = slug(plain(title))[:50]
+    same_title = (name for name, page in encounters.items() if plain(page.title) == plain(title))
+    numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(chain(same_title, (name for name in numbered if name not in (*encounters, *GAMES))))
 
 
 def _words_edit(files: Files, game: str, title: str, texts: dict[str, str]) -> Edit:
-    file = f"words/{game}.toml"
+    """Each text goes into the file that has its key already, since a key may stand only once."""
     rules = "\n\n".join(filter(None, (texts["challenge"], texts.pop("help", ""))))
     texts["challenge"] = texts["rules"] = rules
     if "failed" in texts:
         texts |= dict.fromkeys(GAMES[game].failure_words, texts["failed"])
     bargain = texts.pop("bargain", None)
     wanted = {game: {"title": title, **texts}} | ({"bargains": {game: bargain}} if bargain else {})
-    document, replaces = _document(files, file), False
+    usual, replaces = f"words/{game}.toml", False
+    homes = {
+        key: file
+        for file in files
+        if file.startswith("words/")
+        for key, _ in flatten(parse_toml(files[file].decode("utf-8-sig")))
+    }
+    documents = {usual: _document(files, usual)}
     for heading, words in wanted.items():
-        table = document.setdefault(heading, tomlkit.table())
         for key, text in words.items():
+            file = homes.get(f"{heading}.{key}", usual)
+            if file not in documents:
+                documents[file] = _document(files, file)
+            table = documents[file].setdefault(heading, tomlkit.table())
             replaces |= table.get(key, text).strip() != text
             table[key] = text if key in ("title", game) else _long(text)
-    return Edit(file, tomlkit.dumps(document).encode(), replaces)
+    return Edit({file: tomlkit.dumps(document).encode() for file, document in documents.items()}, replaces)
 
 
-def _outcome(result: str, text: str) -> Iterator[Table]:
-    """The box cannot follow the page's own rules, so it asks about each reward that the outcome names."""
-    named = (text or ("blessing" if result == "passed" else "curse")).lower()
-    # Losses first, since it is the newest card that is taken.
-    for does, boon in sorted(set(_rewards_in(named)), reverse=True):
+def _outcome(result: str, text: str, bookings: list[Booking]) -> Iterator[Table]:
+    """The box cannot follow the page's own rules, so it asks who has each reward."""
+    for booking in bookings:
+        if booking == "curse":
+            yield {"effect": "curse"}
+            continue
+        does, boon = booking.split("_")
         question = _say(boon if does == "give" else f"lost_{boon}")
-        yield {"ask": _long(f"{text}\n\n{question}".strip()), "for": "players", "keep": f"{does}_{boon}"}
-        yield {"effect": does, "what": boon, "who": f"{does}_{boon}"}
-    if result == "failed" and "curse" in named:
-        yield {"effect": "curse"}
+        yield {"ask": _long(f"{text}\n\n{question}".strip()), "for": "players", "keep": booking}
+        yield {"effect": does, "what": boon, "who": booking}
     yield {"say": _long(text or builtin_words().say(f"tale.{result}")), "result": result}
-
-
-def _rewards_in(text: str) -> Iterator[tuple[str, str]]:
-    """Each is given or taken by the last verb before it in its sentence, or else by the first one after."""
-    for sentence in re.split(r"[.!?\n]", text):
-        for boon in re.finditer("blessing|bargain", sentence):
-            verbs = [*VERB.finditer(sentence, 0, boon.start())][-1:] or [*VERB.finditer(sentence, boon.end())]
-            yield "take" if verbs and verbs[0]["losing"] else "give", boon[0]
 
 
 def _say(key: str) -> str:

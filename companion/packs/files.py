@@ -12,6 +12,7 @@ from companion.content import BUILTIN
 from companion.errors import BadInput
 from companion.packs.builtin_words import BARGAINS
 from companion.storage.zips import ZipKind, open_zip
+from companion.text.names import composed
 from companion.text.translation import N_, gettext
 
 Files = Mapping[str, bytes]
@@ -40,15 +41,17 @@ def builtin_files() -> Files:
     return files | {"words/bargains.toml": tomlkit.dumps({"bargains": BARGAINS}).encode()}
 
 
+def paths_in(folder: Path) -> dict[str, Path]:
+    found = (path for depth in ("*", "*/*") for path in folder.glob(depth) if _is_pack_file(path.name))
+    return {composed(path.relative_to(folder).as_posix()): path for path in found}
+
+
 def files_in(folder: Path) -> Files:
     if not folder.is_dir():
         raise BadInput(gettext("%(folder)s is not a folder.", folder=folder))
     if folder.resolve() == BUILTIN.resolve():
         return builtin_files()
-    named = {
-        path.relative_to(folder).as_posix(): path for depth in ("*", "*/*") for path in folder.glob(depth)
-    }
-    paths = {name: path for name, path in named.items() if _is_pack_file(name)}
+    paths = paths_in(folder)
     for name, path in paths.items():
         if not (path.resolve().is_relative_to(folder.resolve()) and path.is_file()):
             raise BadInput(

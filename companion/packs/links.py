@@ -5,9 +5,13 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from functools import lru_cache
+from itertools import islice
 
+from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.model import Card, Deck
 from companion.decks.spirits import SPIRITS, Spirit
+from companion.packs.files import CARDS
 from companion.packs.problems import Fault
 from companion.packs.schema import Link, Pack
 from companion.rules.content import SUITS, CardFacts, Content
@@ -16,11 +20,15 @@ from companion.rules.scripted.steps import marks_read_by
 from companion.text.translation import gettext, listed
 
 RANKS = 13
+WORD = re.compile(r"(?:(?<!\S)[-−](?=\d))?[^\W_]+|[+×÷%$€£<=>\u2190-\u2bff\U0001f000-\U0001faff]")
+"""Letters and digits, with the minus of a number; or a sign, an arrow, a suit or an emoji."""
+MAX_STRAY_LINKS = 30
 
 
+@lru_cache(maxsize=8192)
 def plain(title: str) -> str:
-    """Normalise a title, so that “The Widow’s Shears” and widows_shears are the same."""
-    words = re.findall(r"[^\W_]+", re.sub("['’]", "", unicodedata.normalize("NFKC", title).casefold()))
+    """Normalise a title: “The Widow’s Shears” and widows_shears are the same, “Red 2” and “Red +2” not."""
+    words = WORD.findall(re.sub("['’]", "", unicodedata.normalize("NFKC", title).casefold()))
     return "-".join(words[1:] if words[:1] == ["the"] and words[1:] else words) or title
 
 
@@ -32,15 +40,19 @@ class Links:
 
     def __init__(self, pack: Pack, deck: Deck) -> None:
         self.pack, self.deck = pack, deck
-        self._made = {plain(card): link for card, link in pack.cards.items()}
+        self._made = {
+            plain(card): link for card, link in pack.cards.items() if not card.startswith(f"{deck.id}/")
+        }
+        self._listed: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._titled = {
             plain(title): game for game in ROLE_GAMES for title in (game, pack.title_of(game) or game)
         }
         self._claims: dict[str, list[tuple[int, str]]] = defaultdict(list)
         for order, (name, page) in enumerate(pack.encounters.items()):
             self._titled.setdefault(plain(page.title), name)
-            for card in page.title, *page.cards:
-                self._claims[plain(card)].append((order, name))
+            self._claims[plain(page.title)].append((order, name))
+            for card in page.cards:
+                self._listed[plain(card)].append((order, name))
         self._suits = list(dict.fromkeys(card.suit for card in deck.cards if card.suit))
         shown = {mark for mark in ("suit", "number") if _most_cards_show(mark, deck)}
         self.content = Content(
@@ -54,19 +66,33 @@ class Links:
         )
 
     def made_for(self, card: Card) -> Link:
-        return next((self._made[name] for name in _names_of(card) if name in self._made), Link())
+        own = self.pack.cards.get(link_key(self.deck, card))
+        return self.shared_link(card) if own is None else own
+
+    def shared_link(self, card: Card) -> Link:
+        """The link that the card has from a key which is not its own, such as its spirit's."""
+        own = plain(link_key(self.deck, card))
+        names = (
+            name
+            for name in _known_as(card)
+            if name != own or link_key(self.deck, card) not in self.pack.cards
+        )
+        return next((self._made[name] for name in names if name in self._made), Link())
 
     def encounters_of(self, card: Card) -> tuple[str, ...]:
-        names = _names_of(card)
-        games = (game for game in ROLE_GAMES if game in map(self._titled.get, names))
-        claims = sorted(claim for name in names for claim in self._claims.get(name, ()))
-        closest_first = self.made_for(card).encounter, card.role, *games, *(name for _, name in claims)
+        titles, made = _titles_of(card), self.made_for(card).encounter
+        if made is False:
+            return (card.role,) if card.role else ()
+        games = (game for game in ROLE_GAMES if game in map(self._titled.get, titles))
+        claims = [claim for title in titles for claim in self._claims.get(title, ())]
+        claims += (claim for name in _known_as(card) for claim in self._listed.get(name, ()))
+        closest_first = made, card.role, *games, *(name for _, name in sorted(claims))
         return tuple(dict.fromkeys(filter(None, closest_first)))
 
     def bargain_of(self, card: Card) -> str | None:
         """An encounter's rule is for the card of that title, or one that was linked to it by hand."""
         made, spirit = self.made_for(card), _spirit_of(card)
-        pages = made.encounter, *(self._titled.get(name) for name in _names_of(card))
+        pages = made.encounter, *(self._titled.get(name) for name in _titles_of(card))
         keys = [f"encounter.{page}.bargain" for page in pages] + ([f"bargains.{spirit.id}"] if spirit else [])
         return made.bargain or next(filter(None, map(self.pack.texts.get, keys)), None)
 
@@ -85,23 +111,35 @@ class Links:
         else:
             suit = SUITS[(self._suits.index(card.suit) if card.suit else place) % len(SUITS)]
         number = place % RANKS + 1 if card.number is None else card.number
-        namesake = next(filter(None, map(self._titled.get, _names_of(card))), None)
+        namesake = next(filter(None, map(self._titled.get, _titles_of(card))), None)
         return CardFacts(number, suit, self.encounters_of(card), namesake)
 
 
+def link_key(deck: Deck, card: Card) -> str:
+    """The key in cards.toml that means this card and no other."""
+    return card.id if deck.id in BUILTIN_DECKS else f"{deck.id}/{card.id}"
+
+
 def stray_links(pack: Pack, decks: Iterable[Deck]) -> Iterator[Fault]:
-    """The `cards` that none of these decks has. They are not mistakes, since a deck may yet be taught."""
-    cards = [card for deck in decks for card in deck.cards]
-    known = {name: name for card in cards for name in _names_of(card)} | {plain(c.id): c.id for c in cards}
-    for name, page in pack.encounters.items():
-        for card in (card for card in page.cards if plain(card) not in known):
-            turned_round = plain(card)[1:] + plain(card)[:1]  # D3 for 3D
-            close = [turned_round] if turned_round in known else get_close_matches(plain(card), known, n=1)
-            fix = gettext('write "%(name)s"', name=known[close[0]]) if close else gettext("correct it")
-            warning = gettext(
-                'no card is known as "%(card)s": unless a taught deck has it, %(fix)s', card=card, fix=fix
-            )
-            yield Fault(f"encounters/{name}.toml", "cards", warning)
+    """The cards that the pack names and none of these decks has. It is no mistake: one may yet be taught."""
+    cards = [(deck, card) for deck in decks for card in deck.cards]
+    known = {name: name for _, card in cards for name in _titles_of(card)}
+    known |= {plain(card.id): card.id for _, card in cards}
+    keys = {link_key(deck, card) for deck, card in cards}
+    named = [
+        (f"encounters/{name}.toml", "cards", card)
+        for name, page in pack.encounters.items()
+        for card in page.cards
+    ]
+    named += ((CARDS, f'["{card}"]', card) for card in pack.cards if card not in keys)
+    for file, place, card in islice((one for one in named if plain(one[2]) not in known), MAX_STRAY_LINKS):
+        turned_round = plain(card)[1:] + plain(card)[:1]  # D3 for 3D
+        close = [turned_round] if turned_round in known else get_close_matches(plain(card), known, n=1)
+        fix = gettext('write "%(name)s"', name=known[close[0]]) if close else gettext("correct it")
+        warning = gettext(
+            'no card is known as "%(card)s": unless a taught deck has it, %(fix)s', card=card, fix=fix
+        )
+        yield Fault(file, place, warning)
 
 
 def _most_cards_show(mark: str, deck: Deck) -> bool:
@@ -112,6 +150,11 @@ def _spirit_of(card: Card) -> Spirit | None:
     return SPIRITS.get(card.spirit or "") or SPIRIT_TITLED.get(plain(card.name))
 
 
-def _names_of(card: Card) -> list[str]:
+def _titles_of(card: Card) -> list[str]:
+    """What it is called now. A taught card's id is only the name that it had first."""
     spirit = _spirit_of(card)
-    return [plain(name) for name in (card.id, card.name, *((spirit.id, spirit.name) if spirit else ()))]
+    return [plain(name) for name in (card.name, *((spirit.id, spirit.name) if spirit else ()))]
+
+
+def _known_as(card: Card) -> list[str]:
+    return [plain(card.id), *_titles_of(card)]

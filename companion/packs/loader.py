@@ -1,8 +1,8 @@
 """Turns a pack's files into a Pack, or into the list of all its mistakes."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
@@ -15,9 +15,12 @@ from companion.packs.problems import BrokenPack, Fault, faults_from
 from companion.packs.schema import FORMAT, About, Link, Pack, Page, Programme
 from companion.rules.games import GAMES, ROLE_GAMES
 from companion.text.suggestions import instead_of
-from companion.text.toml_errors import place_and_cause
+from companion.text.toml_errors import parse_toml, place_and_cause
 from companion.text.translation import gettext
 from companion.text.words import BLANK, flatten
+
+MAX_FAULTS = 100
+"""The check stops after this many, since suggesting a fix for each is slow."""
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
@@ -59,7 +62,7 @@ class _PackLoader:
                     "it would never be read: put it in words/ or encounters/, under a short, "
                     "plain name that ends in .toml"
                 )
-                self._faults.append(Fault(file, gettext("its name"), fix))
+                self._note(Fault(file, gettext("its name"), fix))
         words, encounters = dict(self._words()), dict(self._encounters())
         cards, programmes = dict(self._cards()), dict(self._programmes())
         if self._faults or about is None:
@@ -72,7 +75,7 @@ class _PackLoader:
                 'it is missing: create it, with the lines format = %(format)s and title = "My pack"',
                 format=FORMAT,
             )
-            self._faults.append(Fault(ABOUT, gettext("the file"), fix))
+            self._note(Fault(ABOUT, gettext("the file"), fix))
             return None
         table = self._table(ABOUT)
         if table and isinstance(table.get("format"), int) and table["format"] > FORMAT:
@@ -86,7 +89,7 @@ class _PackLoader:
         for file in self._files_in("words"):
             for key, text in flatten(self._table(file) or {}):
                 if fix := _problem_with(key, text, ours, seen):
-                    self._faults.append(Fault(file, key, fix))
+                    self._note(Fault(file, key, fix))
                 seen[key] = file
                 yield key, text
 
@@ -97,9 +100,9 @@ class _PackLoader:
                 fix = gettext(
                     "that game's rules are built in: put its words in words/%(name)s.toml", name=name
                 )
-                self._faults.append(Fault(file, gettext("its name"), fix))
+                self._note(Fault(file, gettext("its name"), fix))
             elif page := self._parsed(Page, self._table(file), file):
-                self._faults += faults_in_script(page, file)
+                self._note(*islice(faults_in_script(page, file), MAX_FAULTS))
                 yield name, page
 
     def _cards(self) -> Iterator[tuple[str, Link]]:
@@ -112,7 +115,7 @@ class _PackLoader:
                         name=link.encounter,
                         fix=instead_of(link.encounter, known),
                     )
-                    self._faults.append(Fault(CARDS, f'["{card}"], encounter', fix))
+                    self._note(Fault(CARDS, f'["{card}"], encounter', fix))
                 yield card, link
 
     def _programmes(self) -> Iterator[tuple[str, Programme]]:
@@ -125,8 +128,13 @@ class _PackLoader:
                         name=game,
                         fix=instead_of(game, known),
                     )
-                    self._faults.append(Fault(PROGRAMMES, f"[{name}], play", fix))
+                    self._note(Fault(PROGRAMMES, f"[{name}], play", fix))
                 yield name, programme
+
+    def _note(self, *faults: Fault) -> None:
+        self._faults += faults
+        if len(self._faults) >= MAX_FAULTS:
+            raise BrokenPack(self._faults)
 
     def _files_in(self, folder: str) -> list[str]:
         return sorted(file for file in self._files if is_read(file) and file.startswith(f"{folder}/"))
@@ -135,13 +143,13 @@ class _PackLoader:
         try:
             return None if table is None else model.model_validate(table)
         except ValidationError as error:
-            self._faults += faults_from(error, file, model, at)
+            self._note(*islice(faults_from(error, file, model, at), MAX_FAULTS))
             return None
 
     def _table(self, file: str) -> dict[str, Any] | None:
         try:
             text = self._files[file].decode("utf-8-sig")
-            table = tomllib.loads(text)
+            table = parse_toml(text)
             list(flatten(table))  # tables nested too deep to walk are refused here
             return table
         except UnicodeDecodeError:
@@ -156,7 +164,7 @@ class _PackLoader:
                 cause=cause,
             )
             fault = Fault(file, place, fix)
-        self._faults.append(fault)
+        self._note(fault)
         return None
 
 

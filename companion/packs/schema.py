@@ -52,7 +52,8 @@ class Page(Written):
 class Link(Written):
     """What cards.toml says of one card."""
 
-    encounter: Title | None = None
+    encounter: Title | Literal[False] | None = None
+    """False for a card that leads to no encounter of its own, whatever its title or spirit."""
     bargain: Text | None = None
 
 

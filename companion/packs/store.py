@@ -1,8 +1,9 @@
 """The packs on this box, each a folder under packs/, and which of them is chosen."""
 
+import re
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -10,16 +11,22 @@ from tempfile import TemporaryDirectory
 
 from companion.errors import BadInput
 from companion.files import write_whole
-from companion.packs.edits import Edit, apply, files_or_new
-from companion.packs.files import Files, builtin_files, files_in
+from companion.packs.edits import Edit, apply, files_or_new, removal_edit
+from companion.packs.files import ABOUT, Files, builtin_files, files_in, is_read, paths_in
 from companion.packs.links import plain
 from companion.packs.loader import builtin_pack, read_pack
 from companion.packs.problems import BrokenPack
 from companion.packs.schema import Pack
-from companion.storage.settings import change_settings, load_settings
+from companion.storage.settings import change_settings, usable_settings
+from companion.text.names import slug
+from companion.text.toml_errors import parse_toml
 from companion.text.translation import gettext
 
 MAX_PACKS = 50
+SCRATCH = ".scratch-"
+SET_ASIDE = ".replaced-"
+MISNAMED = re.compile(r"(?:[^/\0]{1,200}(?<!\.)/)?[^/\0]{1,200}(?<!\.)")
+"""A file that would never be read, but is safe to write: a backup brings back a pack with its mistakes."""
 OWN = "my-pages"
 """Takes imports and links while the built-in pack is chosen."""
 
@@ -39,7 +46,7 @@ class PackStore:
 
     @property
     def chosen(self) -> str | None:
-        return load_settings(self._data).pack
+        return usable_settings(self._data).settings.pack
 
     def names(self) -> list[str]:
         return sorted(path.name for path in self.folder.glob("[!.]*") if path.is_dir())
@@ -69,28 +76,51 @@ class PackStore:
             raise BadInput(faults[0])
         change_settings(self._data, pack=name)
 
-    def add(self, files: Files) -> str:
-        """Add a valid pack, whole or not at all, and return its name. It never replaces another."""
-        title, names = plain(read_pack(files).about.title)[:40], self.names()
-        if len(names) >= MAX_PACKS:
-            raise BadInput(gettext("The box holds %(limit)s packs: remove one first.", limit=MAX_PACKS))
-        stem = title if title[0].isalnum() else "pack"
+    def size_of(self, name: str) -> int:
+        with suppress(OSError):
+            return sum(path.stat().st_size for path in paths_in(self.folder / name).values())
+        return 0
+
+    def title_of(self, name: str) -> str:
+        """Without reading the rest of the pack."""
+        with suppress(OSError), (self.folder / name / ABOUT).open("rb") as about:
+            return _title_in(about.read(10_000)) or name
+        return name
+
+    def add(self, files: Files, *, with_mistakes: bool = False) -> str:
+        """Add a pack, whole or not at all, and return its name. It never replaces another."""
+        if not with_mistakes:
+            read_pack(files)
+            if len(self.names()) >= MAX_PACKS:
+                raise BadInput(gettext("The box holds %(limit)s packs: remove one first.", limit=MAX_PACKS))
+        stem = slug(plain(_title_in(files.get(ABOUT, b""))))[:40] or "pack"
         numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
         name = next(one for one in numbered if not (self.folder / one).exists())
-        self.folder.mkdir(exist_ok=True)
-        with TemporaryDirectory(dir=self.folder, prefix=".") as scratch:
-            for file, content in files.items():
-                path = Path(scratch, name, file)
-                path.parent.mkdir(parents=True, exist_ok=True)
-                write_whole(path, content)
-            Path(scratch, name).rename(self.folder / name)
+        with self._written(files) as draft:
+            draft.rename(self.folder / name)
         return name
+
+    def replace(self, name: str, files: Files) -> None:
+        folder, old = self._folder_of(name), self.folder / f"{SET_ASIDE}{name}"
+        read_pack(files)
+        with self._written(files) as draft:
+            folder.rename(old)
+            draft.rename(folder)
+            old.rename(draft)
+
+    def discard_unfinished(self) -> None:
+        """After a kill: put back a pack that was being replaced, and delete scratch folders."""
+        for old in self.folder.glob(f"{SET_ASIDE}*"):
+            if not (folder := self.folder / old.name.removeprefix(SET_ASIDE)).exists():
+                old.rename(folder)
+        for scratch in *self.folder.glob(f"{SCRATCH}*"), *self.folder.glob(f"{SET_ASIDE}*"):
+            shutil.rmtree(scratch)
 
     def remove(self, name: str) -> None:
         folder = self._folder_of(name)
         if name == self.chosen:
             self.choose(None)
-        with TemporaryDirectory(dir=self.folder, prefix=".") as scratch:
+        with TemporaryDirectory(dir=self.folder, prefix=SCRATCH) as scratch:
             shutil.move(folder, scratch)
 
     def draft(self, edit_of: Callable[[Files], Edit]) -> Edit:
@@ -102,6 +132,22 @@ class PackStore:
         apply(self.draft(edit_of), folder)
         self.choose(folder.name)
 
+    def remove_page(self, name: str, file: str) -> None:
+        apply(removal_edit(files_or_new(folder := self._folder_of(name)), file), folder)
+
+    @contextmanager
+    def _written(self, files: Files) -> Iterator[Path]:
+        """A scratch folder that holds the files."""
+        self.folder.mkdir(exist_ok=True)
+        with TemporaryDirectory(dir=self.folder, prefix=SCRATCH) as scratch:
+            for file, content in files.items():
+                if not (is_read(file) or MISNAMED.fullmatch(file)):
+                    raise BadInput(gettext("A pack cannot hold a file called %(name)r.", name=file[:80]))
+                path = Path(scratch, "pack", file)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_whole(path, content)
+            yield Path(scratch, "pack")
+
     def _editable_folder(self) -> Path:
         return self._folder_of(self.chosen) if self.chosen else self.folder / OWN
 
@@ -109,3 +155,9 @@ class PackStore:
         if name not in self.names():
             raise BadInput(gettext("There is no pack called %(name)r on this box.", name=name[:80]))
         return self.folder / name
+
+
+def _title_in(about: bytes) -> str:
+    with suppress(ValueError, RecursionError):
+        return str(parse_toml(about.decode("utf-8-sig")).get("title", ""))[:255]
+    return ""

@@ -47,6 +47,7 @@ class State(Versioned):
     rounds: int = 0
     """Games started here, voided ones too. Each has clocks and draws of its own."""
     deck: str = "standard"
+    """Its id."""
     edition: str | None = None
     """The hash of the stored copy of the pack, while the mode or the game needs one."""
 

@@ -1,4 +1,4 @@
-"""The journal is the save file. Every entry holds a command, its draws and the whole state after it."""
+"""The journal is the save file. Every entry holds a command, its draws and the state after it."""
 
 import json
 import sqlite3
@@ -8,10 +8,16 @@ from pathlib import Path
 
 from companion.errors import BadInput
 from companion.rules.fields import Names
+from companion.rules.refusal import Refusal
 from companion.rules.state import State
-from companion.storage.journal_reader import JournalReader
-from companion.storage.schema import FORMAT, bring_up_to_date, format_of
+from companion.storage.deltas import StateText
+from companion.storage.journal_reader import Entry, JournalReader
+from companion.storage.schema import FORMAT, UNFINISHED, bring_up_to_date, format_of
 from companion.text.translation import gettext
+
+MAX_STATE_CHARACTERS = 1_000_000
+"""A round that goes on for some ten thousand moves. Every move copies the state."""
+INSERT_ENTRY = "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id"
 
 
 class NotSaved(Exception):
@@ -107,13 +113,24 @@ class Journal(JournalReader):
         command: Mapping[str, object],
         draws: Mapping[str, object],
         state: State,
-        *,
-        follows: int | None = None,
-        restores: int | None = None,
-    ) -> int:
-        row = table, json.dumps(command), json.dumps(draws), state.model_dump_json(), follows, restores
-        entry: int = self._one("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id", *row)
+        follows: Entry | None = None,
+    ) -> Entry:
+        if len(whole := state.model_dump_json()) > MAX_STATE_CHARACTERS:
+            raise Refusal("table.too_long")
+        stored, text = follows.text.followed_by(whole) if follows else (whole, StateText(whole))
+        earlier = follows.id if follows else None
+        entry = self._one(INSERT_ENTRY, table, json.dumps(command), json.dumps(draws), stored, earlier, None)
+        return Entry(entry, dict(command), state, earlier, text)
+
+    def append_undo(self, table: int, restores: int) -> int:
+        entry: int = self._one(INSERT_ENTRY, table, json.dumps({"do": "undo"}), "{}", "{}", None, restores)
         return entry
+
+    def discard_unfinished(self) -> None:
+        """Clear away what a restore that was cut short left."""
+        unfinished = f"SELECT id FROM tables WHERE opened = {UNFINISHED}"
+        self.connection.execute(f"DELETE FROM entries WHERE table_id IN ({unfinished})")
+        self.connection.execute(f"DELETE FROM tables WHERE id IN ({unfinished})")
 
     def keep_counter(self, table: int, name: str, value: float) -> None:
         self.connection.execute("REPLACE INTO clocks VALUES (?, ?, ?)", [table, name, value])

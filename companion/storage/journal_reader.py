@@ -4,18 +4,23 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from companion.rules.fields import Names
 from companion.rules.state import State
 from companion.rules.versions import CannotOpen
+from companion.storage.deltas import StateText, applied, is_delta
 from companion.storage.integrity import CorruptFile, read_only
-from companion.storage.schema import JOURNAL
+from companion.storage.schema import JOURNAL, OTHER_BOX, UNFINISHED
 from companion.text.translation import gettext
 
+FINISHED = f"tables WHERE opened != {UNFINISHED}"
+EARLIER = "SELECT state, follows FROM entries WHERE id = ? AND coalesce(follows, 0) < id"
 TRAIL = """
 WITH RECURSIVE trail (id) AS (
     SELECT * FROM (SELECT coalesce(restores, id) FROM entries WHERE table_id = ? ORDER BY id DESC LIMIT 1)
@@ -31,6 +36,7 @@ class Entry:
     command: dict[str, Any]
     state: State
     follows: int | None
+    text: StateText
 
 
 def load_state(text: str) -> State:
@@ -51,21 +57,27 @@ class JournalReader:
 
     def tables(self, most: int) -> list[int]:
         """The last opened first. Order is counted, because an offline Pi does not know the date."""
-        return [
-            table
-            for (table,) in self.connection.execute(
-                "SELECT id FROM tables ORDER BY opened DESC LIMIT ?", [most]
-            )
-        ]
+        query = f"SELECT id FROM {FINISHED} ORDER BY opened DESC LIMIT ?"
+        return [table for (table,) in self.connection.execute(query, [most])]
 
     def tables_begun_by(self, *commands: str) -> list[int]:
         """The oldest first."""
         first = "SELECT command FROM entries WHERE table_id = tables.id ORDER BY entries.id LIMIT 1"
-        rows = self.connection.execute(f"SELECT id, ({first}) FROM tables ORDER BY id")
+        rows = self.connection.execute(f"SELECT id, ({first}) FROM {FINISHED} ORDER BY id")
         return [table for table, command in rows if json_object(command).get("do") in commands]
 
+    def other_boxes(self) -> dict[int, int]:
+        """For each table that came from another box, the number of the restore that brought it."""
+        query = "SELECT table_id, CAST(seconds_left AS INTEGER) FROM clocks WHERE name = ?"
+        return dict(self.connection.execute(query, [OTHER_BOX]))
+
+    def own_slot_tables(self) -> list[int]:
+        """The oldest first."""
+        others = self.other_boxes()
+        return [table for table in self.tables_begun_by("slots", "group") if table not in others]
+
     def secret_of(self, table: int) -> str | None:
-        secret: str | None = self._one("SELECT secret FROM tables WHERE id = ?", table)
+        secret: str | None = self._one(f"SELECT secret FROM {FINISHED} AND id = ?", table)
         return secret
 
     def names_at(self, table: int) -> Names:
@@ -76,7 +88,11 @@ class JournalReader:
     def entry(self, entry_id: int) -> Entry:
         query = "SELECT command, state, follows FROM entries WHERE id = ?"
         command, state, follows = self._required_row(query, entry_id)
-        return Entry(entry_id, json_object(command), load_state(state), follows)
+        stored, text = json_object(state), StateText(state)
+        if is_delta(stored):
+            text = self._worked_out(state, follows)
+            stored = json_object(text.whole)
+        return Entry(entry_id, json_object(command), State.load(stored), follows, text)
 
     def head(self, table: int) -> tuple[int, Entry]:
         """The id of the table's last entry, and the entry that stands: after an undo they differ."""
@@ -102,7 +118,7 @@ class JournalReader:
         return [entry for (entry,) in self.connection.execute(TRAIL, [table])]
 
     def table_numbers(self) -> list[int]:
-        return [number for (number,) in self.connection.execute("SELECT id FROM tables ORDER BY id")]
+        return [number for (number,) in self.connection.execute(f"SELECT id FROM {FINISHED} ORDER BY id")]
 
     def stored_packs(self) -> Iterator[str]:
         return (stored for (stored,) in self.connection.execute("SELECT pack FROM packs"))
@@ -110,12 +126,27 @@ class JournalReader:
     def last_entry(self) -> int:
         return int(self._one("SELECT coalesce(max(id), 0) FROM entries"))
 
+    def names_hash(self) -> int:
+        return crc32(to_json(self.connection.execute("SELECT * FROM names ORDER BY 1, 2").fetchall()))
+
     def state_in_play(self) -> State:
         """The state with which the box would start."""
         for table in self.tables(most=1):
             with suppress(CannotOpen):
                 return self.head(table)[1].state
         return State()
+
+    def _worked_out(self, text: str, follows: int) -> StateText:
+        """Go back to the last whole state, and apply the deltas since."""
+        deltas, length = [], 0
+        while is_delta(stored := json_object(text)):
+            deltas.append(stored)
+            length += len(text)
+            text, follows = self._required_row(EARLIER, follows)
+        try:
+            return StateText(to_json(reduce(applied, reversed(deltas), stored)).decode(), length)
+        except ValueError:
+            raise CorruptFile(gettext("a saved move is damaged")) from None
 
     def _required_row(self, query: str, *values: object) -> Any:
         if (row := self.connection.execute(query, values).fetchone()) is None:

@@ -5,6 +5,14 @@ import sqlite3
 JOURNAL = "journal.sqlite"
 FORMAT = 2
 
+UNFINISHED = -1
+"""In place of `opened`, while a restore is writing the table."""
+# Two counters in `clocks` that are no clocks.
+SEATED_ON = "seated on"
+"""The date, as an ordinal, if the box knew it."""
+OTHER_BOX = "other box"
+"""Numbers the restore that brought the table from another box."""
+
 SCHEMA = f"""
 BEGIN;
 CREATE TABLE tables (id INTEGER PRIMARY KEY, secret TEXT NOT NULL, opened INTEGER NOT NULL);
@@ -14,7 +22,7 @@ CREATE TABLE entries (
     table_id INTEGER NOT NULL,
     command TEXT NOT NULL,
     draws TEXT NOT NULL,
-    state TEXT NOT NULL,
+    state TEXT NOT NULL,  -- whole, or a delta on that of the entry it follows; empty for an undo
     follows INTEGER,  -- the entry that stood before this one; none for a seating or an undo
     restores INTEGER  -- for an undo, the entry that stands again
 );
@@ -26,7 +34,7 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 MIGRATIONS = {
-    1: "",  # States gain a version, which format 1's reader would take for damage. No row changes.
+    1: "",  # States gain versions and deltas, which format 1's reader would take for damage.
 }
 """The SQL that takes a journal from each format to the next."""
 

@@ -1,9 +1,8 @@
 """The box's settings: settings.toml in the data folder, which people may edit."""
 
 import threading
-import tomllib
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import tomlkit
 from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError, field_validator
@@ -11,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError, field_v
 from companion.errors import BadInput
 from companion.files import write_whole
 from companion.storage.broker_settings import Membership
-from companion.text.toml_errors import place_and_cause
+from companion.storage.quarantine import quarantine
+from companion.text.toml_errors import parse_toml, place_and_cause
 from companion.text.translation import gettext
 from companion.text.validation import explain, problems_in
 from companion.vision.crop import Crop
@@ -52,10 +52,66 @@ def load_settings(data: Path) -> Settings:
     return _parsed(_text_in(data / FILE_NAME), data / FILE_NAME)
 
 
+class Usable(NamedTuple):
+    settings: Settings
+    faults: list[str]
+
+
+def usable_settings(data: Path) -> Usable:
+    """Whatever can be used, and why the rest cannot. It never raises: a box with no screen must start."""
+    document, faults = _usable_document(data / FILE_NAME)
+    settings = Settings.model_validate(document)
+    if faults and "pins" not in document and _may_have_lost_pins(data / FILE_NAME):
+        # On other wiring, the lantern's usual pin could flash a secret role on the beacon.
+        settings = settings.model_copy(update={"pins": Wiring(lantern=False)})
+        faults.append(
+            gettext("Until this is put right, roles are told on the screen and not by the lantern.")
+        )
+    return Usable(settings, faults)
+
+
+def keep_what_is_usable(data: Path) -> None:
+    """Set the file aside in damaged/, and write a new one of the settings that can be used."""
+    with _changing:
+        document, faults = _usable_document(path := data / FILE_NAME)
+        if faults:
+            quarantine([path], data, prefix="settings-")
+            write_whole(path, tomlkit.dumps({"format": FORMAT} | document).encode(), mode=0o600)
+
+
 def change_settings(data: Path, **changes: object) -> Settings:
     """Change settings.toml, keeping its comments and layout. A value of None removes its key."""
     with _changing:
         return _changed(data / FILE_NAME, changes)
+
+
+def _usable_document(path: Path) -> tuple[dict[str, object], list[str]]:
+    try:
+        document = _document(_text_in(path), path)
+    except BadInput as error:
+        return {}, [str(error)]
+    except OSError as error:
+        return {}, [gettext("%(path)s cannot be read: %(cause)s.", path=path, cause=error.strerror)]
+    usable, faults = {}, []
+    for key, value in document.items():
+        try:
+            Settings.model_validate({key: value})
+            usable[key] = value
+        except ValidationError as error:
+            faults.append(_sentence_for(error, path))
+    return usable, faults
+
+
+def _may_have_lost_pins(path: Path) -> bool:
+    """Unless the file is good TOML, and all its tables are other ones that the box knows."""
+    try:
+        document = _document(_text_in(path), path)
+    except (BadInput, OSError):
+        return True
+    return any(
+        key in Wiring.model_fields or (isinstance(one, dict) and key != "hall")
+        for key, one in document.items()
+    )
 
 
 def _changed(path: Path, changes: dict[str, object]) -> Settings:
@@ -84,16 +140,21 @@ def _text_in(path: Path) -> str:
 
 def _parsed(text: str, path: Path) -> Settings:
     try:
-        return Settings.model_validate(tomllib.loads(text))
-    except tomllib.TOMLDecodeError as error:
+        return Settings.model_validate(_document(text, path))
+    except ValidationError as error:
+        raise BadInput(_sentence_for(error, path)) from None
+
+
+def _document(text: str, path: Path) -> dict[str, object]:
+    try:
+        return parse_toml(text)
+    except (ValueError, RecursionError) as error:
         place, cause = place_and_cause(error, text)
         raise BadInput(
             gettext(
                 "%(path)s is not valid TOML at %(place)s: %(cause)s.", path=path, place=place, cause=cause
             )
         ) from None
-    except ValidationError as error:
-        raise BadInput(_sentence_for(error, path)) from None
 
 
 def _sentence_for(error: ValidationError, path: Path) -> str:

@@ -4,7 +4,6 @@ Members are read by names that we choose, so no name in a zip reaches the file s
 """
 
 import io
-import unicodedata
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,8 +14,12 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 from pydantic import BaseModel, ValidationError
 
 from companion.errors import BadInput
+from companion.text.names import composed
 from companion.text.translation import N_, gettext, number
 from companion.text.validation import explain
+
+MAX_READ_BYTES = 11 * 10**6
+"""More than any member that is read whole."""
 
 Manifest = TypeVar("Manifest", bound=BaseModel)
 
@@ -41,9 +44,12 @@ class ZipKind:
 
     def require_within(self, members: int, unpacked_bytes: int) -> None:
         if members > self.members or unpacked_bytes > self.unpacked_megabytes * 10**6:
-            raise BadInput(
-                gettext(self.too_large, megabytes=self.unpacked_megabytes, members=number(self.members))
-            )
+            raise self.too_large_error()
+
+    def too_large_error(self) -> BadInput:
+        return BadInput(
+            gettext(self.too_large, megabytes=self.unpacked_megabytes, members=number(self.members))
+        )
 
     def require_readable(self, name: str, member: ZipInfo) -> None:
         if member.file_size > (megabytes := self.member_megabytes(name)) * 10**6:
@@ -57,12 +63,28 @@ class _Format(BaseModel):
     format: int
 
 
+class _ShortReads(io.RawIOBase):
+    """Refuses a list of millions of members, which `ZipFile` would read in one go and unfold in memory."""
+
+    def __init__(self, file: IO[bytes], kind: ZipKind) -> None:
+        self._file, self._kind = file, kind
+
+    def read(self, size: int = -1) -> bytes:
+        if size > MAX_READ_BYTES:
+            raise self._kind.too_large_error()
+        return self._file.read(size)
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return self._file.seek(offset, whence)
+
+
 class SafeZip:
     def __init__(self, archive: ZipFile, kind: ZipKind) -> None:
         self._archive, self._kind = archive, kind
-        named = {
-            unicodedata.normalize("NFC", one.filename).replace("\\", "/"): one for one in archive.infolist()
-        }
+        named = {composed(one.filename).replace("\\", "/"): one for one in archive.infolist()}
         tops = [name.removesuffix(kind.marker) for name in named if name.rpartition("/")[2] == kind.marker]
         if len(tops) != 1:
             raise BadInput(gettext(kind.wrong_kind))
@@ -107,7 +129,7 @@ def open_zip(file: IO[bytes], kind: ZipKind) -> Iterator[SafeZip]:
     if file.seek(0, io.SEEK_END) > kind.megabytes * 10**6:
         raise BadInput(gettext("That file is larger than %(megabytes)s MB.", megabytes=kind.megabytes))
     try:
-        with ZipFile(file) as archive:
+        with ZipFile(_ShortReads(file, kind)) as archive:
             yield SafeZip(archive, kind)
     except (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error) as error:
         raise BadInput(gettext(kind.damaged)) from error

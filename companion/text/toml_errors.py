@@ -1,8 +1,25 @@
-"""Says where a file stops being TOML, in a way that shows a character which an editor would hide."""
+"""Reads TOML, and says where a file stops being that, showing any character which an editor would hide."""
 
 import re
+import tomllib
+from typing import Any
 
 from companion.text.translation import gettext
+
+# Past these, tomllib would take gigabytes.
+MAX_KEY_PARTS = 50
+MAX_MARKS = 200_000
+_KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+(?:{_KEY_PART})[ \t]*+){{{MAX_KEY_PARTS}}}")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError or RecursionError."""
+    if _LONG_KEY.search(text):
+        raise ValueError(gettext("a key has more than %(limit)s dotted parts", limit=MAX_KEY_PARTS))
+    if sum(map(text.count, ".[{=")) > MAX_MARKS:
+        raise ValueError(gettext("it has too many keys and sentences for one file"))
+    return tomllib.loads(text)
 
 
 def place_and_cause(error: Exception, text: str) -> tuple[str, str]:

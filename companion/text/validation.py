@@ -63,6 +63,8 @@ def explain(error: ValidationError, source: str | None = None) -> str:
         return gettext("%(source)s is wrong at %(field)s: %(reason)s.", **values)
     if source:
         return gettext("%(source)s is wrong: %(reason)s.", **values)
+    if problem.path and problem.kind == "missing":
+        return gettext('The field "%(field)s" is missing.', **values)
     if problem.path:
         return gettext('The field "%(field)s" is wrong: %(reason)s.', **values)
     return gettext("What was sent cannot be used: %(reason)s.", **values)

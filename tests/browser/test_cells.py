@@ -110,6 +110,8 @@ def test_betrayers_learn_their_roles_in_secret_and_are_unveiled_before_the_resul
     box.do("seat", players=players)
     page = visit(box, size="phone")
     start(page, mode, refereed=mode == "easy")
+    if mode == "easy":
+        page.get_by_label("The GM, who gets none").select_option("The GM has no seat")
     tap(page, "Ready-made vampires")
     if mode == "easy":
         page.get_by_label("The betrayer").select_option("Bo")

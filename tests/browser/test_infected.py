@@ -17,7 +17,7 @@ def ask(page, target, button):
     tap(page, button)
 
 
-def play_a_whole_game(page, display, look, box, identities, lay, show):
+def play_a_whole_game(page, display, look, box, identities, lay, show, clear=lambda: None):
     """The first identity is the Infected, and Bo holds the second."""
     role, bos_card, *_ = identities
     seat(page, *PLAYERS)
@@ -43,6 +43,7 @@ def play_a_whole_game(page, display, look, box, identities, lay, show):
     expect(page.get_by_text("Name the Infected wrongly")).to_be_in_viewport()
     look(page, "4-deal")
     look(display, "4-deal-display")
+    clear()
     tap(page, "Everyone has a card")
     look(page, "5-question", audit=True)
 
@@ -104,10 +105,14 @@ def test_a_whole_game_with_real_photos_as_the_cameras_view(serve, visit, look, s
         return next((folder / scene["file"], scene["cards"]) for scene in scenes if wanted(scene["cards"]))
 
     def put_in_view(photo):
-        shutil.copy(photo, view / f"{len(list(view.iterdir()))}.jpg")
+        shutil.copy(photo, view / photo.name)
 
     def show(card):
         put_in_view(photo_of("avgustine-rig", lambda cards: cards == [card])[0])
+
+    def clear():
+        for picture in view.iterdir():
+            picture.unlink()
 
     view = tmp_path / "view"
     view.mkdir()
@@ -117,7 +122,7 @@ def test_a_whole_game_with_real_photos_as_the_cameras_view(serve, visit, look, s
     )
     box = serve(f"folder:{view}")
     page, display = visit(box), visit(box, "/table", "tv")
-    play_a_whole_game(page, display, look, box, identities, lambda: put_in_view(four), show)
+    play_a_whole_game(page, display, look, box, identities, lambda: put_in_view(four), show, clear)
 
 
 def test_with_no_camera_a_lost_game_is_played_by_taps_on_a_phone(serve, visit, look):
@@ -137,6 +142,8 @@ def test_with_no_camera_a_lost_game_is_played_by_taps_on_a_phone(serve, visit, l
     ask(page, "Bo", "The Infected: No")
     look(page, "question")
     ask(page, "Cy", "Another name: Yes")
+    expect(page.get_by_text("Cy, show your card")).to_be_visible()
+    tap(page, "2 of hearts")
     expect(page.get_by_text("Bo, show your card")).to_be_visible()
     tap(page, "Queen of spades")
     page.get_by_label("The card drawn").select_option("9D")

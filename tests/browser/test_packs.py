@@ -67,7 +67,7 @@ def test_a_card_is_taught_its_page_pasted_and_laying_it_shows_those_words(serve,
 
 def test_a_published_page_is_read_when_its_taught_card_is_laid(shared, serve, visit, look, tmp_path):
     source = shared / "sources" / "the-infected.txt"
-    page = at_a_taught_table(serve, visit, tmp_path, "The Infected")
+    page = at_a_taught_table(serve, visit, tmp_path, "The Infected", "Owl", "Rook")
     page.get_by_label("Or choose a text file").set_input_files(source)
     page.get_by_role("button", name="Split it").click()
     page.get_by_role("button", name="Keep this page").click()

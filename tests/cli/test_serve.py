@@ -4,8 +4,6 @@ import subprocess
 import sys
 from urllib.request import urlopen
 
-import pytest
-
 SERVE = [sys.executable, "-c", "from companion.cli.main import main; main()", "serve", "--gpio", "mock"]
 
 
@@ -37,11 +35,6 @@ def test_a_port_in_use_gets_one_sentence_and_writes_nothing(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize(
-    ("settings", "camera", "cause"),
-    [("[pins", "none", "not valid TOML"), ("", "pinhole", "no camera 'pinhole'")],
-)
-def test_a_bad_set_up_gets_one_sentence_and_writes_nothing(tmp_path, settings, camera, cause):
-    (tmp_path / "settings.toml").write_text(settings)
-    assert cause in refusal_of("--port", 0, "--data", tmp_path, "--camera", camera)
-    assert [file.name for file in tmp_path.iterdir()] == ["settings.toml"]
+def test_an_unknown_camera_gets_one_sentence_and_writes_nothing(tmp_path):
+    assert "no camera 'pinhole'" in refusal_of("--port", 0, "--data", tmp_path, "--camera", "pinhole")
+    assert list(tmp_path.iterdir()) == []

@@ -78,7 +78,17 @@ def test_announcements_are_short_and_spaced_out(board):
     board.announce("Doors close\n at six")
     with pytest.raises(TooSoon, match="10 s"):
         board.announce("Again")
+    assert board.announcement is None
+    next(board.outgoing()).on_answer(True)
     assert board.announcement == "Doors close at six"
     board.time = 10
     board.announce("Again")
-    assert len(list(board.outgoing())) == 2
+    assert len(list(board.outgoing())) == 1
+
+
+def test_the_call_of_one_of_two_boxes_with_one_name_does_not_blink(board):
+    for board.time in range(6):
+        board.told("Twins", run="a", help_seconds=board.time)
+        assert board.told("Twins", run="b")["help_seconds"] == board.time
+    board.told("Twins", run="a")
+    assert board.told("Twins", run="b")["help_seconds"] is None

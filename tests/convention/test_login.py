@@ -78,12 +78,21 @@ def test_a_table_set_up_on_the_page_reports_over_tls_and_never_shows_its_passwor
 
 def test_the_tables_login_cannot_announce(box, locked):
     with board_as("table", locked) as (impostor, _):
-        impostor.announce("Free pizza")
-        eventually(lambda: not impostor._outbox)
+        assert impostor.announce("Free pizza").result(10) is False
+        assert impostor.announcement is None
     box.hall.report_to(Membership(**locked, user="table", name="Three"))
     with board_as("board", locked) as (board, _):
         eventually(lambda: "Three" in board.tables())
     assert "pizza" not in repr(box.hall.announcement)
+
+
+def test_the_organiser_is_said_to_be_called_only_once_a_board_has_the_call(box, page, locked):
+    box.hall.report_to(Membership(**locked, user="table", name="Four"))
+    eventually(lambda: box.hall.connected)
+    page.post("/hall/help", json={"calling": True}, headers=GM)
+    eventually(lambda: "No board has the call yet" in page.get("/", headers=GM).text)
+    with board_as("board", locked):
+        eventually(lambda: "The organiser has been called" in page.get("/", headers=GM).text)
 
 
 # paho leaves the socket of a failed handshake for Python to close.

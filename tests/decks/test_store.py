@@ -108,7 +108,7 @@ def test_a_missing_card_is_named_in_the_refusal(store):
 def test_a_newer_format_is_refused_and_left_untouched(store, tmp_path):
     file = tmp_path / "decks/decks.sqlite"
     with closing(sqlite3.connect(file)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 99")
     before = file.read_bytes()
     with pytest.raises(BadInput, match="newer"):
         store.put("ours", [taught("fox")])

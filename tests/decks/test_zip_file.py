@@ -9,6 +9,7 @@ from PIL import Image
 from companion.decks import zip_file
 from companion.decks.model import Card
 from companion.decks.store import DeckStore, TaughtCard
+from companion.decks.teaching import cache_of
 from companion.decks.zip_file import export_deck, import_deck
 from companion.errors import BadInput
 
@@ -58,7 +59,8 @@ def manifest(ids, name="ours", version=1):
 
 def test_a_deck_arrives_with_its_pictures_and_meanings(exported, store):
     assert import_deck(store, exported) == "ours"
-    assert [store.taught("ours", card.id) for card in store.deck("ours").cards] == CARDS
+    arrived = [store.taught("ours", card.id) for card in store.deck("ours").cards]
+    assert arrived == [replace(taught, cache=cache_of(taught.face)) for taught in CARDS]
 
 
 def test_importing_never_replaces_a_deck_but_may_take_another_name(exported, store):

@@ -104,7 +104,7 @@ def test_two_games_with_other_secrets_and_seeds_give_the_same_download(start, tm
         with start(tmp_path / player) as host:
             files = members(play(host.seat().do("give", player="Cy", item="rope"), player).backup())
             head, *moves = files["games/1.jsonl"].splitlines()
-            downloads.append((files.keys(), json.loads(head) | {"clocks": None}, moves))
+            downloads.append((files.keys(), json.loads(head) | {"clocks": None, "uid": None}, moves))
     assert downloads[0] == downloads[1]
     assert len(downloads[0][2]) == 2
 

@@ -89,6 +89,7 @@ def test_stored_states_are_migrated_as_they_are_loaded(start, data, view, monkey
     with start() as host:
         assert host.view == view
         assert host.do("undo").view["game"]["questions"] == []
+        host.do("give", player=host.view["reader"], item="rope")
     newest = json.loads(states_in(data)[-1][0])
     assert newest["state_version"] == len(State.migrations) + 1
     assert newest["game"]["state_version"] == len(Infected.migrations) + 1

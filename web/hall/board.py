@@ -18,6 +18,8 @@ from web.server.bodies import sent
 if TYPE_CHECKING:
     from companion.convention.hall.connection import BrokerConnection
 
+ANSWER_SECONDS = 3
+
 
 class OrganiserForm(BaseModel):
     code: str = ""
@@ -74,9 +76,13 @@ def create_board(board: Board, connection: "BrokerConnection", pairing: Pairing)
     @app.post("/api/announcements")
     def announce() -> Response:
         try:
-            board.announce(organisers_form().text)
+            taken = board.announce(organisers_form().text).result(ANSWER_SECONDS)
         except TooSoon as error:
             abort(429, str(error))
+        except TimeoutError:
+            abort(503, gettext("The broker has not answered, so the tables may not have it."))
+        if not taken:
+            abort(503, gettext("The broker refused it: the board’s user must be allowed to announce."))
         return jsonify()
 
     @app.post("/api/forget")

@@ -19,7 +19,7 @@ class DeckChanges:
     def changing(self, deck: str | None = None) -> Iterator[None]:
         """Give the deck whose cards will change. Afterwards the table has the new names and pictures."""
         if deck is not None:
-            deck_guard.require_no_game_with(self._state(), deck)
+            deck_guard.require_no_game_with(self._state(), self._decks.named(deck))
         try:
             yield
         finally:
@@ -28,10 +28,10 @@ class DeckChanges:
 
     def require_deck_unused(self, deck: str) -> None:
         if deck in self._decks.taught:
-            deck_guard.require_not_chosen(self._state(), deck)
+            deck_guard.require_not_chosen(self._state(), self._decks.named(deck))
 
     def require_card_unused(self, deck: str, card_id: str) -> None:
-        deck_guard.require_card_unused(self._state(), deck, card_id)
+        deck_guard.require_card_unused(self._state(), self._decks.named(deck), card_id)
 
     def _state(self) -> State:
         return self._queue.call(lambda table: table.position.state)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from flask import Blueprint, Response, jsonify, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
+from companion.camera.loop import CameraLoop
 from companion.engine.broadcast import Broadcast
 from companion.engine.command import Command
 from companion.engine.command_queue import CommandQueue
@@ -14,9 +15,17 @@ from companion.text.translation import gettext
 from web.auth.guard import Guard
 from web.play.streams import Streams
 
+FIRST_FRAME_SECONDS = 0.2
+"""The longest that a reply waits for the camera, so that a card laid at once is not taken for a leftover."""
+
 
 def routes(
-    queue: CommandQueue, broadcast: Broadcast, guard: Guard, streams: Streams, now: Callable[[], float]
+    queue: CommandQueue,
+    broadcast: Broadcast,
+    camera_loop: CameraLoop,
+    guard: Guard,
+    streams: Streams,
+    now: Callable[[], float],
 ) -> Blueprint:
     api = Blueprint("api", __name__, url_prefix="/api")
 
@@ -34,6 +43,7 @@ def routes(
         guard.require_gm()
         command = Command.from_json(_whole_body())
         snapshot = queue.call(lambda table: table.execute(command))
+        camera_loop.wait_for_first_frame(FIRST_FRAME_SECONDS)
         response = jsonify(snapshot.view_at(now(), Viewer.GM))
         response.headers["Revision"] = str(snapshot.revision)
         return response

@@ -23,8 +23,9 @@ def routes(decks: DeckCatalogue, guard: Guard, screens: Screens) -> Blueprint:
 
         A taught card's picture is the owner's photo, so a stranger gets it only while the display shows it.
         """
-        name, card_id = request.args.get("deck", decks.in_use), request.args["id"]
-        if name not in (*BUILTIN_DECKS, decks.in_use) or not decks.named(name).card(card_id):
+        name, card_id = request.args.get("deck", decks.in_use.name), request.args["id"]
+        deck = decks.in_use if name == decks.in_use.name else BUILTIN_DECKS.get(name)
+        if not (deck and deck.card(card_id)):
             abort(404, gettext("The deck has no such card."))
         if name not in BUILTIN_DECKS and not guard.is_paired() and not screens.shows_in_public(card_id):
             if "Authorization" not in request.headers:
@@ -32,7 +33,7 @@ def routes(decks: DeckCatalogue, guard: Guard, screens: Screens) -> Blueprint:
             guard.require_gm()
         pinned = "deck" in request.args and request.args.get("v", "") == decks.version_of(name)
         try:
-            face = decks.face(name, card_id)
+            face = decks.face(name, card_id) if name in BUILTIN_DECKS else decks.face_in_use(card_id)
         except BadInput:
             abort(404, gettext("That card's picture is gone."))
         return Response(face, mimetype="image/jpeg", headers=A_DAY if pinned else {})

@@ -1,7 +1,6 @@
 """Server-sent events. Each one carries the whole state, so a screen that missed some loses nothing."""
 
 import json
-import threading
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -11,6 +10,7 @@ from companion.engine.broadcast import Broadcast
 from companion.engine.snapshot import Snapshot
 from companion.engine.views import Json
 from companion.text.translation import gettext
+from web.play.places import Place, Places
 from web.server.limits import protect_connection
 
 HEARTBEAT = 2.0
@@ -23,22 +23,24 @@ MAX_VIEWERS, MAX_GMS = 40, 16
 class Streams:
     def __init__(self, broadcast: Broadcast) -> None:
         self._broadcast = broadcast
-        self._viewers = threading.BoundedSemaphore(MAX_VIEWERS)
-        self._gms = threading.BoundedSemaphore(MAX_GMS)
+        self._viewers = Places(MAX_VIEWERS)
+        self._gms = Places(MAX_GMS)
 
     def open(self, event_for: Callable[[Snapshot], Json], *, gm: bool = False, beat: str = ":") -> Response:
-        semaphore = self._gms if gm else self._viewers
-        if not semaphore.acquire(blocking=False):
+        places = self._gms if gm else self._viewers
+        if (place := places.take(request.remote_addr or "")) is None:
             abort(503, gettext("Too many screens are watching this table."))
         if request.method == "GET":  # a HEAD gives its place back at once
             protect_connection()
-        response = Response(self._events(event_for, beat), mimetype="text/event-stream")
-        response.call_on_close(semaphore.release)
+        response = Response(self._events(place, event_for, beat), mimetype="text/event-stream")
+        response.call_on_close(lambda: places.give_back(place))
         return response
 
-    def _events(self, event_for: Callable[[Snapshot], Json], beat: str) -> Iterator[str]:
+    def _events(self, place: Place, event_for: Callable[[Snapshot], Json], beat: str) -> Iterator[str]:
         sent = None
         for snapshot in islice(self._broadcast.follow(HEARTBEAT), MAX_EVENTS):
+            if place.taken_away:
+                return
             event = snapshot and event_for(snapshot)
             if event is None or event == sent:
                 yield f"{beat}\n\n"

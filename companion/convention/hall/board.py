@@ -4,6 +4,7 @@ import re
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass
 from math import ceil, inf
 from typing import Any
@@ -11,10 +12,11 @@ from typing import Any
 from companion.convention.hall.messages import (
     ANNOUNCEMENT_SECONDS,
     ANNOUNCEMENTS,
-    HEARTBEAT,
     MAX_ANNOUNCEMENT,
+    SILENCE,
     TABLES,
     Announcement,
+    CallHeard,
     Status,
     new_id,
     note_dropped,
@@ -26,8 +28,6 @@ from companion.convention.hall.mqtt import MqttMessage
 from companion.errors import BadInput
 from companion.text.translation import gettext
 
-SILENCE = 3 * HEARTBEAT + 1
-"""Seconds without a status after which a table is offline, even if its MQTT will never came."""
 MAX_TABLES = 1000
 BETWEEN_ANNOUNCEMENTS = 10
 
@@ -44,7 +44,8 @@ class LastStatus:
     """The last that it sent while online."""
     at: float
     gone: bool = False
-    earlier_run: str | None = None
+    earlier: "LastStatus | None" = None
+    """The last of the run before, which may be a second box of this name."""
     twinned_at: float = -inf
 
     def then(self, status: Status, now: float) -> "LastStatus":
@@ -53,8 +54,9 @@ class LastStatus:
             # A restarted box may report before the broker sends the will of its last run.
             return LastStatus(self.status, self.at, gone=True) if same_run else self
         # A restart changes the run once. Only two boxes can change it back.
-        twinned_at = now if status.run == self.earlier_run else self.twinned_at
-        return LastStatus(status, now, False, self.earlier_run if same_run else self.status.run, twinned_at)
+        twinned_at = now if self.earlier and status.run == self.earlier.status.run else self.twinned_at
+        earlier = self.earlier if same_run else LastStatus(self.status, self.at, self.gone)
+        return LastStatus(status, now, False, earlier, twinned_at)
 
     def row(self, now: float) -> Row:
         status, age = self.status, now - self.at
@@ -65,6 +67,8 @@ class LastStatus:
             row["seconds_left"] = max(0, ceil(status.seconds_left - age))
         if status.help_seconds is not None:
             row["help_seconds"] += int(age)
+        elif self.earlier:  # so that the call of one of two boxes does not come and go
+            row["help_seconds"] = self.earlier.row(now).get("help_seconds")
         return {"online": True} | row | {"twinned": now - self.twinned_at < SILENCE}
 
 
@@ -77,6 +81,9 @@ class Board:
         self._tables: dict[str, LastStatus] = {}
         self._outbox: deque[MqttMessage] = deque()
         self._announced: tuple[str | None, float] = None, -inf
+        self._last_sent = -inf
+        self._calls: dict[str, str] = {}
+        """For each table, the run whose call for help has yet to be answered."""
         self._lock = threading.Lock()
 
     def tables(self) -> dict[str, Row]:
@@ -89,7 +96,8 @@ class Board:
         text, at = self._announced
         return text if self._now() < at + ANNOUNCEMENT_SECONDS else None
 
-    def announce(self, text: str) -> None:
+    def announce(self, text: str) -> Future[bool]:
+        """The future says whether the broker took it. Only then is it shown as announced."""
         try:
             announcement = Announcement(id=new_id(), text=text)
         except ValueError:
@@ -97,16 +105,25 @@ class Board:
                 gettext("An announcement is 1 to %(limit)s characters of plain text.", limit=MAX_ANNOUNCEMENT)
             ) from None
         with self._lock:
-            if (wait := self._announced[1] + BETWEEN_ANNOUNCEMENTS - self._now()) > 0:
+            if (wait := self._last_sent + BETWEEN_ANNOUNCEMENTS - self._now()) > 0:
                 raise TooSoon(
                     gettext(
                         "The tables are still reading the last one. Wait %(seconds)s s.", seconds=ceil(wait)
                     )
                 )
-            self._announced = announcement.text, self._now()
-        self._outbox.append(
-            MqttMessage(ANNOUNCEMENTS, announcement.model_dump_json().encode(), ANNOUNCEMENT_SECONDS)
-        )
+            self._last_sent = self._now()
+        answer = Future[bool]()
+
+        def on_answer(taken: bool) -> None:
+            if taken:
+                self._announced = announcement.text, self._now()
+            else:
+                self._last_sent = -inf
+            answer.set_result(taken)
+
+        payload = announcement.model_dump_json().encode()
+        self._outbox.append(MqttMessage(ANNOUNCEMENTS, payload, ANNOUNCEMENT_SECONDS, on_answer=on_answer))
+        return answer
 
     def forget_the_offline(self) -> None:
         """Take the offline tables off the board. One that comes back shows again."""
@@ -126,10 +143,15 @@ class Board:
             self._tables[name] = (
                 last.then(status, now) if last else LastStatus(status, now, gone=not status.online)
             )
+            if status.online and status.help_seconds is not None:
+                self._calls[name] = status.run
 
     def outgoing(self) -> Iterator[MqttMessage]:
         while self._outbox:
             yield self._outbox.popleft()
+        while self._calls:
+            heard = CallHeard(heard=self._calls.popitem()[1])
+            yield MqttMessage(ANNOUNCEMENTS, heard.model_dump_json().encode(), retained=False)
 
     def closing_message(self) -> None:
         return None

@@ -7,6 +7,7 @@ import logging
 import random
 import ssl
 import threading
+from collections.abc import Callable
 
 from paho.mqtt.client import Client, MQTTMessage, MQTTv5
 from paho.mqtt.enums import CallbackAPIVersion
@@ -89,6 +90,13 @@ class BrokerConnection:
 
     def _run_session(self, client: Client) -> None:
         answers: list[ReasonCode] = []
+        unanswered: dict[int, Callable[[bool], None]] = {}
+
+        def on_publish(client: Client, data: object, number: int, answer: ReasonCode, _: Properties) -> None:
+            if on_answer := unanswered.pop(number, None):
+                on_answer(not answer.is_failure)
+
+        client.on_publish = on_publish
         client.on_connect = lambda client, data, flags, answer, properties: answers.append(answer)
         limits = _properties(PacketTypes.CONNECT, MaximumPacketSize=MAX_PACKET_BYTES)
         client.connect(*self._broker.place, keepalive=KEEPALIVE, properties=limits)
@@ -101,7 +109,9 @@ class BrokerConnection:
             # Nothing piles up for a slow broker: what is newest is asked for once the last has left.
             if self.connected and not client.want_write():
                 for message in self._handler.outgoing():
-                    _publish(client, message)
+                    number = _publish(client, message)
+                    if message.on_answer:
+                        unanswered[number] = message.on_answer
         if self.connected and (closing_message := self._handler.closing_message()):
             _publish(client, closing_message)
         client.disconnect()
@@ -128,9 +138,10 @@ def _why_it_ended(answers: list[ReasonCode]) -> str:
     return gettext("The broker has gone quiet.")
 
 
-def _publish(client: Client, message: MqttMessage) -> None:
+def _publish(client: Client, message: MqttMessage) -> int:
     expiry = _properties(PacketTypes.PUBLISH, MessageExpiryInterval=message.lasts) if message.lasts else None
-    client.publish(message.topic, message.payload, retain=True, properties=expiry)
+    qos = 1 if message.on_answer else 0
+    return client.publish(message.topic, message.payload, qos, message.retained, expiry).mid
 
 
 def _properties(packet: int, **values: int) -> Properties:

@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+from contextlib import suppress
 from typing import Annotated, Literal, TypeVar
 from urllib.parse import quote, unquote
 
@@ -17,6 +18,8 @@ TABLES = "companion/tables/"
 ANNOUNCEMENTS = "companion/announcement"
 MAX_MESSAGE_BYTES = 4096
 HEARTBEAT = 5.0
+SILENCE = 3 * HEARTBEAT + 1
+"""Seconds without a message after which its sender is taken to be gone, even if no MQTT will came."""
 MAX_ANNOUNCEMENT = 200
 ANNOUNCEMENT_SECONDS = 120
 
@@ -64,6 +67,12 @@ class Announcement(Message):
     text: Annotated[str, AfterValidator(lambda text: one_line(text, MAX_ANNOUNCEMENT))]
 
 
+class CallHeard(Message):
+    """A board has this run's call for help. It uses the announcements' topic, which tables cannot write."""
+
+    heard: RandomId
+
+
 Kind = TypeVar("Kind", bound=Message)
 
 
@@ -93,6 +102,12 @@ def read(kind: type[Kind], topic: str, payload: bytes) -> Kind | None:
         place = problems_in(error)[0].path[:1]
         note_dropped(topic, "it is in another format" if place == ("format",) else "it is malformed")
         return None
+
+
+def heard_in(payload: bytes) -> CallHeard | None:
+    with suppress(ValidationError):
+        return CallHeard.model_validate_json(payload[:MAX_MESSAGE_BYTES])
+    return None
 
 
 def note_dropped(topic: str, why: str) -> None:

@@ -9,9 +9,11 @@ from companion.convention.hall.messages import (
     ANNOUNCEMENT_SECONDS,
     ANNOUNCEMENTS,
     HEARTBEAT,
+    SILENCE,
     Announcement,
     Status,
     TableStatus,
+    heard_in,
     new_id,
     read,
     topic_of,
@@ -85,6 +87,14 @@ class Reporter:
     def announcement(self) -> Announcement | None:
         return session[0].announcement if (session := self._session) else None
 
+    @property
+    def heard(self) -> bool:
+        """Whether a board has said lately that it has this table's call for help."""
+        since, session = self.calling_since, self._session
+        if since is None or session is None or not self.connected:
+            return False
+        return session[0].heard_at >= since and self.now() < session[0].heard_at + SILENCE
+
     def call_for_help(self, calling: bool) -> None:
         if not self.membership:
             raise BadInput(gettext("This table reports to no hall, so nobody would hear the call."))
@@ -100,6 +110,7 @@ class _TableClient:
 
     def __init__(self, reporter: Reporter, name: str) -> None:
         self.leaves_for_good = False
+        self.heard_at = -inf
         self._reporter = reporter
         self._now = reporter.now
         self._topic, self._run = topic_of(name), new_id()
@@ -116,6 +127,9 @@ class _TableClient:
     def receive(self, message: MqttMessage) -> None:
         if not message.payload:
             self._received = None, -inf
+        elif call := heard_in(message.payload):
+            if call.heard == self._run:
+                self.heard_at = self._now()
         elif announcement := read(Announcement, message.topic, message.payload):
             lasts = (
                 ANNOUNCEMENT_SECONDS if message.lasts is None else min(message.lasts, ANNOUNCEMENT_SECONDS)
@@ -141,7 +155,7 @@ class _TableClient:
         self._redraw_if_changed()
 
     def _redraw_if_changed(self) -> None:
-        shown = self.announcement, self._reporter.connected, self._reporter.fault
+        shown = self.announcement, self._reporter.connected, self._reporter.fault, self._reporter.heard
         if shown != self._drawn[0] and self._now() >= self._drawn[1] + MIN_REDRAW_SECONDS:
             self._drawn = shown, self._now()
             self._reporter.redraw()

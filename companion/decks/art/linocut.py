@@ -1,4 +1,4 @@
-"""The small language that the pictures in builtin/art are written in. docs/spirit-deck.md describes it.
+"""The small language of the pictures in builtin/art. docs/reference/art-format.md describes it.
 
 A line is `COLOUR PEN ARGUMENTS | EFFECT ARGUMENTS | ...`, and lines are printed one over another:
 

@@ -29,6 +29,7 @@ def test_all_52_are_read_through_the_demo_table():
     deck, placed = [card.id for card in STANDARD.cards], []
     camera_loop = CameraLoop(demo, StandardReader(), lambda tray: placed.extend(tray.placed))
     camera_loop.watch(True)
+    camera_loop.step()
     for first in range(0, len(deck), MAX_CARDS):
         demo.lay(deck[first : first + MAX_CARDS])
         for _ in range(3):

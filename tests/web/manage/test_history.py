@@ -1,7 +1,10 @@
 import re
+from datetime import date
 from random import Random
 
+from companion.cli import bootstrap
 from companion.packs.loader import builtin_pack
+from companion.rules import state
 from tests.journeying import next_command
 
 
@@ -85,3 +88,27 @@ def test_a_slot_that_comes_back_paused_has_one_resume_button(gm):
     for command in "slot_next", "dealt", "pause", "slot_pause":
         do(gm, command)
     assert gm.get("/").text.count(">Resume") == 1
+
+
+def test_the_chronicle_has_the_date_only_where_the_box_knew_it(start, tmp_path, monkeypatch):
+    for today in date(2031, 3, 9), None:
+        monkeypatch.setattr(bootstrap, "known_date", lambda today=today: today)
+        with start(tmp_path / str(today)) as host:
+            page = host.seat().page("/chronicle")
+            assert ("9 March 2031" in page, "<time" in page) == (bool(today), bool(today))
+
+
+def test_a_finished_slot_s_chronicle_names_those_who_played(start):
+    with start() as host:
+        host.do("slots", play=[{"game": "assassin"}], practice=False).do("group", players=3).do("slot_next")
+        host.do("result", result="passed").do("slot_end").do("slot_count").do("counted", all_back=True)
+        assert "what befell Red" in host.page("/chronicle")
+
+
+def test_a_round_of_a_removed_game_costs_the_chronicle_no_other(start, monkeypatch):
+    with start() as host:
+        host.seat().do("start", game="assassin", role="AS").do("result", result="passed")
+        host.do("start", game="infected", role="QS").do("void")
+        monkeypatch.delitem(state.KINDS, "infected")
+        assert "1. The Assassin" in host.page("/chronicle")
+        assert "are left out" in host.page("/chronicle")

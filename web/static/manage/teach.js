@@ -34,6 +34,7 @@ function showRows() {
 }
 
 function begin() {
+  byId("found").textContent = message("found", { count: list.children.length });
   showRows();
   goTo(list.querySelector("[name=name], .primary"));
 }
