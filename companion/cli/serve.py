@@ -1,9 +1,11 @@
 """`companion serve`: run the table."""
 
 import ctypes
+import gc
 import os
 import platform
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -31,6 +33,9 @@ from web.manage.host_info import HostInfo
 from web.server.listening import listening
 
 M_ARENA_MAX = -8
+
+SWITCH_SECONDS = 0.0005
+"""A tap waits for the interpreter a dozen times. At Python's usual 5 ms, any busy page would hold it up."""
 
 
 @click.command()
@@ -63,6 +68,7 @@ def serve(
     # Unhandled, SIGTERM would skip the clean-up, and a Pi would leave the buzzer sounding.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _limit_malloc_arenas()
+    sys.setswitchinterval(SWITCH_SECONDS)
     service = Service(os.environ)
     with ExitStack() as stack:
         server = stack.enter_context(listening(host, port))
@@ -73,6 +79,7 @@ def serve(
         doctors_pass = stack.enter_context(doctor_access(data, host, port))
         host_info = HostInfo(installed_helper(), lambda: origins(host, port), doctors_pass)
         server.wsgi_app = create_app(box, pairing, host_info)
+        gc.freeze()  # or every full collection would walk the libraries too, and hold up a tap
         _watch_the_button(box, pairing, service)
         _in_the_background(lambda: host_info.note_code(pairing.keys.code))
         stack.enter_context(_watchdog(box, service).running())

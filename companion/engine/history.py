@@ -73,13 +73,14 @@ def chronicle_of(journal: JournalReader, packs: PackVersions, table: int, unveil
     if unveiling and trail[1:]:
         trail.pop()
         position = replace(position, entry=journal.entry(trail[-1]))
-    rounds, names = list(_last_of_each_round(journal, trail)), position.names
-    chapters = [
-        _chapter(state, state.game, names, packs.of(state))
-        for state in rounds
-        if state and state.game and state.game.over and not state.game_on
-    ]
-    seats = next((state.party.seats for state in rounds[::-1] if state and state.party.seats), [])
+    names, chapters, seats, has_gaps = position.names, [], list[int](), False
+    for state in _last_of_each_round(journal, trail):
+        if state is None:
+            has_gaps = True
+            continue
+        seats = state.party.seats or seats
+        if state.game and state.game.over and not state.game_on:
+            chapters.append(_chapter(state, state.game, names, packs.of(state)))
     day = journal.counter(table, SEATED_ON)
     return Chronicle(
         view=_public_json(position),
@@ -87,7 +88,7 @@ def chronicle_of(journal: JournalReader, packs: PackVersions, table: int, unveil
         pack_version=packs.of(position.state),
         players=[names.by_seat[seat] for seat in seats],
         seated_on=date.fromordinal(int(day)) if day and 1 <= day <= date.max.toordinal() else None,
-        has_gaps=any(state is None for state in rounds),
+        has_gaps=has_gaps,
     )
 
 

@@ -1,9 +1,12 @@
 """A pack's files, in a folder or a zip. They are read into memory, and only names of our own shapes count."""
 
 import io
+import os
 import re
 from collections.abc import Iterable, Mapping
-from pathlib import Path, PurePosixPath
+from contextlib import suppress
+from pathlib import Path
+from stat import S_ISREG
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import tomlkit
@@ -42,8 +45,29 @@ def builtin_files() -> Files:
 
 
 def paths_in(folder: Path) -> dict[str, Path]:
-    found = (path for depth in ("*", "*/*") for path in folder.glob(depth) if _is_pack_file(path.name))
-    return {composed(path.relative_to(folder).as_posix()): path for path in found}
+    """The files in the folder and those just below it, by their names in the pack."""
+    top = _entries(folder)
+    named = {one.name: one for one in top} | {
+        f"{inner.name}/{one.name}": one for inner in top if inner.is_dir() for one in _entries(inner)
+    }
+    return {composed(name): Path(one) for name, one in named.items() if _is_pack_file(name)}
+
+
+def readable_paths_in(folder: Path) -> dict[str, Path]:
+    """Raises BadInput unless they are plain files, within the limits."""
+    paths, inside = paths_in(folder), folder.resolve()
+    linked = {one.name for one in _entries(folder) if one.is_symlink()}
+    sizes = []
+    for name, path in paths.items():
+        status = path.lstat()
+        is_plain = S_ISREG(status.st_mode) and name.partition("/")[0] not in linked
+        if not (is_plain or (path.resolve().is_relative_to(inside) and path.is_file())):
+            raise BadInput(
+                gettext("%(name)s is not a plain file inside the pack: put a copy of it there.", name=name)
+            )
+        sizes.append((status if is_plain else path.stat()).st_size)
+    check_size(sizes)
+    return paths
 
 
 def files_in(folder: Path) -> Files:
@@ -51,14 +75,7 @@ def files_in(folder: Path) -> Files:
         raise BadInput(gettext("%(folder)s is not a folder.", folder=folder))
     if folder.resolve() == BUILTIN.resolve():
         return builtin_files()
-    paths = paths_in(folder)
-    for name, path in paths.items():
-        if not (path.resolve().is_relative_to(folder.resolve()) and path.is_file()):
-            raise BadInput(
-                gettext("%(name)s is not a plain file inside the pack: put a copy of it there.", name=name)
-            )
-    check_size(path.stat().st_size for path in paths.values())
-    return {name: path.read_bytes() for name, path in paths.items()}
+    return {name: path.read_bytes() for name, path in readable_paths_in(folder).items()}
 
 
 def zipped(files: Files) -> bytes:
@@ -79,9 +96,15 @@ def check_size(sizes: Iterable[int]) -> None:
     PACK_ZIP.require_within(len(counted), sum(counted))
 
 
+def _entries(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
+    with suppress(FileNotFoundError, PermissionError), os.scandir(folder) as entries:
+        return list(entries)
+    return []
+
+
 def _is_pack_file(name: str) -> bool:
     """Whether it is meant as a pack's file. "words.toml.txt" is, so that the mistake is reported."""
-    leaf = PurePosixPath(name).name
+    leaf = name.rpartition("/")[2]
     return not leaf.startswith((".", "#")) and leaf.lower().endswith((".toml", ".toml.txt"))
 
 

@@ -1,5 +1,6 @@
 """The packs on this box, each a folder under packs/, and which of them is chosen."""
 
+import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ from tempfile import TemporaryDirectory
 from companion.errors import BadInput
 from companion.files import write_whole
 from companion.packs.edits import Edit, apply, files_or_new, removal_edit
-from companion.packs.files import ABOUT, Files, builtin_files, files_in, is_read, paths_in
+from companion.packs.files import ABOUT, Files, builtin_files, files_in, is_read, paths_in, readable_paths_in
 from companion.packs.links import plain
 from companion.packs.loader import builtin_pack, read_pack
 from companion.packs.problems import BrokenPack
@@ -61,6 +62,18 @@ class PackStore:
             with suppress(BadInput, OSError):
                 packs[name] = self.files(name)
         return packs
+
+    def unreadable(self) -> list[str]:
+        """Those that a backup leaves out."""
+
+        def can_read(name: str) -> bool:
+            with suppress(BadInput, OSError):
+                return all(
+                    os.access(path, os.R_OK) for path in readable_paths_in(self.folder / name).values()
+                )
+            return False
+
+        return [name for name in self.names() if not can_read(name)]
 
     def read(self, name: str | None) -> StoredPack:
         """The pack, or its problems. It never raises: a broken pack must not stop the service."""

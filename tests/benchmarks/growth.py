@@ -14,6 +14,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
+from statistics import median
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -166,7 +167,9 @@ def at_size(scratch, scale):
         box.send({"do": "open", "table": 3})
         with tapping(box) as taps:
             time.sleep(1)
-        print(f"  The slowest tap in that long game: {1000 * max(taps):.0f} ms")
+        print(
+            f"  A tap in that long game: median {1000 * median(taps):.0f} ms, slowest {1000 * max(taps):.0f} ms"
+        )
     with process(fresh) as box:
         box.send({"do": "seat", "players": PLAYERS})
         request(box, "POST", "/backups/restore", replies["/backups/download"])

@@ -43,7 +43,7 @@ def routes(
         return pages.render(
             "manage/backups/page.html",
             has_a_good_one=any(map(backups_in, scheduler.damaged)),
-            unreadable_packs=sorted(set(packs.names()) - set(packs.readable())),
+            unreadable_packs=packs.unreadable(),
             kept=len(backups_in(data)),
             KEPT=KEPT,
             limits=BACKUP_ZIP,
