@@ -14,9 +14,9 @@ COMPANION = [sys.executable, "-c", "from companion.cli.main import main; main()"
 CODE = "RAVEN7"
 
 
-def ask(port, method, path, body=None, code=CODE):
+def ask(port, method, path, body=None, code=CODE, seconds=60):
     """The status and the body."""
-    with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as line:
+    with closing(HTTPConnection("127.0.0.1", port, timeout=seconds)) as line:
         line.request(method, path, body, {"Authorization": f"Bearer {code}"} if code else {})
         reply = line.getresponse()
         return reply.status, reply.read()

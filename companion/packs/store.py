@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from companion.errors import BadInput
-from companion.files import write_whole
 from companion.packs.edits import Edit, apply, files_or_new, removal_edit
 from companion.packs.files import ABOUT, Files, builtin_files, files_in, is_read, paths_in, readable_paths_in
 from companion.packs.links import plain
@@ -158,7 +157,8 @@ class PackStore:
                     raise BadInput(gettext("A pack cannot hold a file called %(name)r.", name=file[:80]))
                 path = Path(scratch, "pack", file)
                 path.parent.mkdir(parents=True, exist_ok=True)
-                write_whole(path, content)
+                path.write_bytes(content)
+            os.sync()  # once, and not for each of 500 files
             yield Path(scratch, "pack")
 
     def _editable_folder(self) -> Path:

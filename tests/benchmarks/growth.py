@@ -123,15 +123,17 @@ def tapping(box):
                 return
 
     (thread := threading.Thread(target=tap)).start()
-    yield seconds
-    done.set()
-    thread.join()
+    try:
+        yield seconds
+    finally:
+        done.set()
+        thread.join()
 
 
 def request(box, method, path, body=None, page_seconds=None):
     cpu = box.cpu_seconds
     with tapping(box) as taps:
-        status, reply = ask(box.port, method, path, body)
+        status, reply = ask(box.port, method, path, body, seconds=600)
     cpu = box.cpu_seconds - cpu
     assert status in (200, 303), (path, status, reply[:200])
     over = "  OVER" * (max(taps) > TAP_SECONDS or cpu > (page_seconds or cpu))
@@ -167,9 +169,7 @@ def at_size(scratch, scale):
         box.send({"do": "open", "table": 3})
         with tapping(box) as taps:
             time.sleep(1)
-        print(
-            f"  A tap in that long game: median {1000 * median(taps):.0f} ms, slowest {1000 * max(taps):.0f} ms"
-        )
+        print(f"  A tap in that game: median {1000 * median(taps):.0f} ms, slowest {1000 * max(taps):.0f} ms")
     with process(fresh) as box:
         box.send({"do": "seat", "players": PLAYERS})
         request(box, "POST", "/backups/restore", replies["/backups/download"])

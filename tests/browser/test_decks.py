@@ -88,7 +88,7 @@ def test_a_deck_is_taught_through_the_camera_and_then_played_with(serve, visit, 
     page.get_by_role("button", name="Play with this deck").click()
     expect(page.get_by_role("button", name="✓ Birds & <b>beasts</b>/2")).to_be_visible()
     tap(page, "Play The Infected")
-    tap(page, "Use the 4 cards in the tray")
+    tap(page, "Use the 3 cards in the tray")
     expect(page.locator(".card")).to_have_count(3)
     assert sorted(box.view["game"]["identities"]) == ["Owl", "The Infected", "Wren"]
     page.wait_for_function(
