@@ -2,9 +2,8 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from random import Random
 
@@ -55,20 +54,6 @@ def without_secrets(journal: JournalReader, number: int) -> SavedTable | None:
     return SavedTable(
         saved.head.model_copy(update={"seed": None}), lambda: map(hidden, islice(saved.moves(), count))
     )
-
-
-def with_decks(saved: SavedTable, ids: Mapping[str, str]) -> SavedTable:
-    """With each deck's id changed to the one that it has on this box."""
-
-    def moved(move: SavedMove) -> SavedMove:
-        stored = json_object(move.state)
-        fields = stored["~"] if is_delta(stored) else stored
-        if fields.get("deck") not in ids:
-            return move
-        fields["deck"] = ids[fields["deck"]]
-        return move._replace(state=to_json(stored).decode())
-
-    return replace(saved, moves=lambda: map(moved, saved.moves())) if ids else saved
 
 
 def require_valid(saved: SavedTable, editions: Collection[str]) -> None:

@@ -10,6 +10,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from companion.backup.archive import BackupReader, read_backup
+from companion.backup.new_ids import NewIds
 from companion.backup.recovery import quarantine_corrupt_decks
 from companion.backup.report import Report
 from companion.backup.restore_games import GameRestorer
@@ -47,9 +48,9 @@ class Restorer:
         with read_backup(file) as backup:
             backup.require_complete()
             with self._restoring() as report:
-                deck_ids = self._restore_decks(backup, report)  # first, so that a game finds its deck
-                self._restore_packs(backup, report)
-                GameRestorer(self._data, self._queue, report, own=False).from_backup(backup, deck_ids)
+                new_ids = NewIds(self._restore_decks(backup, report))  # first, so that a game finds its deck
+                self._restore_packs(backup, new_ids, report)
+                GameRestorer(self._data, self._queue, report, own=False).from_backup(backup, new_ids)
         return report
 
     def recover(self) -> Report:
@@ -106,7 +107,7 @@ class Restorer:
             may_be_it = (
                 deck.id == zipped.deck.id or deck.name == name or deck.name.startswith(f"{name[:240]} (")
             )
-            if may_be_it and _is_the_same(store, deck, zipped):
+            if may_be_it and _holds_all_of(store, deck, zipped):
                 report.already_here += 1
                 return deck.id
         names = chain([name], (f"{name[:240]} ({number})" for number in count(2)))
@@ -121,12 +122,12 @@ class Restorer:
             )
         return deck_id
 
-    def _restore_packs(self, backup: BackupReader, report: Report) -> None:
+    def _restore_packs(self, backup: BackupReader, new_ids: NewIds, report: Report) -> None:
         here = [{ABOUT: b"", **files} for files in self._packs.readable().values()]
         for number, name in enumerate(backup.manifest.members("packs"), start=1):
             try:
-                files = unzipped(backup.archive.read(name))
-                if files in here:
+                files = new_ids.in_files(as_written := unzipped(backup.archive.read(name)))
+                if files in here or as_written in here:
                     report.already_here += 1
                     continue
                 added = self._packs.add(files, with_mistakes=True)
@@ -147,7 +148,7 @@ def _from_the_last_good_backup(folder: Path, games: GameRestorer, report: Report
         try:
             with path.open("rb") as file, read_backup(file) as backup:
                 backup.require_complete()
-                games.from_backup(backup)
+                games.from_backup(backup, NewIds())
                 return
         except BadInput as error:
             report.notes.append(
@@ -155,9 +156,13 @@ def _from_the_last_good_backup(folder: Path, games: GameRestorer, report: Report
             )
 
 
-def _is_the_same(store: DeckStore, deck: Deck, zipped: DeckZip) -> bool:
-    return store.deck(deck.name).cards == zipped.deck.cards and all(
-        store.taught(deck.name, taught.card.id).face == taught.face for taught in zipped.cards()
+def _holds_all_of(store: DeckStore, deck: Deck, zipped: DeckZip) -> bool:
+    """Whether it has every card with the same picture. It may have been taught more, or edited, since."""
+    ids = {card.id for card in store.deck(deck.name).cards}
+    if not zipped.deck.cards:
+        return not ids
+    return all(
+        one.card.id in ids and store.taught(deck.name, one.card.id).face == one.face for one in zipped.cards()
     )
 
 

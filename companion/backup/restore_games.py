@@ -2,15 +2,16 @@
 
 import secrets
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from companion.backup.archive import BackupReader
-from companion.backup.games import require_valid, with_decks
+from companion.backup.games import require_valid
 from companion.backup.known_tables import KnownTables
+from companion.backup.new_ids import NewIds
 from companion.backup.recovery import readable_packs
 from companion.backup.report import Report
 from companion.engine.command_queue import CommandQueue
@@ -40,13 +41,14 @@ class GameRestorer:
             apart = not own and journal.own_slot_tables()
             self._other_box = 1 + max(journal.other_boxes().values(), default=0) if apart else 0
 
-    def from_backup(self, backup: BackupReader, deck_ids: Mapping[str, str] = {}) -> None:
+    def from_backup(self, backup: BackupReader, new_ids: NewIds) -> None:
         editions = set()
         for name in backup.manifest.members("editions"):
             with suppress(ValueError):  # the games that need it are reported
                 pack = Pack.restored(backup.archive.read(name).decode())
-                self._write(partial(Journal.keep_pack, edition=pack.edition, stored=pack.stored))
                 editions.add(pack.edition)
+                pack = new_ids.in_edition(pack)
+                self._write(partial(Journal.keep_pack, edition=pack.edition, stored=pack.stored))
         for name in backup.manifest.members("games"):
             cannot_open = None
             try:
@@ -57,7 +59,7 @@ class GameRestorer:
                 continue
             except CannotOpen as reason:
                 cannot_open = reason  # it is still restored, for a version that can
-            if (number := self._add(with_decks(saved, deck_ids))) and cannot_open:
+            if (number := self._add(saved, new_ids)) and cannot_open:
                 self._report.notes.append(
                     gettext(
                         "Table %(number)s is kept, but cannot be opened: %(reason)s.",
@@ -76,11 +78,12 @@ class GameRestorer:
                     saved = read_table(journal, number)
                     TableHead.model_validate(dict(saved.head))
                     require_valid(saved, editions)
-                    self._add(saved)
+                    self._add(saved, NewIds())
 
-    def _add(self, saved: SavedTable) -> int | None:
+    def _add(self, saved: SavedTable, new_ids: NewIds) -> int | None:
         """The table's number on this box, or None if it was here already."""
-        if self._known.has(saved):
+        as_written, saved = saved, new_ids.in_table(saved)
+        if self._known.has(as_written) or (new_ids.decks and self._known.has(saved)):
             self._report.already_here += 1
             return None
         head = saved.head.model_copy(deep=True)

@@ -33,9 +33,13 @@ class ClockCommands:
 
     def follow(self, live: Live, *, going_back: bool, resume: bool = False) -> Live:
         """Start and drop clocks as the position asks. One met by an undo or a restart is paused."""
-        return replace(
-            live, clock=self._game_clock(live, going_back, resume), slot_clock=self._slot_clock(live)
-        )
+        clock, slot_clock = self._game_clock(live, going_back, resume), self._slot_clock(live)
+        if clock and clock.running and slot_clock and slot_clock.paused:  # a game cannot run in a paused slot
+            if slot_clock.brought_back:
+                slot_clock = slot_clock.with_pause(self._now(), False)
+            else:
+                clock = clock.with_pause(self._now(), True)
+        return replace(live, clock=clock, slot_clock=slot_clock)
 
     def save(self, clocks: Iterable[Clock]) -> None:
         now = self._now()

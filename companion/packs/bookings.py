@@ -21,8 +21,10 @@ GAINING = r"gain|win|won|receiv|earn|claim|tak|get|keep|award|grant"
 LOSING = r"los[eit]|discard|forfeit|surrender|g[ai]v\w+ (?:up|back)"
 VERB = re.compile(rf"\b(?:{GAINING}|(?P<losing>{LOSING}))")
 DENIAL = re.compile(
-    r"n['’]t\b|\b(?:not|no|nobody|none|never|neither|nor|without|cannot|avoids?|spared|instead of)\b"
+    r"n['’]t\b|\b(?:not|no|nobody|none|never|neither|nor|without|cannot"
+    r"|avoids?|escapes?|lifts?|spared|instead of)\b"
 )
+LIFTED = re.compile(r"s? (?:is|are) (?:lifted|not)\b")
 NEW_CLAUSE = re.compile(r"[,;:]|\b(?:but|and|who|that)\b")
 RELATIVE_CLAUSE = re.compile(rf"\b(?:who|whoever|that)\b.*(?={VERB.pattern})")
 
@@ -39,7 +41,8 @@ def _named_in(text: str) -> Iterator[str]:
         for named in re.finditer("blessing|bargain|curse", sentence):
             before = sentence[max(0, named.start() - 200) : named.start()]
             # In "whoever did not run gains a Blessing", the denial is not of the gain.
-            if DENIAL.search(NEW_CLAUSE.split(RELATIVE_CLAUSE.sub(",", before))[-1]):
+            clause = NEW_CLAUSE.split(RELATIVE_CLAUSE.sub(",", before))[-1]
+            if len(DENIAL.findall(clause)) % 2 or LIFTED.match(sentence, named.end()):
                 continue
             verbs = [*VERB.finditer(before)][-1:] or [
                 *VERB.finditer(sentence, named.end(), named.end() + 200)

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
 from companion.rules.content import TERRAINS, Terrain
 from companion.rules.modes.slot.programme import Acts
 from companion.rules.scripted.step import Text, Written
 from companion.rules.scripted.steps import Parts, key_of
+from companion.text.translation import gettext
 
 FORMAT = 1
 Title = Annotated[str, StringConstraints(strict=True, pattern=r"\S", max_length=255)]
@@ -55,6 +56,14 @@ class Link(Written):
     encounter: Title | Literal[False] | None = None
     """False for a card that leads to no encounter of its own, whatever its title or spirit."""
     bargain: Text | None = None
+
+    @field_validator("encounter", mode="wrap")
+    @classmethod
+    def _is_a_name_or_false(cls, value: object, check: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return check(value)
+        except ValidationError:
+            raise ValueError(gettext("it should be an encounter's name in double quotes, or false")) from None
 
 
 class Programme(Written):

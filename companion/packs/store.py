@@ -17,7 +17,7 @@ from companion.packs.links import plain
 from companion.packs.loader import builtin_pack, read_pack
 from companion.packs.problems import BrokenPack
 from companion.packs.schema import Pack
-from companion.storage.settings import change_settings, usable_settings
+from companion.storage.settings import change_settings, load_settings, usable_settings
 from companion.text.names import slug
 from companion.text.toml_errors import parse_toml
 from companion.text.translation import gettext
@@ -88,6 +88,10 @@ class PackStore:
             raise BadInput(faults[0])
         change_settings(self._data, pack=name)
 
+    def require_choosable(self) -> None:
+        """Raises BadInput if the settings are faulty, before a pack is written that could not be chosen."""
+        load_settings(self._data)
+
     def size_of(self, name: str) -> int:
         with suppress(OSError):
             return sum(path.stat().st_size for path in paths_in(self.folder / name).values())
@@ -140,6 +144,7 @@ class PackStore:
 
     def edit(self, edit_of: Callable[[Files], Edit]) -> None:
         """Changes the chosen pack, or with none, one of the owner's that is then chosen."""
+        self.require_choosable()
         folder = self._editable_folder()
         apply(self.draft(edit_of), folder)
         self.choose(folder.name)

@@ -45,8 +45,13 @@ def uid_of(seed: str) -> str:
     return seed.partition(":")[0] if ":" in seed else hashlib.sha256(seed.encode()).hexdigest()[:16]
 
 
+def move_at(journal: JournalReader, entry: int) -> SavedMove:
+    query = "SELECT command, draws, state FROM entries WHERE id = ?"
+    return SavedMove(*journal.connection.execute(query, [entry]).fetchone())
+
+
 def read_table(journal: JournalReader, number: int) -> SavedTable:
-    db, move = journal.connection, "SELECT command, draws, state FROM entries WHERE id = ?"
+    db = journal.connection
     seed, opened = db.execute("SELECT secret, opened FROM tables WHERE id = ?", [number]).fetchone()
     head = TableHead.model_construct(
         number=number,
@@ -57,7 +62,7 @@ def read_table(journal: JournalReader, number: int) -> SavedTable:
         clocks=dict(db.execute("SELECT name, seconds_left FROM clocks WHERE table_id = ?", [number])),
     )
     trail = journal.trail(number)
-    return SavedTable(head, lambda: (SavedMove(*row) for entry in trail for row in db.execute(move, [entry])))
+    return SavedTable(head, lambda: (move_at(journal, entry) for entry in trail))
 
 
 class TableWriter:

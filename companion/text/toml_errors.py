@@ -23,6 +23,8 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def place_and_cause(error: Exception, text: str) -> tuple[str, str]:
+    if isinstance(error, RecursionError):
+        return gettext("the file"), gettext("it is nested too deeply")
     found = re.fullmatch(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", str(error), re.DOTALL)
     if found is None:
         return gettext("the file"), str(error)
@@ -31,6 +33,8 @@ def place_and_cause(error: Exception, text: str) -> tuple[str, str]:
         return gettext("its end"), cause
     line = text.split("\n")[int(row) - 1].removesuffix("\r")
     place = gettext("line %(line)s, column %(column)s", line=row, column=column)
+    if "\0" in line:
+        return place, gettext("it holds empty bytes, as a power cut can leave them")
     if "\xa0" in line:
         return place, gettext(
             "%(cause)s; \\xa0 is a no-break space, in %(line)r", cause=cause, line=line[:60]

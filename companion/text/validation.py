@@ -64,7 +64,7 @@ def explain(error: ValidationError, source: str | None = None) -> str:
     if source:
         return gettext("%(source)s is wrong: %(reason)s.", **values)
     if problem.path and problem.kind == "missing":
-        return gettext('The field "%(field)s" is missing.', **values)
+        return gettext('Nothing was given for "%(field)s".', **values)
     if problem.path:
         return gettext('The field "%(field)s" is wrong: %(reason)s.', **values)
     return gettext("What was sent cannot be used: %(reason)s.", **values)

@@ -1,3 +1,4 @@
+import re
 from itertools import pairwise
 
 import pytest
@@ -86,7 +87,8 @@ def test_a_whole_slot_from_the_invitation_to_the_next_group(serve, visit, look):
     with gm.expect_download() as download:
         gm.get_by_role("link", name="CSV of day 1").click()
     figures = download.value.path().read_text("utf-8-sig").splitlines()
-    assert (download.value.suggested_filename, len(figures)) == ("day-1.csv", 3)
+    assert re.fullmatch(r"slots-day-1-\w{4}\.csv", download.value.suggested_filename)
+    assert len(figures) == 3
     assert '"infected","passed"' in figures[1]
     assert not any(b"Zanzibar" in file.read_bytes() for file in box.box.data.rglob("*") if file.is_file())
 

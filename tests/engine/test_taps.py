@@ -66,3 +66,12 @@ def test_a_group_seated_by_mistake_leaves_no_trace_even_after_a_restart():
         assert table.do("group", players=4).view["slot"]["group"] == 2
         assert [group.slot.players for group in groups_by_day(table.journal)[1]] == [3, 4]
         assert len(saved_tables(table.journal, 10)) == 2
+
+
+def test_a_verdict_does_not_start_the_clock_of_a_paused_slot(table):
+    table.do("slots", play=[{"game": "assassin"}], practice=False).do("group", players=5).do("slot_next")
+    red, blue, *_ = table.view["players"]
+    table.do("dealt").do("accuse", player=red, target=blue).do("slot_pause").do("verdict", guilty=False)
+    table.wait(600)
+    assert (table.game["result"], table.view["clock"]["running"]) == (None, False)
+    assert table.do("slot_resume").view["clock"]["running"]

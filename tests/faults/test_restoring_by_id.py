@@ -32,8 +32,44 @@ def as_format_1(backup):
 def test_a_box_s_own_backup_doubles_no_table_that_was_played_since(start, saved):
     with start() as host:
         backup = saved(host.seat().do("give", player="Ana", item="rope").backup())
-        host.do("undo").do("give", player="Bo", item="mask").do("give", player="Cy", item="key")
+        host.do("give", player="Bo", item="mask").do("give", player="Cy", item="key")
         assert (host.restore(backup).json["added"], host.tables) == ({}, [1])
+
+
+def test_moves_that_were_undone_since_come_back_as_a_table_of_their_own_once(start):
+    with start() as host:
+        backup = host.seat().do("give", player="Ana", item="rope").backup()
+        host.do("undo").do("give", player="Bo", item="mask").do("give", player="Cy", item="key")
+        assert [host.restore(backup).json["added"] for _ in range(2)] == [{"saved table": 1}, {}]
+
+
+def test_a_deck_that_was_edited_since_doubles_no_table(start, data):
+    with start() as host:
+        shelve(data, "Birds", Owl=1, Wren=2)
+        backup = host.seat().do("deck", name="Birds").backup()
+        shelve(data, "Birds", Rook=3)
+        assert host.restore(backup).json["added"] == {}
+        shelve(data, "Birds", Owl=4)
+        assert host.restore(backup).json["added"] == {"deck": 1}
+
+
+def test_after_a_clash_of_names_links_follow_their_deck_also_in_a_journey(start, tmp_path):
+    def encounter_of_the_owl(host):
+        links = host.box.broadcast.latest.pack_version.links
+        return links.made_for(links.deck.card("Owl")).encounter
+
+    with start() as old, start(tmp_path / "new") as new:
+        shelve(old.box.data, "Birds", Owl=1, **{f"Card {number}": number for number in range(2, 30)})
+        shelve(new.box.data, "Birds", Owl=31)
+        old.seat().do("deck", name="Birds").tablet.post(
+            "/packs/card", json={"card": "Owl", "encounter": "assassin"}
+        )
+        backup = old.do("journey", short=True).backup()
+        new.restore(backup)
+        assert (new.view["journey"] is not None, encounter_of_the_owl(new)) == (True, "assassin")
+        assert encounter_of_the_owl(new.seat()) == "assassin"
+        assert encounter_of_the_owl(new.do("deck", name="Birds")) is None
+        assert new.restore(backup).json["added"] == {}
 
 
 def test_a_table_is_known_after_a_rename_and_a_move_to_another_box(start, tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 
 from companion.storage.settings import load_settings
-from tests.faults.test_backups import members
+from tests.faults.test_backups import PACK, members, zipped
 
 
 @pytest.mark.parametrize(
@@ -30,3 +30,11 @@ def test_it_starts_says_why_backs_up_and_can_be_mended_from_the_page(start, data
         assert cause not in host.page()
     assert (data / "damaged/settings-1/settings.toml").read_bytes() == content
     assert load_settings(data).pins.lantern == (lantern or 27)
+
+
+def test_a_pack_that_could_not_be_chosen_is_not_added(start, data):
+    with start() as host:
+        (data / "settings.toml").write_text("[pins")
+        reply = host.tablet.post("/packs/upload", data=zipped(PACK), headers={"Origin": "http://localhost"})
+        page = host.tablet.post("/packs/pages", json={"title": "Troll", "story": "A.", "challenge": "B."})
+        assert (reply.status_code, page.status_code, host.box.packs.names()) == (400, 400, [])

@@ -12,6 +12,8 @@ from companion.packs.bookings import bookings_in
         ("There is no Curse. Nobody gains a Bargain.", []),
         ("You do not get across, and suffer a Curse.", ["curse"]),
         ("Whoever did not run gains a Blessing.", ["give_blessing"]),
+        ("The Curse is lifted.", []),
+        ("No one escapes the Curse.", ["curse"]),
         ("", ["curse"]),
     ],
 )

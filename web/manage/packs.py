@@ -96,6 +96,7 @@ def _add_the_list(
             with uploaded(MAX_MEGABYTES) as file:
                 files = unzipped(file.read())
             with changes.changing():
+                pack_store.require_choosable()
                 pack_store.choose(pack_store.add(files))
             return redirect(url_for(".index"), 303)
 

@@ -140,6 +140,9 @@ document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.dataset.do && !form.dataset.post) return;
   event.preventDefault();
+  // The browser takes spaces for an answer.
+  for (const field of form.querySelectorAll("input[required], textarea[required]")) field.value = field.value.trim();
+  if (!event.submitter?.formNoValidate && !form.reportValidity()) return;
   if (confirmed(event.submitter) && (await sendFrom(form, fieldsOf(form, event.submitter)))) form.reset();
 });
 

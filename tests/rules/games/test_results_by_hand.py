@@ -51,3 +51,10 @@ def test_a_ready_made_vampire_has_two_abilities_besides_those_earned_and_the_gm_
     with_an_earned_ability(table, "fly").do("start", game="cells", prologue=True, refereed=True)
     vampires = table.do("ready_made", players=[*"ABCD"], but="D").game["vampires"]
     assert (list(vampires), len(vampires["A"]["abilities"])) == ([*"ABC"], 3)
+
+
+def test_a_win_for_the_prison_takes_back_the_escapes_and_their_abilities(table):
+    table.do("start", game="cells", vampires={"A": {"abilities": ["fly", "sneak"], "d8": 1, "d6": 1}})
+    table.do("escape", player="A").do("learn", player="A", ability="rush").do("overrule", result="prison")
+    assert (table.game["escaped"], table.game["vampires"]["A"]["may_learn"]) == ([], [])
+    assert not table.do("start", game="cells", prologue=True).game["earned"].get("A")

@@ -210,9 +210,11 @@ class Cells(Game):
         self, scene: Scene, result: Result, winner: Seat | None = None, escaped: list[Seat] | None = None
     ) -> None:
         require(self.over, "game.not_over")
-        for player in self.freed_by_hand:
+        may_be_out = {"escape": self.escaped, "betrayers": self.betrayers, "prison": []}[result]
+        for player in [one for one in self.escaped if one in self.freed_by_hand or one not in may_be_out]:
             self.escaped.remove(player)
-            self.prison.vampires[player].fate = "inside"
+            vampire = self.prison.vampires[player]
+            vampire.fate, vampire.learned = "inside", None
         self._end_by_hand(scene, result, winner, escaped)
 
     def _end_by_hand(
