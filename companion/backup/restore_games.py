@@ -24,7 +24,7 @@ from companion.storage.saved_tables import SavedMove, SavedTable, TableHead, Tab
 from companion.storage.schema import OTHER_BOX
 from companion.text.translation import gettext
 
-BYTES_AT_ONCE = 500_000
+BYTES_AT_ONCE = 100_000
 """Of moves written between two taps."""
 
 Result = TypeVar("Result")

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from companion.errors import BadInput
+from companion.files import sync_folder
 from companion.packs.edits import Edit, apply, files_or_new, removal_edit
 from companion.packs.files import ABOUT, Files, builtin_files, files_in, is_read, paths_in, readable_paths_in
 from companion.packs.links import plain
@@ -162,8 +163,12 @@ class PackStore:
                     raise BadInput(gettext("A pack cannot hold a file called %(name)r.", name=file[:80]))
                 path = Path(scratch, "pack", file)
                 path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content)
-            os.sync()  # once, and not for each of 500 files
+                with path.open("wb") as written:
+                    written.write(content)
+                    written.flush()
+                    os.fsync(written.fileno())
+            for folder in {Path(scratch, "pack", file).parent for file in files}:
+                sync_folder(folder)  # once, and not for each of 500 files
             yield Path(scratch, "pack")
 
     def _editable_folder(self) -> Path:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, Any, Self
 from unicodedata import normalize
 
 from pydantic import (
@@ -25,6 +25,15 @@ from companion.text.names import name_key
 
 class Model(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+
+class Record(Model):
+    """A line in a game's log. It never changes, so each move's copy of the state can share it."""
+
+    model_config = ConfigDict(frozen=True)
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
+        return self
 
 
 Name = Annotated[str, StringConstraints(strict=True, min_length=1, max_length=40)]

@@ -2,7 +2,7 @@
 
 from typing import Literal, Self
 
-from companion.rules.fields import Model, Seat
+from companion.rules.fields import Model, Record, Seat
 from companion.rules.game import GameView
 from companion.rules.games.cells.obstacles import CourseView
 from companion.rules.games.cells.vampire import ABILITIES, Ability, Die, Fate, Means, Vampire
@@ -23,7 +23,7 @@ class Split(Model):
     breaks_plan: bool
 
 
-class Action(Model):
+class Action(Record):
     player: Seat
     using: list[Means]
     victim: Seat | None

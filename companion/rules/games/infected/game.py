@@ -289,7 +289,7 @@ class Infected(Encounter):
             asker=self.asker if playing else None,
             targets=self._targets() if playing else [],
             must_show=self.must_show,
-            questions=[Asked(**asked.model_dump(include={*Asked.model_fields})) for asked in self.questions],
+            questions=[Asked.model_validate(asked, from_attributes=True) for asked in self.questions],
             shown=self.shown,
             ending=self._ending(party) if self.over else None,
         )

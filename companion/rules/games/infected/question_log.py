@@ -6,10 +6,10 @@ Every swap is public, so the cards seen at the end can be followed backwards to 
 from dataclasses import dataclass, replace
 
 from companion.rules.dealing import Deal
-from companion.rules.fields import CardId, Model, Seat
+from companion.rules.fields import CardId, Model, Record, Seat
 
 
-class Question(Model):
+class Question(Record):
     asker: Seat
     target: Seat
     card: CardId | None
