@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from companion.backup.games import likeness
 from companion.storage.journal_reader import JournalReader, read_journal
-from companion.storage.saved_tables import SavedTable, TableHead, move_at, read_table, uid_of
+from companion.storage.saved_tables import SavedTable, TableHead, move_at, read_head, uid_of
 
 
 class _Known(NamedTuple):
@@ -47,4 +47,4 @@ class KnownTables:
 
 
 def _known(journal: JournalReader, number: int) -> _Known:
-    return _Known(read_table(journal, number).head, journal.trail(number))
+    return _Known(read_head(journal, number), journal.trail(number))

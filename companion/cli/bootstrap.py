@@ -3,7 +3,7 @@
 import logging
 import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -129,7 +129,9 @@ def open_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
 
         table = stack.enter_context(open_table(data, table_on))
         table.use_pack(PackStore(data).read(settings.pack).pack)
-        yield stack.enter_context(run_box(table, chosen_camera, panel, catalogue, data, settings))
+        yield stack.enter_context(
+            run_box(table, chosen_camera, panel, catalogue, data, settings, settings_faults)
+        )
 
 
 @contextmanager
@@ -140,6 +142,7 @@ def run_box(
     catalogue: DeckCatalogue,
     data: Path,
     settings: Settings,
+    settings_faults: Sequence[str] = (),
 ) -> Iterator[Box]:
     queue, broadcast = CommandQueue(table), Broadcast(table.snapshot)
 
@@ -160,7 +163,7 @@ def run_box(
     box = Box(
         data=data,
         settings=settings,
-        settings_faults=usable_settings(data).faults,
+        settings_faults=list(settings_faults),
         table=table,
         queue=queue,
         broadcast=broadcast,

@@ -15,7 +15,7 @@ from companion.cli.print_deck import print_deck
 from companion.decks import teaching
 from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.model import Card
-from companion.decks.store import MAX_CARDS, DeckStore, TaughtCard, check_deck_name
+from companion.decks.store import MAX_CARDS, DeckStore, TaughtCard, check_deck_name, check_deck_size
 from companion.decks.zip_file import export_deck, import_deck
 from companion.engine import deck_guard
 from companion.errors import BadInput
@@ -70,8 +70,7 @@ def teach(name: str, folder: Path, data: Path) -> None:
     if known:
         deck_guard.require_no_game_with(_state_in_play(data), store.deck(name))
     by_id = {_id_among(known, same_id[0].stem): same_id for same_id in files}
-    if len({*by_id, *(card.id for card in known)}) > MAX_CARDS:
-        raise BadInput(gettext("A deck holds at most %(limit)s cards.", limit=MAX_CARDS))
+    check_deck_size(len({*by_id, *(card.id for card in known)}))
     taught, refusals = list[str](), list[str]()
 
     def cards() -> Iterator[TaughtCard]:

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +14,7 @@ from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.database import transaction
 from companion.decks.model import Card, Deck
 from companion.errors import BadInput
-from companion.text.names import composed
+from companion.text.names import composed, numbered
 from companion.text.translation import gettext, number
 
 MAX_CARDS = 1000
@@ -167,6 +167,11 @@ def check_deck_name(name: str) -> None:
         raise BadInput(gettext("%(name)r is the name of a built-in deck; choose another.", name=name))
 
 
+def check_deck_size(cards: int) -> None:
+    if cards > MAX_CARDS:
+        raise BadInput(gettext("A deck holds at most %(limit)s cards.", limit=MAX_CARDS))
+
+
 def check_card(card: Card) -> None:
     texts = (
         (card.id, gettext("A card's id")),
@@ -209,7 +214,7 @@ def _check_free(db: sqlite3.Connection, name: str) -> None:
 def _claim_id(db: sqlite3.Connection, wanted: str, card_ids: str) -> str:
     """A free id. A deleted deck's goes only to one with the same cards, which its games then play with."""
     taken = dict(db.execute("SELECT id, last_cards FROM decks WHERE id IS NOT NULL"))
-    ids = (wanted if place == 1 else f"{wanted} {place}" for place in count(1))
+    ids = numbered(wanted, " ")
     deck_id = next(one for one in ids if one not in BUILTIN_DECKS and taken.get(one, card_ids) == card_ids)
     db.execute("DELETE FROM decks WHERE id = ?", [deck_id])
     return deck_id
@@ -255,8 +260,7 @@ def _put(db: sqlite3.Connection, key: str, cards: Iterable[TaughtCard]) -> None:
         if taught.card.role and taught.card.id not in known:
             _describe(db, key, taught.card)
         known.add(taught.card.id)
-        if len(known) > MAX_CARDS:
-            raise BadInput(gettext("A deck holds at most %(limit)s cards.", limit=MAX_CARDS))
+        check_deck_size(len(known))
 
 
 def _describe(db: sqlite3.Connection, key: str, card: Card) -> None:

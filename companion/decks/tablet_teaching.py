@@ -5,7 +5,6 @@ import threading
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, field_validator
@@ -17,7 +16,7 @@ from companion.decks.teaching import TeachingWarning
 from companion.errors import BadInput
 from companion.rules.games import ROLE_GAMES
 from companion.rules.party import TOKEN
-from companion.text.names import name_key
+from companion.text.names import name_key, numbered
 from companion.text.translation import gettext, listed
 from companion.vision.detection import FACE_DOWN, Picture
 from companion.vision.pictures import decode_picture, encode_jpeg
@@ -187,5 +186,4 @@ def _described(card_id: str, details: CardDetails, others: Sequence[Card]) -> Ca
 def _free_id(name: str, cards: Sequence[Card]) -> str:
     """An id for a new card: its name, changed if another card has that id or it looks like a token."""
     taken, stem = {card.id for card in cards}, f"card {name}" if name.startswith(TOKEN) else name
-    ids = (stem if number == 1 else f"{stem} {number}" for number in count(1))
-    return next(card_id for card_id in ids if card_id not in taken)
+    return next(card_id for card_id in numbered(stem, " ") if card_id not in taken)

@@ -15,7 +15,7 @@ from PIL import Image
 from pydantic import BaseModel, Field
 
 from companion.decks.model import Card, Deck
-from companion.decks.store import MAX_CARDS, MAX_TEXT, DeckStore, TaughtCard
+from companion.decks.store import MAX_CARDS, MAX_TEXT, DeckStore, TaughtCard, check_deck_size
 from companion.decks.teaching import cache_of
 from companion.errors import BadInput
 from companion.storage.zips import SafeZip, ZipKind, open_zip
@@ -94,8 +94,7 @@ def import_deck(store: DeckStore, file: IO[bytes], name: str | None = None) -> s
 
 def _manifest(archive: SafeZip) -> _Manifest:
     manifest = archive.manifest(_Manifest, FORMAT)
-    if len(manifest.cards) > MAX_CARDS:
-        raise BadInput(gettext("A deck holds at most %(limit)s cards.", limit=MAX_CARDS))
+    check_deck_size(len(manifest.cards))
     if len({card.id for card in manifest.cards}) < len(manifest.cards):
         raise BadInput(gettext("deck.json in that zip gives two cards the same id."))
     return manifest

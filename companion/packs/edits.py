@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -19,7 +19,7 @@ from companion.packs.loader import builtin_pack, read_pack
 from companion.packs.page_import import Sections
 from companion.packs.schema import FORMAT, Link, Page
 from companion.rules.games import GAMES, ROLE_GAMES
-from companion.text.names import slug
+from companion.text.names import numbered, slug
 from companion.text.toml_errors import parse_toml
 from companion.text.translation import gettext
 from companion.text.words import BLANK, flatten
@@ -150,8 +150,9 @@ def _name_for(title: str, encounters: Mapping[str, Page]) -> str:
     """The name of the encounter that has this title, or else one that no other has."""
     stem = slug(plain(title))[:50]
     same_title = (name for name, page in encounters.items() if plain(page.title) == plain(title))
-    numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-    return next(chain(same_title, (name for name in numbered if name not in (*encounters, *GAMES))))
+    return next(
+        chain(same_title, (name for name in numbered(stem, "-") if name not in (*encounters, *GAMES)))
+    )
 
 
 def _words_edit(files: Files, game: str, title: str, texts: dict[str, str]) -> Edit:

@@ -6,28 +6,27 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from companion.errors import BadInput
 from companion.files import sync_folder
 from companion.packs.edits import Edit, apply, files_or_new, removal_edit
-from companion.packs.files import ABOUT, Files, builtin_files, files_in, is_read, paths_in, readable_paths_in
+from companion.packs.files import ABOUT, Files, builtin_files, files_in, paths_in, readable_paths_in
 from companion.packs.links import plain
 from companion.packs.loader import builtin_pack, read_pack
 from companion.packs.problems import BrokenPack
 from companion.packs.schema import Pack
 from companion.storage.settings import change_settings, load_settings, usable_settings
-from companion.text.names import slug
+from companion.text.names import numbered, slug
 from companion.text.toml_errors import parse_toml
 from companion.text.translation import gettext
 
 MAX_PACKS = 50
 SCRATCH = ".scratch-"
 SET_ASIDE = ".replaced-"
-MISNAMED = re.compile(r"(?:[^/\0]{1,200}(?<!\.)/)?[^/\0]{1,200}(?<!\.)")
-"""A file that would never be read, but is safe to write: a backup brings back a pack with its mistakes."""
+SAFE_NAME = re.compile(r"(?:[^/\0]{1,200}(?<!\.)/)?[^/\0]{1,200}(?<!\.)")
+"""A name that stays inside the pack. It need not be one that is read: a backup brings back mistakes too."""
 OWN = "my-pages"
 """Takes imports and links while the built-in pack is chosen."""
 
@@ -111,8 +110,7 @@ class PackStore:
             if len(self.names()) >= MAX_PACKS:
                 raise BadInput(gettext("The box holds %(limit)s packs: remove one first.", limit=MAX_PACKS))
         stem = slug(plain(_title_in(files.get(ABOUT, b""))))[:40] or "pack"
-        numbered = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-        name = next(one for one in numbered if not (self.folder / one).exists())
+        name = next(one for one in numbered(stem, "-") if not (self.folder / one).exists())
         with self._written(files) as draft:
             draft.rename(self.folder / name)
         return name
@@ -143,11 +141,11 @@ class PackStore:
     def draft(self, edit_of: Callable[[Files], Edit]) -> Edit:
         return edit_of(files_or_new(self._editable_folder()))
 
-    def edit(self, edit_of: Callable[[Files], Edit]) -> None:
-        """Changes the chosen pack, or with none, one of the owner's that is then chosen."""
+    def keep(self, edit: Edit) -> None:
+        """Write a draft to the chosen pack, or with none, to one of the owner's that is then chosen."""
         self.require_choosable()
         folder = self._editable_folder()
-        apply(self.draft(edit_of), folder)
+        apply(edit, folder)
         self.choose(folder.name)
 
     def remove_page(self, name: str, file: str) -> None:
@@ -159,7 +157,7 @@ class PackStore:
         self.folder.mkdir(exist_ok=True)
         with TemporaryDirectory(dir=self.folder, prefix=SCRATCH) as scratch:
             for file, content in files.items():
-                if not (is_read(file) or MISNAMED.fullmatch(file)):
+                if not SAFE_NAME.fullmatch(file):
                     raise BadInput(gettext("A pack cannot hold a file called %(name)r.", name=file[:80]))
                 path = Path(scratch, "pack", file)
                 path.parent.mkdir(parents=True, exist_ok=True)

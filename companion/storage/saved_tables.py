@@ -50,10 +50,10 @@ def move_at(journal: JournalReader, entry: int) -> SavedMove:
     return SavedMove(*journal.connection.execute(query, [entry]).fetchone())
 
 
-def read_table(journal: JournalReader, number: int) -> SavedTable:
+def read_head(journal: JournalReader, number: int) -> TableHead:
     db = journal.connection
     seed, opened = db.execute("SELECT secret, opened FROM tables WHERE id = ?", [number]).fetchone()
-    head = TableHead.model_construct(
+    return TableHead.model_construct(
         number=number,
         uid=uid_of(seed),
         opened=opened,
@@ -61,7 +61,10 @@ def read_table(journal: JournalReader, number: int) -> SavedTable:
         names=dict(db.execute("SELECT seat, name FROM names WHERE table_id = ?", [number])),
         clocks=dict(db.execute("SELECT name, seconds_left FROM clocks WHERE table_id = ?", [number])),
     )
-    trail = journal.trail(number)
+
+
+def read_table(journal: JournalReader, number: int) -> SavedTable:
+    head, trail = read_head(journal, number), journal.trail(number)
     return SavedTable(head, lambda: (move_at(journal, entry) for entry in trail))
 
 

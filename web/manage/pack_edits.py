@@ -65,7 +65,7 @@ def add_importing(packs: Blueprint, pack_store: PackStore, changes: PackChanges,
                     title=page.title,
                 )
                 abort(409, taken)
-            pack_store.edit(lambda files: edit)
+            pack_store.keep(edit)
         return jsonify(go=url_for(".cards", imported=""))
 
 
@@ -92,5 +92,8 @@ def add_linking(
             abort(404, gettext("The deck in use has no such card."))
         wanted, key = Link(encounter=form.encounter, bargain=form.bargain), link_key(now.deck, found)
         with changes.changing():
-            pack_store.edit(partial(link_edit, key=key, link=wanted, inherited=now.shared_link(found)))
+            edit = pack_store.draft(
+                partial(link_edit, key=key, link=wanted, inherited=now.shared_link(found))
+            )
+            pack_store.keep(edit)
         return jsonify(go=url_for(".cards"))
