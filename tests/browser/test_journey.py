@@ -149,7 +149,9 @@ def test_a_short_journey_on_a_phone_ends_in_flight_and_can_be_resumed(serve, vis
     expect(page.locator("[name='dead[]']:checked")).to_have_count(3)
     look(page, "09-flight")
     tap(page, "Confirm the deaths")
-    expect(page.get_by_text("The stile tips Cy into the cabbages")).to_be_visible()
+    expect(page.get_by_role("heading", name="Afterwards")).to_be_visible()
+    (survivor,) = box.view["players"].keys() - box.view["journey"]["dead"]
+    expect(page.get_by_text(f"The stile tips {survivor} into the cabbages")).to_be_visible()
     look(page, "10-epilogue")
     page.goto("/chronicle")
     look(page, "11-chronicle")
