@@ -27,7 +27,7 @@ soak: $(VENV)/.dev
 
 # One benchmark by name, such as `make bench NAME=tracker`.
 bench: $(VENV)/.dev
-	$(BIN)/python -m tests.benchmarks.$(NAME)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.benchmarks.$(NAME)
 
 # These two make Debian systems with debootstrap, and need root: see docs/builder/pi.md.
 test-installer: $(VENV)/.dev

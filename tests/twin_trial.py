@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from companion.vision.taught import TaughtReader
+from companion.vision.taught.reader import TaughtReader
 from tests.made_up_decks import TABLES, in_bad_light, in_two_rows, numbered, ordinary, photo, signed
 
 PLAYING_CARDS = [rank + suit for rank in "A23456789JQK" for suit in "SHDC"]

@@ -7,7 +7,6 @@ from markupsafe import Markup
 
 from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.spirits import BY_STAND_IN, Spirit
-from companion.decks.standard import STANDARD
 from companion.engine.broadcast import Broadcast
 from companion.engine.slot_seats import SEATS, colour_of
 from companion.engine.snapshot import Snapshot
@@ -75,7 +74,7 @@ def _text() -> TextRenderer:
 
 def _stands_for(entry: str) -> Spirit | None:
     """The spirit whose place an ordinary card takes."""
-    return BY_STAND_IN.get(card_behind(entry)) if _snapshot().deck.name == STANDARD.name else None
+    return BY_STAND_IN.get(card_behind(entry)) if _snapshot().deck.is_ordinary else None
 
 
 def _demo_hand(role: str, count: int) -> list[str]:

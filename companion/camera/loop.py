@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import inf
 from typing import Self
@@ -14,12 +14,11 @@ from companion.text.translation import N_, gettext
 from companion.vision.crop import Crop
 from companion.vision.detection import CardReader, Picture
 from companion.vision.preview import Preview
-from companion.vision.tracker import Tracker
+from companion.vision.tracker import FRAME_SECONDS, Tracker
 from hardware.cameras import Camera
 
 log = logging.getLogger(__name__)
 
-FRAME_SECONDS = 0.08
 IDLE_SECONDS = 1.0
 LOOK_SECONDS = 3.0
 """How long `look` waits for its frame, and how long the camera then stays awake for the next."""
@@ -46,7 +45,6 @@ class CameraLoop:
         self._clock = clock
         # What is asked for. Other threads only set these; the camera's thread acts on them.
         self._reader = reader
-        self._labels: Mapping[str, str] = {}
         self._no_reader_fault: str | None = None
         self._crop = Crop()
         self._awaited = False
@@ -106,14 +104,9 @@ class CameraLoop:
             self._awaited, self._preview = awaited, None
             self._wakeup.set()
 
-    def use_reader(
-        self, reader: CardReader | None, labels: Mapping[str, str] = {}, fault: str | None = None
-    ) -> None:
-        """Set the card reader.
-
-        With None nothing is read, for now or because of `fault`. `labels` replace ids in the preview.
-        """
-        self._reader, self._labels, self._no_reader_fault = reader, labels, fault
+    def use_reader(self, reader: CardReader | None, fault: str | None = None) -> None:
+        """Set the card reader. With None nothing is read, for now or because of `fault`."""
+        self._reader, self._no_reader_fault = reader, fault
         self._reader_fault = None
 
     def set_tray(self, corners: Sequence[Sequence[float]] | None) -> None:
@@ -126,9 +119,8 @@ class CameraLoop:
             self._retrying.ask_for_lock()
             self._wakeup.set()
 
-    def preview(self) -> bytes | None:
-        preview = self._preview
-        return preview.jpeg if preview and self._is_watching() and not self.fault else None
+    def preview(self) -> Preview | None:
+        return self._preview if self._is_watching() and not self.fault else None
 
     def look(self, whole: bool) -> Picture | None:
         """A fresh frame, for setting up or teaching. No card counts until a few seconds after the last."""
@@ -219,10 +211,16 @@ class CameraLoop:
             self._reader_fault = gettext(READER_FAILED)
             return self._idle_tray()
         self._reader_fault = None
-        settled = tracked.detections if tracked.activity == "settled" else ()
-        labelled = [replace(seen, card=self._labels.get(seen.card or "", seen.card)) for seen in settled]
-        self._preview = Preview(frame, tracker.crop, labelled)
-        return Tray(tracked.activity, tracked.cards, tracked.unnamed, tracked.laid, reader=reader)
+        self._preview = Preview(frame, tracker.crop, tracked.detections)
+        return Tray(
+            tracked.activity,
+            tracked.cards,
+            tracked.unnamed,
+            tracked.laid,
+            tracked.hidden,
+            needs_language=any(seen.needs_language for seen in tracked.detections),
+            reader=reader,
+        )
 
     def _ready_tracker(self, reader: CardReader, wake: int) -> Tracker:
         crop = self._crop

@@ -1,27 +1,21 @@
 """Using the camera between games: to aim it, to test it, and to teach cards."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from companion.camera.loop import CameraLoop
 from companion.camera.reader_loader import ReaderLoader
+from companion.decks.model import Deck
 from companion.errors import BadInput, Refused
 from companion.storage.settings import Settings, change_settings
 from companion.text.translation import gettext
-from companion.vision.advice import Advice, advise
+from companion.vision.advice import TestRead, try_reading
 from companion.vision.crop import Crop
-from companion.vision.detection import Detection, Picture, Point
+from companion.vision.detection import Picture, Point
+from companion.vision.standard.letters import Indices
 
 LOOKS_FOR_A_LOCK = 4
 """Focusing may take longer than one call of `look` waits."""
-
-
-@dataclass(frozen=True)
-class TestRead:
-    detections: list[Detection] | None
-    """None while the deck in use has no reader."""
-    advice: list[Advice]
 
 
 class CameraSetup:
@@ -39,6 +33,7 @@ class CameraSetup:
         self._data = data
         self._game_on = game_on
         loop.set_tray(settings.tray)
+        readers.indices = settings.indices
         if settings.lock_camera:
             loop.lock()
 
@@ -51,10 +46,14 @@ class CameraSetup:
                 return frame
         raise Refused(self._loop.fault or gettext("The camera has sent no picture: try again in a moment."))
 
-    def test_read(self) -> TestRead:
-        tray, reader = self.look(whole=False), self._readers.reader
-        detections = reader.read(tray) if reader else None
-        return TestRead(detections, advise(tray, detections or []))
+    def test_read(self, deck: Deck, photo: Picture | None = None) -> TestRead:
+        """Of the tray, or else of a photo, with any deck."""
+        reader = self._readers.reader_of(deck)
+        return try_reading(self.look(whole=False) if photo is None else photo, reader)
+
+    def set_indices(self, indices: Indices) -> None:
+        self._save(indices=indices)
+        self._readers.use_indices(indices)
 
     def set_tray(self, corners: list[Point] | None) -> tuple[Point, ...]:
         """Returns the corners clockwise from the top left. None is the whole view."""

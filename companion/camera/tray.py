@@ -12,10 +12,18 @@ Activity = Literal[
 class Tray:
     activity: Activity
     cards: tuple[str, ...] = ()
-    """The named cards that lay there when the tray last settled, from left to right."""
+    """The named cards in view, from left to right."""
     unnamed: int = 0
     placed: tuple[str, ...] = ()
     """The cards that have been laid since the last report, and since the box asked."""
+    hidden: tuple[str, ...] = ()
+    """Cards that were counted, and that something seems to cover."""
+    needs_language: bool = False
+    """A card is unnamed only because the language of its letter is not known."""
     fault: str | None = None
     reader: object = field(default=None, compare=False)
     """The card reader that named the cards."""
+
+    @property
+    def is_watched(self) -> bool:
+        return self.activity in ("hand", "reading", "settled")

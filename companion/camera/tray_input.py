@@ -4,6 +4,7 @@ Only a card that was laid after the box asked counts. One that lay there before 
 """
 
 from collections import Counter
+from collections.abc import Sequence
 
 from companion.camera.tray import Tray
 from companion.rules.fields import Model
@@ -17,6 +18,7 @@ class TrayView(Model):
     activity: str = "resting"
     fault: str | None = None
     unnamed: int = 0
+    needs_language: bool = False
     cards: tuple[str, ...] = ()
     laid: tuple[str, ...] = ()
     """Those of the cards that were laid after the box asked."""
@@ -36,6 +38,7 @@ class TrayInput:
         self._tray = Tray("resting")
         self._question: object = None
         self._laid: Counter[str] = Counter()
+        self._photographed: list[str] = []
 
     def ask(self, question: object) -> None:
         """Note what the box is asking now. No card answers two questions."""
@@ -45,38 +48,55 @@ class TrayInput:
 
     def forget_cards(self) -> None:
         """Whatever lies in the tray now is a leftover."""
-        self._laid, self.objection = Counter(), None
+        self._laid, self._photographed, self.objection = Counter(), [], None
 
     def cards_for(self, awaited: Awaited | None, tray: Tray) -> CardFields | None:
         """The command's card fields, once the tray holds what is awaited."""
-        self._tray = tray
-        if awaited is None or tray.activity != "settled":
+        before, self._tray = self._tray, tray
+        if awaited is None or not tray.is_watched:
             return None
-        self._laid, self.objection = (self._laid + Counter(tray.placed)) & Counter(tray.cards), None
-        if awaited.suggests:
+        self._laid = (self._laid + Counter(tray.placed)) & Counter(tray.cards + tray.hidden)
+        if not tray.placed and Counter(tray.cards) == Counter(before.cards):
             return None
-        if awaited.count is not None:
-            return {"cards": self._laid_cards()} if self._laid.total() >= awaited.count else None
-        require(len(tray.placed) <= 1, "table.one_at_a_time")
-        return {"card": tray.placed[0]} if tray.placed else None
+        self._photographed, self.objection = [], None
+        require(awaited.count or awaited.suggests or len(tray.placed) <= 1, "table.one_at_a_time")
+        return _fields(awaited, self._laid_cards() if awaited.count else tray.placed)
+
+    def cards_in_photo(self, awaited: Awaited, cards: Sequence[str]) -> CardFields | None:
+        """The same for a photo. Towards several cards it adds to the last, unless the two share a card."""
+        require(awaited.count or len(cards) == 1, "table.one_in_a_photo")
+        earlier = self._photographed if awaited.count and {*self._photographed}.isdisjoint(cards) else []
+        shown, self.objection = [*cards] if len(cards) >= (awaited.count or 1) else [*earlier, *cards], None
+        fields = _fields(awaited, shown)
+        self._photographed = [] if fields else shown
+        return fields
 
     def only_card(self) -> CardFields:
         """The GM has said that the card in the tray is the answer, whenever it was laid."""
-        require(self._tray.activity == "settled" and len(self._tray.cards) == 1, "table.not_one_card")
+        require(self._tray.is_watched and len(self._tray.cards) == 1, "table.not_one_card")
         return {"card": self._tray.cards[0]}
 
     def view(self, awaited: Awaited | None) -> TrayView:
         tray = self._tray
         if awaited is None:
             return TrayView(fault=tray.fault)
-        leftovers = len(tray.cards) - self._laid.total() if tray.activity == "settled" else 0
+        leftovers = len(tray.cards) - len(self._laid_cards())
         view = TrayView(
             activity=tray.activity, fault=tray.fault, leftovers=leftovers, objection=self.objection
         )
         if not awaited.secret:
             view.cards, view.laid, view.unnamed = tray.cards, tuple(self._laid_cards()), tray.unnamed
+            view.needs_language = tray.needs_language
+        if self._photographed:
+            view.cards = view.laid = tuple(self._photographed)
         return view
 
     def _laid_cards(self) -> list[str]:
         """From left to right."""
         return list((Counter(self._tray.cards) & self._laid).elements())
+
+
+def _fields(awaited: Awaited, cards: Sequence[str]) -> CardFields | None:
+    if awaited.suggests or len(cards) < (awaited.count or 1):
+        return None
+    return {"cards": list(cards)} if awaited.count else {"card": cards[0]}

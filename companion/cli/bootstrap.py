@@ -202,7 +202,7 @@ def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Fl
     restorer = Restorer(box.data, box.queue, box.decks, box.packs, box.backups)
     teaching = Teaching(box.decks.store)
     for_anyone = (
-        api.routes(box.queue, box.broadcast, box.camera_loop, guard, streams, now),
+        api.routes(box.queue, box.broadcast, box.camera_loop, box.reader_loader, guard, streams, now),
         health.routes(box.broadcast, box.camera_loop, box.panel, box.backups),
         pair.routes(guard, pages),
         doctor.api(box.doctor, box.backups.request_check, guard, host.doctors_pass),
@@ -212,7 +212,7 @@ def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Fl
     for_the_gm = (
         gm.routes(box.queue, box.broadcast, box.camera_loop, box.demo, pages, screens, streams),
         history.routes(box.data, box.decks.with_id, box.broadcast, pages),
-        camera.routes(box.camera_setup, box.demo, box.broadcast, pages),
+        camera.routes(box.camera_setup, box.decks, box.demo, box.broadcast, pages),
         decks.routes(box.decks, deck_changes, teaching, pages),
         teach.routes(box.decks, deck_changes, teaching, box.camera_setup, pages),
         packs.routes(box.packs, box.decks, box.queue, box.broadcast, pages),
@@ -235,7 +235,7 @@ def _listeners(box: Box) -> list[Callable[[Snapshot], None]]:
     def steer_the_camera(snapshot: Snapshot) -> None:
         if sweeper:
             sweeper.follow(snapshot.awaits, snapshot.deck.id)
-        box.reader_loader.follow(snapshot.deck)
+        box.reader_loader.follow(snapshot.deck, snapshot.awaits is not None)
         box.camera_loop.watch(snapshot.awaits is not None)
 
     return [steer_the_camera, Signals(box.panel), box.broadcast.publish, box.backups.follow]
@@ -244,7 +244,7 @@ def _listeners(box: Box) -> list[Callable[[Snapshot], None]]:
 def _status(box: Box) -> BoxStatus:
     loop, panel, reporter, announcement = box.camera_loop, box.panel, box.hall, box.hall.announcement
     return BoxStatus(
-        camera=CameraStatus(loop.label, loop.has_camera, loop.fault),
+        camera=CameraStatus(loop.label, loop.has_camera, loop.fault, box.reader_loader.indices),
         panel=PanelStatus(
             panel.label, panel.fault, panel.mocked, panel.has_lantern, bool(panel.wiring.button)
         ),

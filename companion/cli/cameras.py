@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from random import Random
 
 from companion.errors import BadInput
 from companion.text.translation import gettext
 from companion.vision.pictures import load_picture
+from companion.vision.tracker import FRAME_SECONDS
 from hardware.board import on_a_pi
 from hardware.cameras import Camera, Picture
 from hardware.cameras.demo import DemoCamera
-from hardware.cameras.folder import FolderCamera
+from hardware.cameras.folder import MAX_SIDE, FolderCamera
 from hardware.cameras.picamera import PiCamera, has_pi_camera
 from hardware.cameras.usb import UsbCamera, find_webcam
+from hardware.cameras.video import VideoCamera
 
 
 def choose_camera(spec: str, paint: Callable[[str], Picture]) -> Camera | None:
@@ -26,14 +29,18 @@ def choose_camera(spec: str, paint: Callable[[str], Picture]) -> Camera | None:
         case ("usb", ":", number) if re.fullmatch("[0-9]{1,2}", number):
             return UsbCamera(int(number))
         case ("folder", ":", folder) if folder:
-            return FolderCamera(Path(folder).expanduser().absolute(), load_picture)
+            return FolderCamera(Path(folder).expanduser().absolute(), partial(load_picture, enough=MAX_SIDE))
+        case ("video", ":", clip) if clip:
+            return VideoCamera(Path(clip).expanduser().absolute(), FRAME_SECONDS)
         case ("demo", "", ""):
             return DemoCamera(paint, Random())
         case ("none", "", ""):
             return None
     raise BadInput(
         gettext(
-            "There is no camera %(name)r: choose auto, picamera, usb:N, demo, none or folder:DIR.", name=spec
+            "There is no camera %(name)r: "
+            "choose auto, picamera, usb:N, demo, none, folder:DIR or video:FILE.",
+            name=spec,
         )
     )
 

@@ -30,11 +30,12 @@ MARGIN = 21
 @data_option
 @click.option("--camera", default="auto", help="As for `serve`. A running table is asked about its own.")
 @click.option("--gpio", type=click.Choice(["auto", "lgpio", "mock"]), default="auto", show_default=True)
-def doctor(data: Path, camera: str, gpio: str) -> None:
+@click.option("--deck", metavar="NAME", help="Test the camera with this deck, and not the table's.")
+def doctor(data: Path, camera: str, gpio: str, deck: str | None) -> None:
     """Check the installation, and say how to fix each fault. The exit status is 1 if there is one."""
     logging.getLogger("companion").setLevel(logging.ERROR)  # the findings repeat its warnings
     faults = 0
-    for finding in _findings(data, camera, gpio):
+    for finding in _findings(data, camera, gpio, deck):
         _print_finding(finding)
         faults += finding.verdict == "fault"
     click.echo()
@@ -46,12 +47,12 @@ def doctor(data: Path, camera: str, gpio: str) -> None:
     sys.exit(1 if faults else 0)
 
 
-def _findings(data: Path, camera: str, gpio: str) -> Iterator[Finding]:
+def _findings(data: Path, camera: str, gpio: str, deck: str | None) -> Iterator[Finding]:
     try:
         from companion.cli.doctor_target import doctor_target  # a library that it needs may be the fault
 
         with doctor_target(data, camera, gpio) as target:  # type: ignore[arg-type]
-            checkup = target.examine()
+            checkup = target.examine(deck)
             yield from checkup.findings
             yield from (_try_interactively(part, target.try_part) for part in checkup.to_try)
         return

@@ -11,6 +11,7 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, Protocol
+from urllib.parse import urlencode
 
 from filelock import Timeout
 from pydantic import BaseModel
@@ -39,7 +40,7 @@ ANSWER_SECONDS = 45
 
 
 class DoctorTarget(Protocol):
-    def examine(self) -> Checkup: ...
+    def examine(self, deck: str | None) -> Checkup: ...
 
     def try_part(self, part: Part) -> Finding: ...
 
@@ -55,8 +56,9 @@ class RunningTable(BaseModel):
     port: int
     doctors_pass: str
 
-    def examine(self) -> Checkup:
-        checkup = Checkup.model_validate(self._ask("GET", "/api/doctor"))
+    def examine(self, deck: str | None) -> Checkup:
+        query = "" if deck is None else "?" + urlencode({"deck": deck})
+        checkup = Checkup.model_validate(self._ask("GET", "/api/doctor" + query))
         checkup.findings.insert(
             0, Finding(gettext("Table"), "ok", gettext("It is running, so it was asked about its own parts."))
         )

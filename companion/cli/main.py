@@ -11,6 +11,9 @@ from companion.text.translation import gettext
 
 # Our matrices are small, and a second thread would only spin. This must come before numpy is imported.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# OpenCV and its FFmpeg would print their own complaints about a damaged clip.
+os.environ.setdefault("OPENCV_LOG_LEVEL", "ERROR")
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
 COMMANDS = ("serve", "read", "replay", "deck", "pack", "doctor", "hall", "box")
 

@@ -43,7 +43,7 @@ SWITCH_SECONDS = 0.0005
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @data_option
 @click.option("--code", help="The GM's code. By default the box makes one and keeps it.")
-@click.option("--camera", default="auto", help="auto, picamera, usb:N, demo, none or folder:DIR.")
+@click.option("--camera", default="auto", help="auto, picamera, usb:N, demo, none, folder:DIR or video:FILE.")
 @click.option("--gpio", type=click.Choice(get_args(Gpio)), default="auto", show_default=True)
 @click.option("--hall", metavar="URL", help="Report to mqtt://[USER@]HOST:PORT, or mqtts:// for TLS.")
 @click.option("--name", help="This table's name on the hall's board.")

@@ -2,9 +2,9 @@
 
 from companion.decks.model import Deck
 from companion.decks.spirits import SPIRITS_DECK
-from companion.decks.standard import STANDARD
+from companion.decks.standard import STANDARD, STANDARD_32
 
-BUILTIN_DECKS = {deck.name: deck for deck in (STANDARD, SPIRITS_DECK)}
+BUILTIN_DECKS = {deck.name: deck for deck in (STANDARD, STANDARD_32, SPIRITS_DECK)}
 
 
 def builtin_deck(name: str) -> Deck:

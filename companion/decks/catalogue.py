@@ -72,9 +72,10 @@ class DeckCatalogue:
             raise BadInput(gettext("That card's picture is gone."))
         return self.face(self.in_use.name, card_id)
 
-    def paint(self, card_id: str) -> Picture:
-        """A card of the deck in use."""
-        return decode_picture(self.face_in_use(card_id), gettext("A card's picture"))
+    def paint(self, card_id: str, deck: Deck | None = None) -> Picture:
+        """A card of the deck in use, or of another."""
+        face = self.face(deck.name, card_id) if deck else self.face_in_use(card_id)
+        return decode_picture(face, gettext("A card's picture"))
 
     def notice_changes(self) -> None:
         """Reload if the store has changed, as `companion deck` does from another process."""
@@ -144,5 +145,5 @@ class _Played:
 
 @lru_cache(maxsize=128)
 def _drawn(name: str, card_id: str) -> bytes:
-    draw = ordinary_picture if name == STANDARD.name else face_picture
+    draw = ordinary_picture if BUILTIN_DECKS[name].is_ordinary else face_picture
     return encode_jpeg(np.asarray(draw(card_id, CARD_HEIGHT).convert("RGB"))[..., ::-1].copy())

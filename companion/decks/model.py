@@ -26,6 +26,11 @@ class Deck(BaseModel):
     gone: bool = False
     """It has been deleted or damaged, and these are its cards as a table last knew them."""
 
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether it is read by its indices, with nothing taught."""
+        return self.id in ("standard", "standard-32")
+
     def card(self, card_id: str) -> Card | None:
         return next((card for card in self.cards if card.id == card_id), None)
 

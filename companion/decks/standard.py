@@ -1,4 +1,4 @@
-"""The ordinary deck of 52."""
+"""The ordinary deck of 52, and the short pack of 32."""
 
 from companion.decks.model import Card, Deck
 from companion.decks.spirits import BY_STAND_IN
@@ -23,3 +23,8 @@ STANDARD = Deck(
         for number, rank in enumerate(RANKS, start=1)
     ),
 )
+
+STANDARD_32 = Deck(
+    name="standard-32", cards=tuple(card for card in STANDARD.cards if card.id[:-1] not in RANKS[1:6])
+)
+"""Sevens to aces, as for Skat, Belote and Klaverjas."""

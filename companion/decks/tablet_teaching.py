@@ -3,14 +3,17 @@
 import secrets
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Literal
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, field_validator
 
 from companion.decks import teaching
 from companion.decks.model import Card
+from companion.decks.sheets import NO_CARD_FOUND
 from companion.decks.store import DeckStore, TaughtCard
 from companion.decks.teaching import TeachingWarning
 from companion.errors import BadInput
@@ -20,9 +23,9 @@ from companion.text.names import name_key, numbered
 from companion.text.translation import gettext, listed
 from companion.vision.detection import FACE_DOWN, Picture
 from companion.vision.pictures import decode_picture, encode_jpeg
-from companion.vision.taught import cut_out, is_blank, is_blurred
+from companion.vision.taught.quality import is_blank, is_blurred
 
-MAX_AT_ONCE = 60
+MAX_AT_ONCE = 150
 MAX_WAITING = 2 * MAX_AT_ONCE
 
 BACK = Card(id=FACE_DOWN, name=FACE_DOWN)
@@ -49,6 +52,8 @@ class CardDetails(BaseModel):
 class Naming(CardDetails):
     cut: str
     turned: bool = False
+    quarter: bool = False
+    """`turned` is half a turn, and this a quarter, clockwise."""
     back: bool = False
 
     @property
@@ -72,24 +77,19 @@ class Teaching:
         self._naming = threading.Lock()
         """Held from seeing that a name is free until it is taken."""
 
-    def cut_several(self, picture: Picture) -> list[CutOut]:
-        """Cut out every card in a picture. The picture is not kept: it may show more than the cards."""
-        faces = cut_out(picture)
-        if len(faces) > MAX_AT_ONCE:
+    def hold(self, faces: Iterable[Picture]) -> list[CutOut]:
+        """Take the cards that were cut from a picture. That is not kept: it may show more than the cards."""
+        cuts = [self._hold(face, None) for face in islice(faces, MAX_AT_ONCE + 1)]
+        if len(cuts) > MAX_AT_ONCE:
             raise BadInput(
                 gettext(
-                    "%(count)s cards were found: lay at most %(limit)s at a time.",
-                    count=len(faces),
+                    "More than %(limit)s cards were found: take fewer, or use `companion deck teach`.",
                     limit=MAX_AT_ONCE,
                 )
             )
-        if not faces:
-            raise BadInput(
-                gettext(
-                    "No card was found. Lay the cards apart and wholly in view, on a ground of another shade."
-                )
-            )
-        return [self._hold(face, None) for face in faces]
+        if not cuts:
+            raise BadInput(gettext(NO_CARD_FOUND))
+        return cuts
 
     def cut_one(self, photo: Picture) -> CutOut:
         unnamed = gettext("that card")
@@ -136,7 +136,7 @@ class Teaching:
     def _taught_card(self, card: Card, naming: Naming) -> TaughtCard:
         cut = self.waiting(naming.cut)
         face = decode_picture(cut.face, gettext("A card"))
-        taught = teaching.from_face(card, face[::-1, ::-1].copy() if naming.turned else face)
+        taught = teaching.from_face(card, np.rot90(face, -2 * naming.turned - naming.quarter).copy())
         return replace(taught, photo=cut.photo)
 
     def _teach(self, deck: str, cards: list[TaughtCard], namings: Sequence[Naming]) -> list[TeachingWarning]:

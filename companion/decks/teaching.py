@@ -12,21 +12,17 @@ import numpy as np
 from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.model import Card, Deck
 from companion.decks.spirits import SPIRITS_DECK
-from companion.decks.standard import STANDARD
 from companion.decks.store import DeckStore, TaughtCard, check_card
 from companion.errors import BadInput
 from companion.text.translation import gettext
 from companion.vision.detection import FACE_DOWN, CardReader, Picture
 from companion.vision.pictures import decode_picture, encode_jpeg
-from companion.vision.taught import (
-    CardTemplate,
-    TaughtReader,
-    is_blank,
-    is_blurred,
-    is_uncut,
-    lookalikes,
-    the_card_in,
-)
+from companion.vision.standard.letters import Indices
+from companion.vision.standard.reader import StandardReader
+from companion.vision.taught.cutting import is_uncut, the_card_in
+from companion.vision.taught.quality import is_blank, is_blurred, lookalikes
+from companion.vision.taught.reader import TaughtReader
+from companion.vision.taught.template import CardTemplate
 
 MAX_PHOTO = 1280
 MIN_PHOTO = 64
@@ -52,12 +48,10 @@ def deck_named(name: str, data: Path) -> Deck:
     return deck.model_copy(update={"cards": tuple(card for card in deck.cards if card.id != FACE_DOWN)})
 
 
-def reader_for(name: str, data: Path) -> CardReader:
+def reader_for(name: str, data: Path, indices: Indices = "auto") -> CardReader:
     """A deck's reader. That of a taught deck knows the cards as they are now: ask again after a change."""
-    if name == STANDARD.name:
-        from companion.vision.standard import StandardReader
-
-        return StandardReader()
+    if (builtin := BUILTIN_DECKS.get(name)) and builtin.is_ordinary:
+        return StandardReader(indices, {card.id for card in builtin.cards})
     if name == SPIRITS_DECK.name:
         return _spirits_reader()
     templates = _templates(DeckStore(data), name)
@@ -68,9 +62,12 @@ def reader_for(name: str, data: Path) -> CardReader:
 
 def from_face(card: Card, face: Picture) -> TaughtCard:
     """A card to teach, from one of the faces that `cut_out` found in the tray."""
+    return from_jpeg(card, encode_jpeg(face))
+
+
+def from_jpeg(card: Card, face: bytes) -> TaughtCard:
     check_card(card)
-    jpeg = encode_jpeg(face)
-    return TaughtCard(card, jpeg, cache=cache_of(jpeg))
+    return TaughtCard(card, face, cache=cache_of(face))
 
 
 def from_photo(card: Card, photo: Picture) -> TaughtCard:

@@ -1,32 +1,23 @@
 """The camera, its focus and a test read. Cards are counted, never named, and no picture leaves here."""
 
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 from companion.camera.loop import CameraLoop
 from companion.camera.reader_loader import ReaderLoader
 from companion.camera.setup import CameraSetup
 from companion.decks.catalogue import DeckCatalogue
+from companion.decks.model import Deck
 from companion.doctor.finding import Finding
 from companion.errors import BadInput, Refused
-from companion.text.translation import N_, gettext
-from companion.vision.advice import Advice, advise
-from companion.vision.detection import CardReader, Picture
+from companion.text.translation import gettext
+from companion.vision.advice import TestRead, try_reading
+from companion.vision.detection import CardReader
 from hardware.cameras.demo import DemoCamera
 
-READER_SECONDS = 20
 LOOKS = 2
-
-FIXES: dict[Advice, str] = {
-    "too dark": N_("The picture is too dark: uncover the lens, or add light from the side."),
-    "blurred": N_("The picture is blurred: wipe the lens, and lock it again under Set up the camera."),
-    "glare": N_(
-        "There is glare: move or shade the lamp, so that it is not mirrored in the cards or the tray."
-    ),
-    "too far": N_("The cards look too small: bring the camera closer."),
-}
 
 
 @dataclass(frozen=True)
@@ -38,9 +29,15 @@ class CameraCheck:
     is_demo: bool
     game_on: Callable[[], bool]
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self, deck_name: str | None = None) -> Iterator[Finding]:
+        """The test read is with the table's deck, unless another is named."""
+        deck = self.decks.in_use if deck_name is None else self.decks.named(deck_name)
+        if deck.gone and deck_name is not None:
+            raise BadInput(gettext("No deck is named %(name)r.", name=deck_name))
         if not self.loop.has_camera:
-            yield Finding(gettext("Camera"), "note", gettext("There is none, so cards are entered by a tap."))
+            yield Finding(
+                gettext("Camera"), "note", gettext("There is none, so cards are entered by a photo or a tap.")
+            )
         elif self.game_on():
             unseen = gettext(
                 "%(camera)s: not checked during a game. Check again after the round.", camera=self.loop.label
@@ -54,9 +51,9 @@ class CameraCheck:
                 gettext("A game is being played, so the doctor does not look in the tray."),
             )
         else:
-            yield from self._with_a_look()
+            yield from self._with_a_look(deck)
 
-    def _with_a_look(self) -> Iterator[Finding]:
+    def _with_a_look(self, deck: Deck) -> Iterator[Finding]:
         tray = None
         try:
             tray = self.setup.look(whole=False, tries=LOOKS)
@@ -80,34 +77,28 @@ class CameraCheck:
                 )
         except Refused as refusal:
             yield Finding(gettext("Camera"), "fault", str(refusal))
-        if reader := self._reader():
-            yield self._read_a_drawn_card(reader)
-            if tray is not None and not self.is_demo:
-                yield from _read_the_tray(tray, reader)
-        else:
-            yield Finding(
-                gettext("Reader"),
-                "fault",
-                self.loop.fault or gettext("It is still getting ready: check again soon."),
-            )
+        try:
+            reader = self.readers.reader_of(deck)
+        except Refused as refusal:
+            yield Finding(gettext("Reader"), "fault", str(refusal))
+            return
+        yield self._read_a_drawn_card(reader, deck)
+        if tray is not None and not self.is_demo:
+            yield from _findings_of(try_reading(tray, reader))
 
-    def _reader(self) -> CardReader | None:
-        deadline = time.monotonic() + READER_SECONDS
-        while not (self.readers.reader or self.readers.failed) and time.monotonic() < deadline:
-            time.sleep(0.05)
-        return self.readers.reader
-
-    def _read_a_drawn_card(self, reader: CardReader) -> Finding:
+    def _read_a_drawn_card(self, reader: CardReader, deck: Deck) -> Finding:
         """Read a drawn picture, to tell a fault in the software from one in the camera."""
         cards, table = (
-            [card.id for card in self.decks.in_use.cards[:3]],
-            DemoCamera(self.decks.paint, Random(0)),
+            [card.id for card in deck.cards[:3]],
+            DemoCamera(partial(self.decks.paint, deck=deck), Random(0)),
         )
         try:
             table.lay(cards)
             if any(seen.card in cards for seen in reader.read(table.capture())):
                 return Finding(
-                    gettext("Reader"), "ok", gettext("It names cards of the table's deck in a test picture.")
+                    gettext("Reader"),
+                    "ok",
+                    gettext("It names cards of the deck %(name)r in a test picture.", name=deck.name),
                 )
         except BadInput as error:
             return Finding(
@@ -120,35 +111,21 @@ class CameraCheck:
         return Finding(gettext("Reader"), "fault", text)
 
 
-def _read_the_tray(tray: Picture, reader: CardReader) -> Iterator[Finding]:
-    detections = reader.read(tray)
-    advice, named = advise(tray, detections), sum(seen.card is not None for seen in detections)
-    # A bare black mat looks like darkness, so only with a card in view is it surely a fault.
-    for one in advice:
-        yield Finding(gettext("Focus, light"), "fault" if detections else "note", gettext(FIXES[one]))
-    if not detections:
-        yield Finding(
-            gettext("Test read"),
-            "note",
-            gettext("No card is in sight: lay one or two in the tray, and check again."),
+def _findings_of(test: TestRead) -> Iterator[Finding]:
+    # A bare black mat looks like darkness, so only with a card in view is that surely a fault.
+    for advice, fix in zip(test.advice, test.fixes, strict=True):
+        doubtful = (advice == "too dark" and not test.detections) or (
+            advice == "unnamed" and bool(test.named)
         )
-        return
-    if not advice:
-        yield Finding(
-            gettext("Focus, light"), "ok", gettext("The focus, the light and the distance are good.")
-        )
-    total = len(detections)
-    if named == total:
-        yield Finding(
-            gettext("Test read"),
-            "ok",
-            gettext("%(named)s of %(total)s cards in the tray can be named.", named=named, total=total),
-        )
+        yield Finding(gettext("Picture"), "note" if doubtful else "fault", fix)
+    if test.all_is_well:
+        yield Finding(gettext("Picture"), "ok", gettext("The focus, the light and the distance are good."))
+    if not test.detections:
+        text = gettext("No card is in sight: lay one or two in the tray, and check again.")
     else:
         text = gettext(
-            "%(named)s of %(total)s cards in the tray can be named: lay them apart and face up, "
-            "and check that they are of the table's deck.",
-            named=named,
-            total=total,
+            "%(named)s of %(total)s cards in the tray can be named.",
+            named=len(test.named),
+            total=len(test.detections),
         )
-        yield Finding(gettext("Test read"), "note" if named else "fault", text)
+    yield Finding(gettext("Test read"), "ok" if 0 < len(test.named) == len(test.detections) else "note", text)

@@ -25,9 +25,9 @@ class Doctor:
     pins: PinsCheck
     storage_fault: Callable[[], str | None]
 
-    def examine(self) -> Checkup:
+    def examine(self, deck: str | None = None) -> Checkup:
         findings = [
-            *self.camera.findings(),
+            *self.camera.findings(deck),
             *self.pins.findings(),
             *check_the_stores(self.data, self.storage_fault(), self.camera.decks.faults),
             *check_the_computer(self.data),

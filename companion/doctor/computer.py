@@ -16,7 +16,16 @@ from companion.text.translation import gettext, number
 from hardware.board import on_a_pi
 from hardware.vitals import UNDER_VOLTAGE_NOW, UNDER_VOLTAGE_SINCE_BOOT, Vitals, read_vitals
 
-SHOWN = ("opencv-python-headless", "numpy", "flask", "cheroot", "gpiozero", "picamera2", "lgpio")
+SHOWN = (
+    "opencv-python-headless",
+    "numpy",
+    "onnxruntime",
+    "flask",
+    "cheroot",
+    "gpiozero",
+    "picamera2",
+    "lgpio",
+)
 OLDEST_SQLITE = (3, 35)
 MIN_MEGABYTES, LOW_MEGABYTES = 20, 200
 WARM, HOT = 70, 80

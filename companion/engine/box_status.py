@@ -9,6 +9,7 @@ class CameraStatus(NamedTuple):
     label: str = ""
     has_camera: bool = False
     fault: str | None = None
+    indices: str = "auto"
 
 
 class PanelStatus(NamedTuple):

@@ -145,6 +145,20 @@ class Table:
         except Refusal as refusal:
             raise Refused(self._explain(refusal)) from None
 
+    def see_photo(self, cards: Sequence[str], at: int) -> Snapshot:
+        """Take the cards of a photo as if they had been laid in the tray at that revision."""
+        awaited = self.snapshot.awaits
+        try:
+            if awaited is None or at != self.position.revision:
+                raise Refusal("table.stale")
+            if fields := self._tray_input.cards_in_photo(awaited, cards):
+                self._answer(awaited, fields)
+        except Refusal as refusal:
+            raise Refused(self._explain(refusal)) from None
+        finally:
+            self.publish()
+        return self.snapshot
+
     def _answer(self, awaited: Awaited, cards: CardFields) -> None:
         fields = awaited.model_dump(include={"do", "player"}, exclude_none=True, context=self.position.names)
         self.execute(Command(**fields, **cards), cues=[Cue.CARD_READ])

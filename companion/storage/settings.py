@@ -15,6 +15,7 @@ from companion.text.toml_errors import parse_toml, place_and_cause
 from companion.text.translation import gettext
 from companion.text.validation import explain, problems_in
 from companion.vision.crop import Crop
+from companion.vision.standard.letters import Indices
 from hardware.wiring import Wiring
 
 FILE_NAME = "settings.toml"
@@ -35,6 +36,8 @@ class Settings(BaseModel):
     """Its four corners, as shares of the view's width and height. With none, the whole view is read."""
     lock_camera: StrictBool = False
     """Whether focus and exposure settle once, when the camera is opened, and are then held."""
+    indices: Indices = "auto"
+    """The language of the letters on ordinary cards."""
 
     @field_validator("tray")
     @classmethod

@@ -45,13 +45,17 @@ class Crop:
 
     def cut(self, frame: Picture, most_pixels: float = inf) -> Picture:
         """The tray at the camera's own sharpness, or as near as `most_pixels` allows."""
+        return frame if self.corners == WHOLE_VIEW else self.cut_to(frame, self.size_in(frame, most_pixels))
+
+    def size_in(self, frame: Picture, most_pixels: float) -> tuple[int, int]:
+        """The width and height of what `cut` gives."""
         if self.corners == WHOLE_VIEW:
-            return frame
+            return frame.shape[1], frame.shape[0]
         corners = self._in_pixels(frame)
         top, right, bottom, left = np.linalg.norm(corners - np.roll(corners, -1, axis=0), axis=1)
         width, height = max(top, bottom), max(left, right)
         scale = min(1, sqrt(most_pixels / (width * height)))
-        return self.cut_to(frame, (round(width * scale), round(height * scale)))
+        return round(width * scale), round(height * scale)
 
     def cut_to(self, frame: Picture, size: tuple[int, int]) -> Picture:
         """The tray at any size, at a cost that follows that size and not the frame's."""

@@ -14,24 +14,33 @@ FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def outlined(picture: Picture, detections: Sequence[Detection]) -> Picture:
-    """A copy with each card outlined: green with its name, or amber with a question mark."""
+    """A copy with each card outlined: green if it is named, else amber."""
     canvas = picture.copy()
-    stroke = max(2, round(max(picture.shape[:2]) / 500))
     for detection in detections:
         corners = np.rint(detection.corners).astype(np.int32)
-        cv2.polylines(canvas, [corners], True, _colour(detection), stroke, cv2.LINE_AA)
-    # Labels come last, so that a neighbour's outline never crosses one.
-    for detection in detections:
-        _label(canvas, detection, stroke)
+        cv2.polylines(canvas, [corners], True, _colour(detection), _stroke(picture), cv2.LINE_AA)
     return canvas
+
+
+def labelled(picture: Picture, detections: Sequence[Detection]) -> Picture:
+    """Outlined, and with each card's id. One that is not ASCII, which the font lacks, is numbered."""
+    canvas = outlined(picture, detections)
+    for place, detection in enumerate(detections, start=1):
+        text = detection.card or "?"
+        _label(canvas, detection, text if text.isascii() else f"#{place}", _stroke(picture))
+    return canvas
+
+
+def _stroke(picture: Picture) -> int:
+    return max(2, round(max(picture.shape) / 500))
 
 
 def _colour(detection: Detection) -> tuple[int, int, int]:
     return UNNAMED if detection.card is None else NAMED
 
 
-def _label(canvas: Picture, detection: Detection, stroke: int) -> None:
-    text, scale, pad = detection.card or "?", 0.35 * stroke, 2 * stroke
+def _label(canvas: Picture, detection: Detection, text: str, stroke: int) -> None:
+    scale, pad = 0.35 * stroke, 2 * stroke
     (width, height), _ = cv2.getTextSize(text, FONT, scale, stroke)
     x, y = np.mean(detection.corners, axis=0)
     # A card cut by the frame may have its middle outside the picture.

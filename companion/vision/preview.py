@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import cast
 
 import cv2
+import numpy as np
 
 from companion.vision.crop import ENOUGH_TO_READ, Crop
 from companion.vision.detection import Detection, Picture
@@ -22,6 +23,13 @@ class Preview:
     frame: Picture
     crop: Crop
     detections: Sequence[Detection]
+
+    @property
+    def labels(self) -> list[tuple[str | None, float, float]]:
+        """Each card's id, and its middle as shares of the width and height."""
+        size = self.crop.size_in(self.frame, ENOUGH_TO_READ)
+        middles = [np.round(np.mean(each.corners, axis=0) / size, 3).tolist() for each in self.detections]
+        return [(each.card, x, y) for each, (x, y) in zip(self.detections, middles, strict=True)]
 
     @cached_property
     def jpeg(self) -> bytes:

@@ -39,9 +39,15 @@ def thumbnail_of(frame: Picture, crop: Crop) -> Thumbnail:
     return cast(Thumbnail, cv2.LUT(cells, LEVELS))
 
 
-def cells_stirred(before: Thumbnail, after: Thumbnail) -> int:
-    """How many cells changed in a way that the light cannot explain."""
-    return int(np.count_nonzero(_strongest(_detail(after - before)) > EDGE))
+def cells_stirred(before: Thumbnail, after: Thumbnail) -> Cells:
+    """The cells that changed in a way that the light cannot explain."""
+    return _strongest(_detail(after - before)) > EDGE
+
+
+def is_another_table(before: Thumbnail, after: Thumbnail) -> bool:
+    """As when one photo follows another. Lights going out are not that."""
+    everywhere = np.ones((HEIGHT, WIDTH), np.bool_)
+    return not (is_dark(before) or is_dark(after)) and cells_unlike(before, after, everywhere).mean() > 0.7
 
 
 def is_relit(before: Thumbnail, after: Thumbnail) -> bool:
@@ -65,6 +71,12 @@ def likeness(before: Thumbnail, after: Thumbnail, where: Cells) -> float:
     """1 where the same marks are in the same places, in whatever light, and about 0 for unrelated ones."""
     then, now = _detail(before)[where].ravel(), _detail(after)[where].ravel()
     return float(then @ now / (np.linalg.norm(then) * np.linalg.norm(now) + 1e-6))
+
+
+def share_kept(before: Thumbnail, after: Thumbnail, where: Cells) -> float:
+    """How many of the edges that were there are still in place, whatever has been added. With none, 0."""
+    edges = where & (_strongest(_detail(before)) > 2 * EDGE)
+    return float(np.count_nonzero(edges & ~cells_stirred(before, after)) / (np.count_nonzero(edges) + 10))
 
 
 def cells_unlike(before: Thumbnail, after: Thumbnail, where: Cells) -> Cells:

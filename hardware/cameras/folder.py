@@ -13,7 +13,7 @@ from companion.errors import BadInput
 from companion.text.translation import gettext
 from hardware.cameras import CameraError, Picture, StillCamera
 
-ENDINGS = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff"}
+ENDINGS = {".jpg", ".jpeg", ".png", ".heic", ".heif", ".webp", ".bmp", ".tif", ".tiff"}
 EMPTY_VIEW: Picture = np.full((480, 640, 3), 96, np.uint8)
 MAX_SIDE = 2560
 WRITING_SECONDS = 2.0

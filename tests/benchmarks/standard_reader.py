@@ -13,7 +13,7 @@ import numpy as np
 
 from companion.decks.art.ordinary import ordinary_picture
 from companion.decks.standard import STANDARD
-from companion.vision.standard import StandardReader
+from companion.vision.standard.reader import StandardReader
 from hardware.cameras.demo import DemoCamera
 
 DEALS = 20

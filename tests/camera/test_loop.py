@@ -76,7 +76,7 @@ def test_at_rest_the_camera_is_tried_once_and_nothing_is_read_or_shown(rig):
 def test_a_card_is_reported_once_and_then_there_is_silence(rig):
     assert rig.wake() == [Tray("waiting"), Tray("reading"), Tray("settled")]
     rig.stage.cards["QS"] = HERE
-    assert rig.run()[-2:] == [Tray("reading"), Tray("settled", ("QS",), placed=("QS",))]
+    assert rig.run()[-2:] == [Tray("hand"), Tray("settled", ("QS",), placed=("QS",))]
     assert rig.run(10) == []
 
 
@@ -103,7 +103,7 @@ def test_a_card_laid_just_after_the_first_frame_counts(rig, reader_is_ready):
     rig.camera_loop.watch(True)
     rig.run(1)
     first_reading, read = [] if reader_is_ready else [rig.stage.read(None)], rig.stage.read
-    rig.stage.read = lambda picture: first_reading.pop() if first_reading else read(picture)
+    rig.stage.read = lambda *looked_at: first_reading.pop() if first_reading else read(*looked_at)
     rig.stage.cards["2H"] = THERE
     rig.camera_loop.use_reader(rig.stage)
     assert [card for tray in rig.run(8) for card in tray.placed] == ["2H"]
@@ -118,8 +118,11 @@ def test_an_open_set_up_page_is_given_as_the_reason_why_nothing_counts(rig):
 def test_the_preview_is_outlined_encoded_once_and_gone_the_moment_the_camera_rests(rig):
     rig.stage.table, rig.stage.cards["QS"] = "black mat", HERE
     rig.wake()
-    jpeg = rig.camera_loop.preview()
-    assert rig.camera_loop.preview() is jpeg
+    jpeg = rig.camera_loop.preview().jpeg
+    assert rig.camera_loop.preview().jpeg is jpeg
+    assert rig.camera_loop.preview().labels == [
+        ("QS", *(pytest.approx(share, abs=0.01) for share in (0.31, 0.42)))
+    ]
     blue, green, red = cv2.split(
         cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR).astype(np.int16)
     )
@@ -187,7 +190,7 @@ def test_a_hang_is_reported_from_outside_the_stuck_thread():
 
 def test_a_reader_that_raises_is_a_fault_that_names_no_card(rig, caplog):
     class Broken:
-        def read(self, _picture):
+        def read(self, _picture, hint=None):
             raise KeyError("QS")
 
     rig.stage.cards["QS"] = HERE

@@ -13,12 +13,12 @@ from companion.camera.tray import Tray
 from companion.cli.bootstrap import open_box
 from companion.cli.main import main
 from companion.decks.catalogue import DeckCatalogue
-from companion.decks.model import Card
 from companion.decks.store import DeckStore
 from companion.decks.tablet_teaching import Teaching
 from companion.engine.command import Command
 from companion.errors import Refused
 from companion.vision.detection import Detection
+from companion.vision.taught.cutting import cut_out
 from tests.taught_decks import eventually, shelve, show, tray_of
 
 PLAYERS = ["Ana", "Bo", "Cy"]
@@ -76,7 +76,7 @@ class Shouting:
     def __init__(self, deck):
         self.deck, self.readings = deck, 0
 
-    def read(self, picture):
+    def read(self, picture, hint=None):
         self.readings += 1
         return [
             Detection(f"{self.deck} {x}", 1, ((x, 0), (x + 99, 0), (x + 99, 99), (x, 99)))
@@ -87,7 +87,7 @@ class Shouting:
 def test_while_a_reader_is_built_the_table_goes_on_and_the_old_one_names_nothing(data, monkeypatch):
     may_finish = threading.Event()
 
-    def build(name, data):
+    def build(name, data, indices):
         assert name != "Fish" or may_finish.wait(30)
         return Shouting(name)
 
@@ -138,23 +138,16 @@ def test_the_demo_table_paints_the_deck_in_use_and_is_cleared_when_it_changes(da
 def test_cards_on_the_demo_table_can_be_cut_out_for_teaching(data):
     with open_box(data, "demo", "mock") as box:
         box.demo.lay(["AS", "QH", "7D", "2C"])
-        cuts = Teaching(box.decks.store).cut_several(box.camera_setup.look(whole=False))
+        cuts = Teaching(box.decks.store).hold(cut_out(box.camera_setup.look(whole=False)))
         assert [cut.flaw for cut in cuts] == [None] * 4
 
 
-def test_the_preview_labels_a_renamed_card_with_its_new_name(data, monkeypatch):
-    labels = []
-    monkeypatch.setattr(
-        "companion.vision.preview.outlined",
-        lambda picture, detections: labels.extend(seen.card for seen in detections) or picture,
-    )
-    DeckStore(data).edit("Birds", Card(id="Owl", name="Hibou élégant"))
+def test_another_deck_is_tested_before_anyone_is_seated_and_the_tables_own_stays(data):
     with opened(data) as box:
-        do(box, "seat", players=PLAYERS)
-        do(box, "deck", name="Birds")
-        do(box, "start", game="infected", role="Owl")
-        eventually(lambda: box.camera_loop.preview() and labels)
-    assert labels == ["Hibou elegant", "Rook", "Wren"]
+        own = eventually(lambda: box.reader_loader.reader)
+        assert sorted(box.camera_setup.test_read(box.decks.named("Birds")).named) == BIRDS
+        assert box.camera_setup.test_read(box.decks.named("standard")).named == []
+        assert box.reader_loader.reader is own
 
 
 def change(data, sql):

@@ -22,12 +22,17 @@ def showing(laying):
     return laying.do("lay", cards=CARDS).do("expire").do("ask", target="B", answer=True)
 
 
-def test_the_study_starts_when_all_the_cards_lie_still(laying):
+def test_the_study_starts_when_all_the_cards_are_in_view_whatever_else_moves(laying):
     assert see(laying, *CARDS[:3]).found == 3
-    see(laying, *CARDS, activity="hand")
+    laying.table.see(Tray("hand", CARDS[1:], placed=CARDS[3:], hidden=CARDS[:1]))
     assert laying.game["phase"] == "lay"
-    see(laying, *CARDS)
+    see(laying, *CARDS, placed=(), activity="hand")
     assert (laying.game["identities"], laying.cues) == (list(CARDS), [Cue.CARD_READ])
+
+
+def test_an_objection_stays_while_a_hand_moves_over_the_same_cards(showing):
+    see(showing, "2H", "3H")
+    assert "More than one" in see(showing, "2H", "3H", placed=(), activity="hand").objection
 
 
 @pytest.mark.parametrize(

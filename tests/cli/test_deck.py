@@ -68,7 +68,7 @@ def test_teaching_more_keeps_the_deck_and_warns_of_a_double(companion, folder):
 def test_each_bad_picture_is_named_and_the_rest_are_taught(companion, folder):
     whole = cv2.imencode(".jpg", illustrated(2))[1].tobytes()
     (folder / "cut.jpg").write_bytes(whole[: len(whole) // 2])
-    for file in "zebra.jpg", "owl.heic":
+    for file in "zebra.jpg", "owl.avif":
         (folder / file).write_bytes(b"no picture")
     for file in "fox.jpg", "fox.JPEG":
         (folder / file).write_bytes(whole)
@@ -80,7 +80,7 @@ def test_each_bad_picture_is_named_and_the_rest_are_taught(companion, folder):
     causes = [
         "cut.jpg is damaged",
         "fox.JPEG and fox.jpg would be the same card",
-        "owl.heic is in a format",
+        "owl.avif is in a format",
         "'tiny' is too small",
         "zebra.jpg is not a readable",
         "5 cards could not be taught",

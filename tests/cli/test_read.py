@@ -1,4 +1,5 @@
 import json
+import subprocess
 from pathlib import Path
 from random import Random
 
@@ -10,6 +11,8 @@ from companion.cli.main import main
 from companion.decks.art.ordinary import ordinary_picture
 from companion.vision.pictures import encode_jpeg, load_picture
 from hardware.cameras.demo import DemoCamera
+from tests.clips import film
+from tests.processes import COMPANION
 
 
 @pytest.fixture(autouse=True)
@@ -57,3 +60,29 @@ def test_outlines_of_photos_with_one_name_are_both_kept():
     assert sorted(path.name for path in Path("out").iterdir()) == ["a-outlined-2.jpg", "a-outlined.jpg"]
     drawn_on = load_picture(Path("out/a-outlined.jpg")).astype(int) - load_picture(Path("x/a.jpg"))
     assert (np.abs(drawn_on).max(axis=2) > 60).sum() > 1000
+
+
+def test_a_clip_gives_each_card_once_with_the_time_that_it_counted():
+    result = read("--json", film("deal.mp4", "QS", "7H"), photograph("a.jpg", "2C"))
+    clip, photo = map(json.loads, result.stdout.splitlines())
+    assert clip["cards"] == [
+        {"card": "QS", "seconds": pytest.approx(1.15, abs=0.15)},
+        {"card": "7H", "seconds": pytest.approx(2.15, abs=0.15)},
+    ]
+    assert photo["cards"][0]["card"] == "2C"
+
+
+def test_a_clip_that_is_missing_or_damaged_gets_one_sentence():
+    Path("bad.mp4").write_bytes(b"not a film" * 100)
+    result = subprocess.run([*COMPANION, "read", "gone.mov", "bad.mp4"], capture_output=True, text=True)
+    assert (result.returncode, result.stderr.splitlines()) == (
+        1,
+        [
+            "Error: There is no clip gone.mov.",
+            "Error: bad.mp4 is not a clip that can be played: save it as MP4.",
+        ],
+    )
+
+
+def test_a_letter_of_another_language_than_the_one_told_gets_no_name():
+    assert read("--indices", "fr", photograph("a.jpg", "KS")).stdout == "a.jpg: unknown (check --indices)\n"

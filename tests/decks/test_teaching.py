@@ -12,7 +12,7 @@ from companion.decks.store import DeckStore
 from companion.decks.teaching import TeachingWarning
 from companion.errors import BadInput
 from companion.vision.detection import FACE_DOWN
-from companion.vision.taught import cut_out
+from companion.vision.taught.cutting import cut_out
 from tests.made_up_decks import TABLES, corners_at, illustrated, in_two_rows, ordinary, photo
 
 

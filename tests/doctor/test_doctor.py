@@ -67,13 +67,13 @@ def test_a_test_read_counts_the_cards_of_the_tables_deck_and_names_none(birds, t
     show(tmp_path / "camera", tray_of(1, 2))
     status, told = doctor(birds, "--camera", f"folder:{tmp_path / 'camera'}")
     assert (status, told["Test read"]) == (0, "ok: 2 of 2 cards in the tray can be named.")
-    assert told["Focus, light"].startswith("ok")
+    assert told["Picture"].startswith("ok")
     assert not re.search("Owl|Rook", str(told))
 
 
 def test_a_blurred_picture_is_told_with_its_mend(birds, tmp_path):
     show(tmp_path / "camera", cv2.GaussianBlur(tray_of(1, 2), (0, 0), 5))
-    assert "wipe the lens" in doctor(birds, "--camera", f"folder:{tmp_path / 'camera'}")[1]["Focus, light"]
+    assert "wipe the lens" in doctor(birds, "--camera", f"folder:{tmp_path / 'camera'}")[1]["Picture"]
 
 
 @pytest.mark.parametrize(
@@ -169,3 +169,16 @@ def test_a_library_that_will_not_load_is_a_fault_and_no_traceback(tmp_path):
     broken = "import sys; sys.modules['cv2'] = None; from companion.cli.main import main; main()"
     done = subprocess.run([COMPANION[0], "-c", broken, "doctor", "--data", tmp_path], capture_output=True)
     assert (done.returncode, done.stderr, b"will not load" in done.stdout) == (1, b"", True)
+
+
+def test_a_mirrored_picture_is_a_fault_with_a_deck_that_no_table_has_chosen(tmp_path):
+    shelve(tmp_path / "data", "Birds", Owl=1, Rook=2)
+    show(tmp_path / "camera", cv2.flip(tray_of(1, 2), 1))
+    status, told = doctor(tmp_path / "data", "--camera", f"folder:{tmp_path / 'camera'}", "--deck", "Birds")
+    assert (status, told["Picture"].startswith("FAULT: The picture is mirrored")) == (1, True)
+
+
+def test_cards_of_which_none_reads_are_a_fault(birds, tmp_path):
+    show(tmp_path / "camera", tray_of(8, 9))
+    status, told = doctor(birds, "--camera", f"folder:{tmp_path / 'camera'}")
+    assert (status, "good" in str(told["Picture"])) == (1, False)

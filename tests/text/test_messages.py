@@ -153,7 +153,7 @@ def test_the_language_reaches_an_api_error_and_the_doctor(start, speak):
         assert host.send("dance").json == {"error": '[There is no command "dance".]'}
         assert host.app.test_client().get("/api/doctor").json == {"error": "[This needs the GM's code.]"}
         findings = host.tablet.get("/api/doctor").json["findings"]
-    text = "[There is none, so cards are entered by a tap.]"
+    text = "[There is none, so cards are entered by a photo or a tap.]"
     assert findings[0] == {"topic": "[Camera]", "verdict": "note", "text": text}
     assert all(finding["topic"].startswith("[") for finding in findings)
 

@@ -61,7 +61,8 @@ class Pose:
 class Stage:
     """What the camera sees. It is also a reader, which knows the truth and errs as a real one might."""
 
-    def __init__(self, seed=0, table="baize", error_rate=0.0):
+    def __init__(self, seed=0, table="baize", error_rate=0.0, faces=None):
+        self.faces = faces
         self.rng = Random(seed)
         self.table = table
         self.error_rate = error_rate
@@ -84,10 +85,12 @@ class Stage:
         top = self.rng.randrange(64)
         return cv2.add(lit, sensor_noise()[top : top + HEIGHT], dtype=cv2.CV_8U)
 
-    def read(self, _picture):
+    def read(self, _picture, hint=None):
         self.readings += 1
-        detections = []
+        detections, (left, top, right, bottom) = [], hint.window if hint else (0, 0, WIDTH, HEIGHT)
         for card, pose in self.cards.items():
+            if not (left < pose.x < right and top < pose.y < bottom):
+                continue
             hidden = self._share_hidden(pose)
             if hidden < 0.6 and self.lamp > 0.2:
                 name = card if hidden < 0.4 else None
@@ -108,7 +111,12 @@ class Stage:
         for card, pose in self.cards.items():
             face = np.float32([(0, 0), (CARD[0], 0), CARD])
             onto = cv2.getAffineTransform(face, np.float32(pose.corners[:3]))
-            cv2.warpAffine(face_of(card), onto, (WIDTH, HEIGHT), picture, borderMode=cv2.BORDER_TRANSPARENT)
+            drawn = (
+                cv2.resize(self.faces[card], CARD, interpolation=cv2.INTER_AREA)
+                if self.faces
+                else face_of(card)
+            )
+            cv2.warpAffine(drawn, onto, (WIDTH, HEIGHT), picture, borderMode=cv2.BORDER_TRANSPARENT)
         self._hand_mask = np.zeros((HEIGHT, WIDTH), np.uint8)
         shade = np.full((HEIGHT // 8, WIDTH // 8), 255, np.uint8)
         if self.shadow:
@@ -160,6 +168,7 @@ class Dealer:
         self.rng = stage.rng
         self.tracker = Tracker(reader or stage, Crop())
         self.placed = []
+        self.laid = []
         self.frames = 0
         self.last_placed_at = 0
         self.tracked = self.wait(3)
@@ -170,6 +179,7 @@ class Dealer:
             self.tracked = self.tracker.see(self.stage.frame())
             if self.tracked.placed:
                 self.placed += self.tracked.placed
+                self.laid += self.tracked.laid
                 self.last_placed_at = self.frames
         return self.tracked
 

@@ -4,7 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.vision.advice import advise
+from companion.vision.advice import advise, try_reading
+from companion.vision.standard.reader import StandardReader
+from tests.made_up_decks import illustrated, in_two_rows, photo
 from tests.vision.dealing import TABLES, Pose, Stage
 
 
@@ -48,3 +50,28 @@ def test_small_cards_are_too_far(stage):
     picture = cv2.resize(stage.frame(), None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA)
     detections = [replace(seen, corners=np.multiply(seen.corners, 0.4)) for seen in stage.read(None)]
     assert advise(picture, detections) == ["too far"]
+
+
+@pytest.mark.parametrize(
+    "way", [np.ones((1, 15)), np.ones((15, 1)), np.eye(15)], ids=["across", "down", "aslant"]
+)
+def test_a_shaken_picture_is_blurred(stage, way):
+    assert advise(cv2.filter2D(stage.frame(), -1, way / way.sum()), []) == ["blurred"]
+
+
+@pytest.mark.parametrize("seen", [True, False])
+def test_a_burnt_out_picture_is_too_bright(seen):
+    stage = Stage(table="black mat")
+    stage.cards = {"QS": Pose(300, 300), "7D": Pose(650, 400)}
+    assert advise(cv2.convertScaleAbs(stage.frame(), alpha=8), stage.read(None) * seen) == ["too bright"]
+
+
+def test_a_mirrored_picture_is_called_so_and_a_true_one_is_well(stage):
+    reader = StandardReader()
+    assert try_reading(cv2.flip(stage.frame(), 1), reader).advice == ["mirrored"]
+    assert try_reading(stage.frame(), reader).all_is_well
+
+
+@pytest.mark.parametrize("cards", [0, 2])
+def test_all_is_never_well_when_nothing_reads(cards):
+    assert not try_reading(photo(in_two_rows([illustrated(1)] * cards)), StandardReader()).all_is_well

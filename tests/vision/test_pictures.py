@@ -37,11 +37,12 @@ def test_scans_in_grey_or_deep_colour_become_ordinary_pictures(mode, white):
     assert picture.tolist() == [[[255] * 3] * 4] * 3
 
 
-def test_a_photo_taken_sideways_is_turned_upright():
+@pytest.mark.parametrize("kind", ["JPEG", "HEIF", "PNG"])
+def test_a_photo_taken_sideways_is_turned_upright(kind):
     image, exif = Image.new("RGB", (80, 40)), Image.Exif()
     image.paste("white", (0, 0, 40, 40))
     exif[ORIENTATION] = 6
-    picture = decode_picture(saved(image, "JPEG", exif=exif), "phone")
+    picture = decode_picture(saved(image, kind, exif=exif.tobytes()), "phone")
     assert picture.shape == (80, 40, 3)
     assert picture[:30].min() > 240
     assert picture[50:].max() < 15
@@ -84,3 +85,20 @@ def test_a_missing_file_is_refused_with_the_reason(tmp_path):
 def test_an_encoded_picture_keeps_its_size_and_colours():
     picture = np.full((30, 40, 3), (200, 100, 20), np.uint8)
     assert np.abs(decode_picture(encode_jpeg(picture), "again") - picture.astype(int)).max() < 4
+
+
+@pytest.mark.parametrize(("mode", "kind"), [("RGBA", "PNG"), ("LA", "PNG"), ("P", "PNG"), ("RGBA", "WEBP")])
+def test_what_is_transparent_is_white(mode, kind):
+    image = Image.new("RGBA", (40, 30))
+    image.paste("black", (0, 0, 20, 30))
+    picture = decode_picture(saved(image.convert(mode), kind), "sticker")
+    assert (picture[:, :16].max() < 10, picture[:, 24:].min() > 245) == (True, True)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "HEIF"])
+def test_a_large_photo_is_halved_for_as_long_as_it_stays_large_enough(kind):
+    assert decode_picture(saved(Image.new("RGB", (900, 600)), kind), "phone", enough=200).shape == (
+        150,
+        225,
+        3,
+    )

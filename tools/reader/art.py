@@ -10,7 +10,8 @@ import font_source_serif_pro
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from companion.vision.standard.indices import RANKS, SUITS
+from companion.vision.standard.indices import SUITS
+from companion.vision.standard.letters import RANKS
 
 Mask = np.ndarray
 """How much ink each pixel has, 0 to 255, trimmed to the shape."""
@@ -31,6 +32,7 @@ TEXT_FONTS = """
     RobotoSlab-Bold RobotoSlab-Light RobotoSlab-Regular URWBookman-Demi URWBookman-Light
     URWGothic-Demi FreeSerif LinLibertine_R NimbusRoman-Regular OldStandard-Regular P052-Roman
 """.split()  # noqa: SIM905
+WORLD_FONTS = ("DejaVuSans-Bold", "DejaVuSerif", "FreeSerif", "LiberationSerif-Bold", "OpenSans-CondBold")
 SUIT_FONTS = ("DejaVuSans", "FreeSerif", "FreeMono", "LiberationSans-Regular", "Symbola_hint", "D050000L")
 SUIT_SIGNS = dict(zip("SHDC", "♠♥♦♣", strict=True))
 DINGBAT_SUIT_SIGNS = dict(zip("SHDC", "«ª©¨", strict=True))
@@ -86,19 +88,20 @@ def _font(name: str, size: int = 96) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(min(path for f in folders for path in f.rglob(f"{name}.[ot]tf")), size)
 
 
-def _theme(name: str) -> Theme:
-    width, height = THEME_CARD
+def theme_sheet(name: str, width: int, height: int) -> np.ndarray:
+    """A theme's cards, by row and column: four suits, and then jokers and the back."""
     command = ["rsvg-convert", "-b", "white", f"-w{13 * width}", f"-h{5 * height}", THEMES / f"{name}.svgz"]
     png = subprocess.run(command, capture_output=True, check=True).stdout
     sheet = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR)
+    return sheet.reshape(5, height, 13, width, 3).swapaxes(1, 2)
 
-    def card(row: int, column: int) -> np.ndarray:
-        return sheet[row * height : (row + 1) * height, column * width : (column + 1) * width]
 
-    faces = {r + s: card(y, x) for y, s in enumerate(THEME_ROWS) for x, r in enumerate(RANKS)}
+def _theme(name: str) -> Theme:
+    sheet = theme_sheet(name, *THEME_CARD)
+    faces = {r + s: sheet[y, x] for y, s in enumerate(THEME_ROWS) for x, r in enumerate(RANKS)}
     return Theme(
         courts={r + s: _figure(faces[r + s]) for r in "JQK" for s in SUITS},
-        back=cv2.resize(card(4, 2)[20:-20, 20:-20], (180, 260), interpolation=cv2.INTER_AREA),
+        back=cv2.resize(sheet[4, 2][20:-20, 20:-20], (180, 260), interpolation=cv2.INTER_AREA),
         pips={s: _middle_pip(faces["3" + s]) for s in SUITS},
         ranks={r: _rank(faces[r + "S"]) for r in RANKS} if name in ENGLISH_THEMES else {},
     )

@@ -7,17 +7,19 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from companion.vision.standard.indices import RANKS, SUITS
+from companion.vision.standard.indices import SUITS
+from companion.vision.standard.letters import COURTS, RANKS, UNKNOWN
 from tools.reader import art
 from tools.reader.art import Mask
-from tools.reader.lettering import any_ranks
+from tools.reader.lettering import any_letters
 
 HEIGHT = 280
 Box = tuple[int, int, int, int]
 """Left, top, width, height."""
 
-FOREIGN_RANKS = "BBBBDDDDRVCHT"
-FOREIGN_SHARE = 0.05
+DEALT = (*RANKS, "A", *"JQKJQK")
+"""Courts and aces come up more often, since each has several letters."""
+SAME_IN_A_MIRROR = ("A", "8", "Q", "V", "H", "1")
 PROSE = list(string.ascii_letters + 2 * "AJQK0123456789aeos*+&" + 40 * " ")
 PAIRS = {2: (), 3: (), 4: (0, 1), 5: (0, 1), 6: (0, 0.5, 1), 7: (0, 0.5, 1), 8: (0, 0.5, 1)}
 PAIRS |= dict.fromkeys((9, 10), (0, 1 / 3, 2 / 3, 1))
@@ -28,10 +30,17 @@ SINGLES = {2: (0, 1), 3: (0, 0.5, 1), 5: (0.5,), 7: (0.25,), 8: (0.25, 0.75), 9:
 @dataclass
 class Face:
     image: np.ndarray
-    rank: str | None = None
+    letter: str | None = None
     suit: str | None = None
     boxes: list[tuple[Box, Box]] = field(default_factory=list)
     """The rank and the suit of each upper index. The lower ones are the same, half a turn round."""
+
+    def mirrored(self) -> "Face":
+        """As some cameras show it. A mirrored 2 must not pass for a 5, nor a 3 for an 8."""
+        width = self.image.shape[1]
+        boxes = [tuple((width - x - w, y, w, h) for x, y, w, h in pair) for pair in self.boxes]
+        letter = self.letter if self.letter in SAME_IN_A_MIRROR else UNKNOWN
+        return Face(cv2.flip(self.image, 1), letter, self.suit, boxes)
 
 
 class Deck:
@@ -39,48 +48,66 @@ class Deck:
 
     def __init__(self, rng: Generator) -> None:
         self.rng, vary = rng, rng.uniform
-        self.width = int(HEIGHT * vary(0.62, 0.74))
-        self.ranks = any_ranks(rng)
+        self.language = rng.choice(list(COURTS), p=[0.4, 0.2, 0.25, 0.15])
+        self.ace = "1" if rng.random() < (0.85 if self.language == "fr" else 0.15) else "A"
+        self.continental = rng.random() < (0.15 if self.language == "en" else 0.7)
+        """Small indices in four corners, crowded by the pips and the figure."""
+        self.width = int(HEIGHT * vary(0.53 if self.continental else 0.62, 0.74))
+        self.letters = any_letters(rng)
         shapes = art.suit_shapes()
         self.pips = shapes[rng.integers(len(shapes))]
         self.small_pips = self.pips if rng.random() < 0.6 else shapes[rng.integers(len(shapes))]
         self.theme = art.themes()[rng.choice(art.ENGLISH_THEMES[:3] * 2 + tuple(art.themes()))]
-        self.inks = _inks(rng)
-        self.jumbo = rng.random() < 0.18
-        self.rank_height = HEIGHT * (vary(0.15, 0.22) if self.jumbo else vary(0.07, 0.14))
-        self.rank_width = self.rank_height * vary(0.48, 0.85)
-        self.suit_height = self.rank_height * vary(0.55, 0.85 if self.jumbo else 1.05)
+        self.novelty = _novelty_colours(rng) if rng.random() < 0.15 else None
+        self.inks = _inks(rng, four_colours=self.novelty is None and rng.random() < 0.07)
+        self.jumbo = rng.random() < 0.18 and not self.continental
+        heights = (0.15, 0.22) if self.jumbo else (0.06, 0.11) if self.continental else (0.07, 0.14)
+        self.rank_height = HEIGHT * vary(*heights)
+        self.rank_width = self.rank_height * vary(0.48, 0.92)
+        self.suit_height = self.rank_height * vary(
+            0.45 if self.continental else 0.55, 1.05 - 0.2 * self.jumbo
+        )
         self.suit_width = min(self.suit_height * vary(0.72, 1.05), self.rank_width * 1.35)
         self.ten_width = self.rank_width * vary(1, 1.6)
-        self.gap = self.rank_height * vary(0.06, 0.36)
+        self.gap = self.rank_height * vary(0.06, 0.45 if self.continental else 0.36)
         self.top = vary(7, 20)
         self.column = vary(3, 13) + max(self.ten_width, self.suit_width) / 2
-        self.four_corners = rng.random() < 0.33 and self.column < 0.2 * self.width
-        self.inset = min(self.column + self.rank_width / 2 + vary(1, 10), self.width * 0.36)
+        self.four_corners = (
+            rng.random() < (0.85 if self.continental else 0.2) and self.column < 0.2 * self.width
+        )
+        crowding = vary(-1, 5) if self.continental else vary(1, 10)
+        self.inset = min(self.column + self.rank_width / 2 + crowding, self.width * 0.36)
         self.pip_width = (self.width - 2 * self.inset) * vary(0.25, 0.38)
         self.pip_height = self.pip_width * vary(1.05, 1.35)
-        self.pip_top = vary(55, 80) if self.jumbo else vary(40, 62)
+        self.pip_top = vary(55, 80) if self.jumbo else vary(34, 52) if self.continental else vary(40, 62)
         self.framed = rng.random() < 0.65
         self.panel = self.jumbo and rng.random() < 0.6
         self.index_height = self.rank_height + self.gap + self.suit_height
 
     def any_face(self) -> Face:
-        kind = self.rng.random()
-        if kind < 0.05:
-            return self._back()
-        if kind < 0.13:
-            return Face(printed_matter(self.rng, self._blank()))
-        if kind < 0.16:
-            return self._impostor()
-        if kind < 0.16 + FOREIGN_SHARE:
-            return self._foreign_court()
-        return self.face(str(self.rng.choice(RANKS)), str(self.rng.choice(list(SUITS))))
+        rng, kind = self.rng, self.rng.random()
+        if kind < 0.04:
+            face = self._back()
+        elif kind < 0.11:
+            face = Face(printed_matter(rng, self._blank()))
+        elif kind < 0.14:
+            face = self._impostor()
+        else:
+            rank, suit = str(rng.choice(DEALT)), str(rng.choice(list(SUITS)))
+            face = self.face(rank, suit, UNKNOWN if rank in "AJQK" and rng.random() < 0.09 else None)
+            face = face.mirrored() if rng.random() < 0.06 else face
+        if self.novelty is not None:
+            face.image = _recoloured(rng, face.image, *self.novelty)
+        return face
 
-    def face(self, rank: str, suit: str) -> Face:
-        image = self._middle(rank, suit)
-        width = self.ten_width if rank == "10" else self.rank_width
-        boxes = self._indices(image, self.ranks[rank], width, self.small_pips[suit], suit)
-        return Face(image, rank, suit, boxes)
+    def face(self, rank: str, suit: str, letter: str | None = None) -> Face:
+        courts = {meant: printed for printed, meant in COURTS[self.language].items()}
+        letter = letter or (courts | {"A": self.ace}).get(rank, rank)
+        image, shape = self._middle(rank, suit), self.letters[letter]
+        width = self.ten_width if letter == "10" else self.rank_width
+        if letter == "1":
+            width = min(width, self.rank_height * shape.shape[1] / len(shape) * self.rng.uniform(0.9, 1.5))
+        return Face(image, letter, suit, self._indices(image, shape, width, self.small_pips[suit], suit))
 
     def _blank(self) -> np.ndarray:
         return np.full((HEIGHT, self.width, 3), 255, np.uint8)
@@ -91,15 +118,6 @@ class Deck:
         size = (self.width - 2 * edge, HEIGHT - 2 * edge)
         image[edge:-edge, edge:-edge] = cv2.resize(backs[self.rng.integers(len(backs))], size)
         return Face(image)
-
-    def _foreign_court(self) -> Face:
-        """A German B or D must not pass for an 8 or a 10."""
-        rng, suit = self.rng, str(self.rng.choice(list(SUITS)))
-        image = self._middle(str(rng.choice(list("JQK"))), suit)
-        letter = art.glyph(rng.choice(art.fonts()), rng.choice(list(FOREIGN_RANKS)))
-        return Face(
-            image, None, suit, self._indices(image, letter, self.rank_width, self.small_pips[suit], suit)
-        )
 
     def _impostor(self) -> Face:
         """A joker, or another game's number over another game's sign."""
@@ -112,7 +130,7 @@ class Deck:
                 stamp(image, art.glyph(font, letter), centre, (0.7 * step, step), self.inks[suit])
         else:
             sign = art.glyph("DejaVuSans", rng.choice(list(art.OTHER_SIGNS)))
-            self._indices(image, self.ranks[rng.choice(RANKS)], self.rank_width, sign, suit)
+            self._indices(image, self.letters[rng.choice(RANKS)], self.rank_width, sign, suit)
         return Face(image)
 
     def _indices(
@@ -148,13 +166,32 @@ class Deck:
             self._ace(image, suit)
         else:
             self._field_of_pips(image, int(rank), suit)
-        if self.panel or (self.framed and rank in "JQK"):
+        if self.continental and rank in "JQK":
+            self._continental_court(image, suit)
+        elif self.panel or (self.framed and rank in "JQK"):
             cv2.rectangle(image, frame, (rng.uniform(0, 200), 40, 30), int(rng.choice([1, 1, 2])))
         return image
 
+    def _continental_court(self, image: np.ndarray, suit: str) -> None:
+        """A frame that runs round the indices or breaks for them, and a large pip close beside one."""
+        rng, around = self.rng, self.rng.random() < 0.5
+        half = self.rank_width / 2 + 3
+        left, top = (self.column - half, self.top - 4) if around else (self.column, self.top + 3)
+        if self.framed:
+            box = (int(left), int(top), self.width - 2 * int(left), HEIGHT - 2 * int(top))
+            cv2.rectangle(image, box, (60, 60, 60), 1)
+        size, clear = (self.pip_width, self.pip_height), int(self.top + self.index_height + rng.uniform(2, 8))
+        across = self.inset + self.pip_width / 2
+        centre = (rng.choice([across, across, self.width - across]), self.top + size[1] * rng.uniform(0.5, 1))
+        for _ in range(2):
+            if not around:
+                image[:clear, : int(self.column + half)] = image[:clear, -int(self.column + half) :] = 255
+            stamp(image, self.pips[suit], centre, size, self.inks[suit])
+            image[:] = cv2.flip(image, -1)
+
     def _court(self, image: np.ndarray, frame: Box, rank: str, suit: str) -> None:
         left, top, width, height = frame
-        if self.rng.random() < 0.35:
+        if self.rng.random() < (0.8 if self.continental else 0.35):
             # Many figures spread out below the index, nearly to the card's edge.
             clear, edge = int(self.top + self.index_height + self.rng.uniform(3, 16)), int(self.column / 2)
             wide = cv2.resize(self.theme.courts[rank + suit], (self.width - 2 * edge, HEIGHT))
@@ -181,13 +218,40 @@ class Deck:
             stamp(image, pip, (x, y), (self.pip_width, self.pip_height), self.inks[suit])
 
 
-def _inks(rng: Generator) -> dict[str, np.ndarray]:
+def _inks(rng: Generator, *, four_colours: bool) -> dict[str, np.ndarray]:
     black = rng.uniform(5, 55) + rng.uniform(0, [22, 10, 10])
     green = rng.uniform(5, 65)
     red = np.array([green + rng.uniform(-5, 45), green, rng.uniform(165, 255)])
-    if rng.random() < 0.03:
-        return {"S": black, "H": red, "D": np.array([200, 90, 20]), "C": np.array([50, 140, 20])}
-    return {"S": black, "H": red, "D": red, "C": black}
+    if not four_colours:
+        return {"S": black, "H": red, "D": red, "C": black}
+    blue, leaf, gold = np.array([(200, 90, 20), (50, 135, 25), (25, 150, 230)]) + rng.uniform(-20, 20, (3, 3))
+    poker, skat = (black, red, blue, leaf), (leaf, red, gold, black)
+    return dict(zip(SUITS, poker if rng.random() < 0.5 else skat, strict=True))
+
+
+def _novelty_colours(rng: Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """What a black, golden or tinted deck has in place of white, black and red."""
+    white, gold, red = np.full(3, rng.uniform(150, 255)), np.array([70, 180, 225]), np.array([45, 45, 225])
+    if rng.random() < 0.3:
+        paper = gold if rng.random() < 0.4 else rng.uniform(130, 250, 3)
+        return paper, rng.uniform(0, 45, 3), np.array([30, 20, rng.uniform(130, 200)])
+    bright = [
+        rng.permutation([rng.uniform(170, 255), rng.uniform(110, 255), rng.uniform(30, 200)]) for _ in "12"
+    ]
+    paper = rng.uniform(10, 50) + rng.uniform(0, rng.choice([8, 8, 55]), 3)
+    return paper, [white, white, gold, bright[0]][rng.integers(4)], [red, red, gold, *bright][rng.integers(5)]
+
+
+def _recoloured(
+    rng: Generator, image: np.ndarray, paper: np.ndarray, black: np.ndarray, red: np.ndarray
+) -> np.ndarray:
+    """Foil inks are seldom even, so they are mottled too."""
+    _, green_light, red_light = cv2.split(image.astype(np.float32) / 255)
+    mottle = cv2.resize(rng.random((70, 50), np.float32), image.shape[1::-1]) * rng.uniform(0, 0.5)
+    redness = (red_light - green_light).clip(0) * 1.2
+    shares = cv2.merge([(1 - green_light - redness).clip(0) * (1 - mottle), redness * (1 - mottle)])
+    mixing = np.column_stack([black - paper, red - paper, paper])
+    return cv2.transform(shares, mixing).clip(0, 255).astype(np.uint8)
 
 
 def stamp(

@@ -1,6 +1,7 @@
 """The network that finds indices: its layers, its lessons and its loss."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -9,21 +10,21 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from companion.vision.standard.finder import CELL, SIZES, USUAL_SIZE, contrast, folded
+from companion.vision.standard.finder import CELL, SIZES, USUAL_SIZE, contrast
 from tools.reader.layers import convolution
-from tools.reader.scenes import Scene
+from tools.reader.scenes import Scene, library
 
 CROP = 80
 BATCH = 32
-EXAMPLE = torch.zeros(1, 4, CROP, CROP)
-FREE_AXES = {2: "height", 3: "width"}
+STEPS = 18_000
+FREE_AXES = {0: "pictures", 2: "height", 3: "width"}
 
 
 def network() -> nn.Module:
     answer = nn.Conv2d(48, 6, 1)
     nn.init.constant_(answer.bias[:1], -4)
     return nn.Sequential(
-        convolution(4, 8, size=2),
+        convolution(1, 8, stride=2, size=4),
         convolution(8, 16, stride=2),
         convolution(16, 32, stride=2),
         convolution(32, 32),
@@ -33,11 +34,12 @@ def network() -> nn.Module:
     )
 
 
-def lessons(scenes: list[Scene], rng: Generator) -> Iterator[tuple[np.ndarray, ...]]:
+def lessons(work: Path, rng: Generator) -> Iterator[tuple[np.ndarray, ...]]:
     """Crops of the scenes at many sizes: one about each index, and a few from anywhere."""
+    scenes = library(work)
     while True:
         scene = scenes[rng.integers(len(scenes))]
-        grey = scene.picture()[..., 1]
+        grey = cv2.cvtColor(scene.picture(), cv2.COLOR_BGR2GRAY)
         size = np.exp(rng.uniform(*np.log(SIZES))) if rng.random() < 0.93 else rng.uniform(45, 110)
         side = round(min(11 * size, len(grey) * (1.15 if size <= SIZES[1] else 3)))
         scale = side / len(grey)
@@ -46,7 +48,7 @@ def lessons(scenes: list[Scene], rng: Generator) -> Iterator[tuple[np.ndarray, .
         for middle in anywhere + [t.centre * scale for t in scene.indices if t.rank_seen + t.suit_seen > 1.7]:
             corner = np.array([middle.real, middle.imag]) - rng.uniform(0.25, 0.75, 2) * CROP
             left, top = np.clip(corner, 0, side - CROP).astype(int)
-            crop = folded(image[top : top + CROP, left : left + CROP])
+            crop = image[None, top : top + CROP, left : left + CROP]
             yield crop, *_targets(scene, scale, complex(left, top))
 
 

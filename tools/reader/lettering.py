@@ -4,25 +4,30 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from companion.vision.standard.indices import RANKS
+from companion.vision.standard.letters import LETTERS, UNKNOWN
 from tools.reader import art
 from tools.reader.art import Mask
 
 Stroke = list[tuple[float, float]]
 
+OTHER_LETTERS = (*"CCCEEFGLMNPSTTUWXYZДДДБПЦЖЛΦΘΣΠΓ", "Kn", "Es", "11", "12", "13")
+"""Knights, and the courts and aces of languages that the reader does not know."""
 
-def any_ranks(rng: Generator) -> dict[str, Mask]:
-    """One deck's thirteen ranks."""
-    source = rng.random()
-    if source < 0.45:
-        return _penned(rng)
-    if source < 0.58:
-        ranks = art.themes()[rng.choice(art.ENGLISH_THEMES)].ranks
-    else:
-        font = rng.choice(art.fonts())
-        ranks = {rank: art.glyph(font, rank) for rank in RANKS}
-        if rng.random() < 0.6:
-            ranks["10"] = _narrow_ten(font, rng)
+
+def any_letters(rng: Generator) -> dict[str, Mask]:
+    """One deck's shape for each of LETTERS."""
+    source, font = rng.random(), rng.choice(art.fonts())
+    ranks = {letter: art.glyph(font, letter) for letter in LETTERS}
+    stranger = rng.choice(OTHER_LETTERS)
+    ranks[UNKNOWN] = art.glyph(font if stranger.isascii() else rng.choice(art.WORLD_FONTS), stranger)
+    if source < 0.38:
+        return ranks | _penned(rng)
+    if source < 0.48:
+        ranks |= art.themes()[rng.choice(art.ENGLISH_THEMES)].ranks
+    elif rng.random() < 0.6:
+        ranks["10"] = _narrow_ten(font, rng)
+    if rng.random() < 0.15:
+        ranks["1"] = art.glyph(font, "I")
     weight = int(rng.choice([1, 1, 1, 2, 3, 4]))
     pen = np.ones((weight, weight), np.uint8)
     return {rank: art.trimmed(cv2.dilate(np.pad(mask, 4), pen)) for rank, mask in ranks.items()}
@@ -71,7 +76,19 @@ def _strokes(rng: Generator) -> dict[str, list[Stroke]]:
     ]
     round_three = arc(0.05, 0, 0.95, 0.46, 200, 450) + arc(0, 0.46, 1, 1, 270, 520)
     tail = [(vary(0.1, 0.55), vary(0.62, 0.78)), (0.7, vary(0.8, 0.9)), (vary(1, 1.2), vary(0.95, 1.1))]
+    one = [[(0.5, 0), (0.5, 1)], [(0.5, 0), (vary(0.1, 0.35), vary(0.03, 0.3))], *slabs((0.5, 1), (0.6, 1))]
+    spine, bowl = [[(0.05, 0), (0.05, 1)], *slabs((0.05, 0), (0.05, 1))], vary(0.45, 0.56)
+
+    def belly(top: float, bottom: float, right: float) -> Stroke:
+        return [(0.05, top), *arc(vary(-0.3, 0.2), top, right, bottom, 270, 450), (0.05, bottom)]
+
     return {
+        "B": [*spine, belly(0, 0.47, 0.88), belly(0.47, 1, 1)],
+        "D": [*spine, belly(0, 1, 1)],
+        "1": one,
+        "R": [*spine, belly(0, bowl, 0.92), [(vary(0.4, 0.7), bowl), (0.95, 1)], *slabs((0.95, 1))],
+        "V": [[(0, 0), (0.5, 1), (1, 0)], *slabs((0, 0), (1, 0))],
+        "H": [*spine, [(0.95, 0), (0.95, 1)], [(0.05, 0.48), (0.95, 0.48)], *slabs((0.95, 0), (0.95, 1))],
         "A": [[(0, 1), (0.5, 0), (1, 1)], [(0.18, bar), (0.82, bar)], *slabs((0, 1), (1, 1))],
         "2": [[*arc(0, 0, 1, 0.52, 170, 390), (vary(0.05, 0.3), 0.76), (0, 1), (1, 1), (1, 1 - slab)]],
         "3": [flat_three if rng.random() < 0.85 else round_three],

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,12 +13,13 @@ from torch.nn import functional
 
 from companion.vision.standard import namer
 from companion.vision.standard.finder import Finder
-from companion.vision.standard.indices import RANKS, SUITS, Pose
+from companion.vision.standard.indices import SUITS, Pose
+from companion.vision.standard.letters import LETTERS
 from tools.reader.layers import convolution
-from tools.reader.scenes import Scene, Truth
+from tools.reader.scenes import Truth, library
 
 BATCH = 64
-EXAMPLE = torch.zeros(1, 3, namer.PATCH_HEIGHT, namer.PATCH_WIDTH)
+STEPS = 40_000
 FREE_AXES = {0: "patches"}
 
 
@@ -25,8 +27,8 @@ def network() -> nn.Module:
     return nn.Sequential(
         convolution(3, 16, stride=2, size=4),
         convolution(16, 32, stride=2),
-        convolution(32, 40),
-        convolution(40, 64, stride=2),
+        convolution(32, 48),
+        convolution(48, 64, stride=2),
         convolution(64, 64),
         nn.Flatten(),
         nn.Linear(64 * 6 * 5, 128, bias=False),
@@ -36,13 +38,13 @@ def network() -> nn.Module:
     )
 
 
-def lessons(scenes: list[Scene], rng: Generator) -> Iterator[tuple[np.ndarray, ...]]:
+def lessons(work: Path, rng: Generator) -> Iterator[tuple[np.ndarray, ...]]:
     """Each index, posed a little amiss; and as counter-examples, what fools the finder."""
-    finder = Finder()
+    scenes, finder = library(work), Finder()
 
     @cache
     def proposals(number: int) -> list[Pose]:
-        return finder.find(scenes[number].picture(), pixels=len(scenes[number].picture()) ** 2 // 2)
+        return list(finder.find(scenes[number].picture(), pixels=len(scenes[number].picture()) ** 2 // 2))
 
     # Indices too small to read teach less, so the finer scenes come up more often.
     weights = np.cumsum([abs(scene.indices[0].down) ** 1.5 if scene.indices else 30 for scene in scenes])
@@ -59,7 +61,19 @@ def lessons(scenes: list[Scene], rng: Generator) -> Iterator[tuple[np.ndarray, .
         ]
         for pose in poses:
             truth = min(truths, key=lambda t: _miss(pose, t), default=None)
-            yield namer.levelled([_spoiled(namer.cut(picture, pose), rng)])[0], *_targets(pose, truth)
+            patch, legible = namer.cut(picture, pose), rng.random() > 0.025
+            patch = _spoiled(patch, rng) if legible else _smeared(patch, rng)
+            yield namer.levelled([patch])[0], *_targets(pose, truth if legible else None)
+
+
+def _smeared(patch: np.ndarray, rng: Generator) -> np.ndarray:
+    """So far out of focus, or so badly shaken, that any name would be a guess."""
+    if rng.random() < 0.5:
+        return cv2.GaussianBlur(patch, (0, 0), rng.uniform(2.7, 4.5))
+    way = np.exp(7j * rng.random()) * rng.uniform(5.5, 10)
+    reach = np.rint([way.real, way.imag]).astype(int)
+    streak = cv2.line(np.zeros((21, 21), np.float32), 10 - reach, 10 + reach, 1)
+    return cv2.filter2D(patch, -1, streak / streak.sum())
 
 
 def _spoiled(patch: np.ndarray, rng: Generator) -> np.ndarray:
@@ -119,12 +133,12 @@ def _miss(pose: Pose, truth: Truth) -> float:
 
 
 def _targets(pose: Pose, truth: Truth | None) -> tuple[np.ndarray, ...]:
-    ranks, suits = np.zeros(len(RANKS) + 1, np.float32), np.zeros(len(SUITS) + 1, np.float32)
+    ranks, suits = np.zeros(len(LETTERS) + 1, np.float32), np.zeros(len(SUITS) + 1, np.float32)
     if truth is None or _miss(pose, truth) > 1:
         ranks[-1] = suits[-1] = 1
         return ranks, suits, np.float32(0), np.zeros(9, np.float32), np.float32(0)
     # A glyph that is partly covered may be another: an 8 can look like a 3, and a Q like a 0.
-    for chances, answer, seen in (ranks, truth.rank, truth.rank_seen), (suits, truth.suit, truth.suit_seen):
+    for chances, answer, seen in (ranks, truth.letter, truth.rank_seen), (suits, truth.suit, truth.suit_seen):
         chances[answer] = np.clip((seen - 0.5) / 0.3, 0, 1)
         chances[-1] += 1 - chances[answer]
     across = pose.from_picture(truth.across)
@@ -145,7 +159,7 @@ def _targets(pose: Pose, truth: Truth | None) -> tuple[np.ndarray, ...]:
 def loss(
     answer: Tensor, ranks: Tensor, suits: Tensor, on_right: Tensor, shape: Tensor, whole: Tensor
 ) -> Tensor:
-    naming = functional.cross_entropy(answer[:, namer.RANK_ODDS], ranks)
+    naming = functional.cross_entropy(answer[:, namer.LETTER_ODDS], ranks)
     naming += functional.cross_entropy(answer[:, namer.SUIT_ODDS], suits)
     side = functional.binary_cross_entropy_with_logits(
         answer[:, namer.RIGHT_ODDS], on_right, reduction="none"

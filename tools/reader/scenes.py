@@ -2,25 +2,27 @@
 
 import pickle
 from dataclasses import dataclass
+from multiprocessing import Pool
 from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from companion.vision.standard.indices import RANKS, SUITS
+from companion.vision.standard.indices import SUITS
+from companion.vision.standard.letters import LETTERS
 from tools.reader import art
 from tools.reader.faces import HEIGHT, Box, Deck, Face, printed_matter
 
 INDEX_PIXELS = (22, 56)
-SHELF = 1000
+SCENES, SHELF = 30_000, 3000
 
 
 @dataclass(frozen=True)
 class Truth:
     """One index. Points and vectors are x + iy in the scene's pixels."""
 
-    rank: int
+    letter: int
     suit: int
     centre: complex
     down: complex
@@ -41,14 +43,15 @@ class Scene:
         return cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)
 
 
-def library(folder: Path, count: int) -> list[Scene]:
-    """Scenes 0 to `count`, rendered once and then kept in `folder`."""
-    folder.mkdir(parents=True, exist_ok=True)
+def library(folder: Path) -> list[Scene]:
+    """The scenes, rendered once and then kept in `folder`."""
     scenes = []
-    for first in range(0, count, SHELF):
+    art.suit_shapes()  # Loaded here once, and not by each process.
+    for first in range(0, SCENES, SHELF):
         path = folder / f"scenes-{first}.pickle"
         if not path.exists():
-            path.write_bytes(pickle.dumps([render(seed) for seed in range(first, first + SHELF)]))
+            with Pool() as pool:
+                path.write_bytes(pickle.dumps(pool.map(render, range(first, first + SHELF))))
         scenes += pickle.loads(path.read_bytes())
     return scenes
 
@@ -174,16 +177,17 @@ def _truths(face: Face, placement: np.ndarray, seen: np.ndarray) -> list[Truth]:
     truths = []
     for start, way in (origin, 1), (origin + x_axis * (width - 1) + y_axis * (height - 1), -1):
         across, down = way * x_axis, way * y_axis
-        for on_right, (rank, suit) in enumerate(face.boxes):
+        for rank, suit in face.boxes:
+            on_right = rank[0] > width / 2
             length = suit[1] + suit[3] - rank[1]
             truth = Truth(
-                rank=(*RANKS, None).index(face.rank),
+                letter=LETTERS.index(face.letter),
                 suit=SUITS.index(face.suit),
                 centre=start + across * (rank[0] + rank[2] / 2 - 0.5) + down * (rank[1] + length / 2 - 0.5),
                 down=down * length,
                 across=across * length,
                 corner=start + across * on_right * (width - 1),
-                on_right=bool(on_right),
+                on_right=on_right,
                 card_length=height / length,
                 rank_seen=_share_seen(rank, start, across, down, seen),
                 suit_seen=_share_seen(suit, start, across, down, seen),

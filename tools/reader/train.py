@@ -1,10 +1,11 @@
-"""Trains one of the standard reader's networks from rendered cards, and writes it into the package.
+"""Trains the readers' networks from rendered cards, and writes them into the package.
 
-python -m tools.reader.train finder
-python -m tools.reader.train namer
+python -m tools.reader.train          # all, in order
+python -m tools.reader.train namer    # one
 """
 
 import argparse
+import importlib
 import itertools
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,13 +16,13 @@ import numpy as np
 import torch
 from numpy.random import Generator
 
-from tools.reader import finder, namer
-from tools.reader.scenes import library
+from tools.reader.export import export
 
-PACKAGE = Path(__file__).parents[2] / "companion/vision/standard"
-STUDENTS = {"finder": (finder, 12_000), "namer": (namer, 20_000)}
-SCENES = 21_000
+MODELS = Path(__file__).parents[2] / "companion/vision/models"
+NETWORKS = ("finder", "namer", "checker")
+"""Each is a module here. The namer learns from the finder's mistakes, so it comes after it."""
 SEED = 1
+LEARNING_RATE = 4e-3
 BATCHES_MIXED = 50
 
 
@@ -38,12 +39,16 @@ def batches(
 
 
 def train(
-    student: ModuleType, network: torch.nn.Module, source: Iterator[list[torch.Tensor]], steps: int
+    student: ModuleType,
+    network: torch.nn.Module,
+    source: Iterator[list[torch.Tensor]],
+    steps: int,
+    rate: float,
 ) -> None:
     network.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.04, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 4e-3, steps, pct_start=0.05, anneal_strategy="linear"
+        optimiser, rate, steps, pct_start=0.05, anneal_strategy="linear"
     )
     losses = []
     for step, (pictures, *targets) in enumerate(itertools.islice(source, steps), start=1):
@@ -59,42 +64,39 @@ def train(
     torch.optim.swa_utils.update_bn(itertools.islice(source, 100), network)
 
 
-def export(student: ModuleType, network: torch.nn.Module, path: Path) -> None:
-    network.eval().to(memory_format=torch.contiguous_format)
-    axes = {"pictures": student.FREE_AXES}
-    torch.onnx.export(
-        network,
-        (student.EXAMPLE,),
-        path,
-        dynamo=False,
-        input_names=["pictures"],
-        dynamic_axes=axes,
-        opset_version=13,
-    )
+def make(name: str, work: Path, steps: int | None, only_revise: bool) -> None:
+    student, weights = importlib.import_module(f"tools.reader.{name}"), work / f"{name}.pt"
+    torch.manual_seed(SEED)
+    rng, network = np.random.default_rng(SEED), student.network()
+    if only_revise:
+        network.load_state_dict(torch.load(weights))
+    else:
+        source = batches(student.lessons(work, rng), student.BATCH, rng)
+        train(student, network, source, steps or student.STEPS, LEARNING_RATE)
+        torch.save(network.state_dict(), weights)
+    if hasattr(student, "revision"):
+        rng = np.random.default_rng(SEED + 1)
+        source = batches(student.revision(work, rng), student.BATCH, rng)
+        train(student, network, source, steps or student.REVISION_STEPS, LEARNING_RATE / 2)
+    samples = [pictures for pictures, *_ in itertools.islice(source, 10)]
+    export(network, samples, student.FREE_AXES, MODELS / f"{name}.onnx")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("network", choices=STUDENTS)
-    parser.add_argument("--steps", type=int, help="default: about as many as the shipped network had")
-    parser.add_argument("--scenes", type=int, default=SCENES)
+    parser.add_argument("network", nargs="?", choices=NETWORKS)
+    parser.add_argument(
+        "--steps", type=int, help="for a quick trial; default: as many as the shipped one had"
+    )
     parser.add_argument("--work", type=Path, default=Path("build/reader"), help="keeps scenes and weights")
-    parser.add_argument("--resume", action="store_true", help="go on from the weights of the last run")
+    parser.add_argument("--only-revise", action="store_true", help="the checker: go on from its first course")
     options = parser.parse_args()
 
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
-    torch.manual_seed(SEED)
-    student, steps = STUDENTS[options.network]
-    steps = options.steps or steps
-    rng = np.random.default_rng([SEED, steps])
-    network, weights = student.network(), options.work / f"{options.network}.pt"
-    if options.resume:
-        network.load_state_dict(torch.load(weights))
-    lessons = student.lessons(library(options.work, options.scenes), rng)
-    train(student, network, batches(lessons, student.BATCH, rng), steps)
-    torch.save(network.state_dict(), weights)
-    export(student, network, PACKAGE / f"{options.network}.onnx")
+    options.work.mkdir(parents=True, exist_ok=True)
+    for name in [options.network] if options.network else NETWORKS:
+        make(name, options.work, options.steps, options.only_revise)
 
 
 if __name__ == "__main__":

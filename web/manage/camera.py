@@ -2,18 +2,22 @@
 
 from random import Random
 
-from flask import Blueprint, Response, abort, jsonify
+from flask import Blueprint, Response, abort, jsonify, request
 from pydantic import BaseModel
 
+from companion.camera import photos
 from companion.camera.setup import CameraSetup
+from companion.decks.catalogue import DeckCatalogue
+from companion.decks.model import Deck
 from companion.engine.broadcast import Broadcast
 from companion.text.translation import gettext
 from companion.vision.crop import Crop
-from companion.vision.detection import Point
+from companion.vision.detection import Picture, Point
 from companion.vision.preview import Preview
+from companion.vision.standard.letters import Indices
 from hardware.cameras.demo import DemoCamera
 from web.pages import Pages
-from web.server.bodies import sent
+from web.server.bodies import in_memory, sent
 
 DEMO_CARDS = 6
 
@@ -22,10 +26,27 @@ class TrayCorners(BaseModel):
     corners: list[Point] | None
 
 
+class IndicesChoice(BaseModel):
+    indices: Indices
+
+
 def routes(
-    camera_setup: CameraSetup, demo: DemoCamera | None, broadcast: Broadcast, pages: Pages
+    camera_setup: CameraSetup,
+    decks: DeckCatalogue,
+    demo: DemoCamera | None,
+    broadcast: Broadcast,
+    pages: Pages,
 ) -> Blueprint:
     camera = Blueprint("camera", __name__, url_prefix="/camera")
+
+    def deck_to_test() -> Deck:
+        return decks.named(request.args["deck"]) if "deck" in request.args else broadcast.latest.deck
+
+    def report_on(photo: Picture | None) -> str:
+        tested = deck_to_test()
+        test = camera_setup.test_read(tested, photo)
+        names = [tested.name_of(card) for card in test.named]
+        return pages.render("manage/camera/test_read.html", tested=tested, test=test, names=names)
 
     @camera.get("")
     def page() -> str:
@@ -41,7 +62,19 @@ def routes(
 
     @camera.get("/test")
     def test_read() -> str:
-        return pages.render("manage/camera/test_read.html", test=camera_setup.test_read())
+        camera_setup.require_free()
+        return report_on(None)
+
+    @camera.post("/test")
+    def test_read_a_photo() -> str:
+        upload = in_memory(photos.MAX_MEGABYTES)
+        with photos.one_at_a_time:
+            return report_on(photos.picture_in(upload))
+
+    @camera.post("/indices")
+    def set_indices() -> Response:
+        camera_setup.set_indices(sent(IndicesChoice).indices)
+        return jsonify(note=gettext("The language of the letters is saved."))
 
     @camera.post("/tray")
     def set_tray() -> Response:

@@ -24,6 +24,7 @@ def page(doctor: Doctor, on_fault: Callable[[], None], pages: Pages) -> Blueprin
         return pages.render(
             "manage/doctor.html",
             findings=checkup.findings,
+            tested=request.args.get("deck"),
             parts=checkup.to_try,
             PRESS_SECONDS=PRESS_SECONDS,
         )
@@ -52,7 +53,7 @@ def api(doctor: Doctor, on_fault: Callable[[], None], guard: Guard, doctors_pass
 
 
 def _checkup_of(doctor: Doctor, on_fault: Callable[[], None]) -> Checkup:
-    checkup = doctor.examine()
+    checkup = doctor.examine(request.args.get("deck"))
     if any(finding.verdict == "fault" for finding in checkup.findings):
         on_fault()  # damage that the doctor has seen is set aside now, not at the next backup
     return checkup

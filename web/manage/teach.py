@@ -1,26 +1,23 @@
 """Teaching on the tablet. static/manage/teach.js is the other half."""
 
 import re
-import threading
 
 from flask import Blueprint, Response, jsonify, request, url_for
 from pydantic import BaseModel, Field
 
+from companion.camera import photos
 from companion.camera.setup import CameraSetup
 from companion.decks.catalogue import DeckCatalogue
 from companion.decks.model import Deck
+from companion.decks.sheets import faces_in_pdf, faces_in_picture, is_a_pdf
 from companion.decks.tablet_teaching import MAX_AT_ONCE, CutOut, Naming, Teaching
 from companion.errors import BadInput
 from companion.text.translation import gettext
-from companion.vision.pictures import decode_picture
+from companion.vision.taught.cutting import cut_out
 from web.manage.deck_changes import DeckChanges
 from web.manage.decks import missing_or_bad
 from web.pages import Pages
 from web.server.bodies import sent, uploaded
-
-PHOTO_MEGABYTES = 40
-PHOTO_MEGAPIXELS = 65
-"""A larger one would need more memory than a small Pi can spare during play."""
 
 
 class Namings(BaseModel):
@@ -36,7 +33,7 @@ def routes(
 ) -> Blueprint:
     teach = Blueprint("teach", __name__, url_prefix="/decks")
     teach.register_error_handler(BadInput, missing_or_bad)
-    store, one_photo_at_a_time = catalogue.store, threading.Lock()
+    store = catalogue.store
 
     @teach.get("/teach")
     def page() -> str:
@@ -48,23 +45,28 @@ def routes(
             shown=shown,
             again=store.taught(name, card_id).card if card_id else None,
             next_number=_next_number(shown),
-            limits={"megabytes": PHOTO_MEGABYTES, "megapixels": PHOTO_MEGAPIXELS, "cards": MAX_AT_ONCE},
+            limits={
+                "megabytes": photos.MAX_MEGABYTES,
+                "megapixels": photos.MAX_MEGAPIXELS,
+                "cards": MAX_AT_ONCE,
+            },
         )
 
     @teach.post("/cut/tray")
     def cut_from_the_tray() -> Response:
-        return _listed(teaching.cut_several(camera_setup.look(whole=False)))
+        return _listed(teaching.hold(cut_out(camera_setup.look(whole=False))))
 
     @teach.post("/cut/photo")
     def cut_from_a_photo() -> Response:
-        with uploaded(PHOTO_MEGABYTES) as file, one_photo_at_a_time:
-            photo = decode_picture(file.read(), gettext("That file"), PHOTO_MEGAPIXELS)
-            return _listed(
-                teaching.cut_several(photo) if "several" in request.args else [teaching.cut_one(photo)]
-            )
+        with uploaded(photos.MAX_MEGABYTES) as file, photos.one_at_a_time:
+            if is_a_pdf(data := file.read()):
+                return _listed(teaching.hold(faces_in_pdf(data, gettext("That file"))))
+            photo = photos.picture_in(data)
+            several = "several" in request.args
+            return _listed(teaching.hold(faces_in_picture(photo)) if several else [teaching.cut_one(photo)])
 
     @teach.get("/cut/<cut>.jpg")
-    def cut_out(cut: str) -> Response:
+    def face_of(cut: str) -> Response:
         return Response(teaching.waiting(cut).face, mimetype="image/jpeg")
 
     @teach.post("/teach")

@@ -1,9 +1,12 @@
 """The GM's panel, and what only the GM may fetch."""
 
+import json
+
 from flask import Blueprint, Response, abort, jsonify, request
 from pydantic import BaseModel
 
 from companion.camera.loop import CameraLoop
+from companion.decks.model import Deck
 from companion.engine.broadcast import Broadcast
 from companion.engine.command_queue import CommandQueue
 from companion.engine.snapshot import Snapshot
@@ -15,6 +18,8 @@ from web.pages import Pages
 from web.play.screens import BEAT, Screens
 from web.play.streams import Streams
 from web.server.bodies import sent
+
+MAX_LABEL = 24
 
 
 class Revision(BaseModel):
@@ -32,6 +37,11 @@ def _card_that_fits(table: Table) -> list[str]:
     asked = awaited.player if awaited and not awaited.secret else None
     card = game.demo_card(asked) if game and asked is not None else None
     return [card] if card else []
+
+
+def _label_of(card: str, deck: Deck) -> str:
+    """Short enough to lie on the card. A taught card keeps its id when it is renamed."""
+    return card if deck.is_ordinary else deck.name_of(card)[:MAX_LABEL]
 
 
 def routes(
@@ -63,14 +73,11 @@ def routes(
 
     def preview(secret: bool) -> Response:
         # The picture first: one taken for a secret deal must not go out because a later snapshot allows it.
-        before, jpeg, after = (
-            broadcast.latest.awaits,
-            camera_loop.preview(),
-            broadcast.latest.awaits,
-        )
-        if jpeg and before and before == after and before.secret == secret:
-            return Response(jpeg, mimetype="image/jpeg")
-        return Response(status=204)
+        before, seen, after = broadcast.latest.awaits, camera_loop.preview(), broadcast.latest
+        if not (seen and before and before == after.awaits and before.secret == secret):
+            return Response(status=204)
+        labels = [(card and _label_of(card, after.deck), x, y) for card, x, y in seen.labels]
+        return Response(seen.jpeg, mimetype="image/jpeg", headers={"Labels": json.dumps(labels)})
 
     @gm.get("/secrets")
     def secrets() -> str:

@@ -39,17 +39,12 @@ def sent(form: type[Form]) -> Form:
 
 @contextmanager
 def uploaded(megabytes: int) -> Iterator[IO[bytes]]:
-    """The one upload path: the body itself, or a form's field `file`, which is empty if none was chosen.
+    """A file to keep: the body itself, or a form's field `file`, which is empty if none was chosen.
 
     The limit is raised for this request alone, and one that is too large is refused unread.
     """
     is_form = request.mimetype == "multipart/form-data"
-    limit = megabytes * 10**6 + FORM_BYTES * is_form
-    if request.content_length is None:
-        abort(411, gettext("An upload must state its length."))
-    if request.content_length > limit:
-        abort(413, gettext("That file is larger than %(megabytes)s MB.", megabytes=megabytes))
-    request.max_content_length = limit
+    _allow(megabytes, FORM_BYTES * is_form)
     try:
         if is_form:
             yield request.files["file"].stream if "file" in request.files else BytesIO()
@@ -61,6 +56,21 @@ def uploaded(megabytes: int) -> Iterator[IO[bytes]]:
     except OSError as error:
         cause = error.strerror or error
         raise BadInput(gettext("The file could not be received: %(cause)s.", cause=cause)) from error
+
+
+def in_memory(megabytes: int) -> bytes:
+    """The body, whatever its content type, for what must never reach the disk."""
+    _allow(megabytes)
+    return request.get_data(cache=False)
+
+
+def _allow(megabytes: int, wrapping: int = 0) -> None:
+    limit = megabytes * 10**6 + wrapping
+    if request.content_length is None:
+        abort(411, gettext("An upload must state its length."))
+    if request.content_length > limit:
+        abort(413, gettext("That file is larger than %(megabytes)s MB.", megabytes=megabytes))
+    request.max_content_length = limit
 
 
 def _upload_file() -> IO[bytes]:

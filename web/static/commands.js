@@ -61,6 +61,7 @@ function fieldsOf(form, submitter) {
 const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 function post(url, body) {
+  if (body instanceof Blob) return fetch(url, { method: "POST", body });
   const headers = { "Content-Type": "application/json" };
   return fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
 }
@@ -146,8 +147,13 @@ document.addEventListener("submit", async (event) => {
   if (confirmed(event.submitter) && (await sendFrom(form, fieldsOf(form, event.submitter)))) form.reset();
 });
 
-document.addEventListener("change", ({ target: { form } }) => {
-  if (form && "onChange" in form.dataset) post(form.dataset.post, fieldsOf(form));
+document.addEventListener("change", async ({ target: { form } }) => {
+  if (!form || !("onChange" in form.dataset)) return;
+  const reply = await post(form.dataset.post, fieldsOf(form)).then(
+    (response) => response.json(),
+    () => ({ error: message("no-answer") }),
+  );
+  if (reply?.error || reply?.note) tell(reply.error ?? reply.note, { calm: !reply.error });
 });
 
 document.addEventListener("keydown", (event) => {

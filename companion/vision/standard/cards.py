@@ -23,7 +23,7 @@ def gather(indices: Sequence[Index]) -> list[Card]:
     """The best fitting pairs join first, so that identical twins each keep their own corners."""
     pairs = []
     for a, b in itertools.combinations(indices, 2):
-        fit, agree = misfit(a, b), a.card == b.card
+        fit, agree = misfit(a, b), a.text == b.text
         if fit < (LOOSE_FIT if agree else TIGHT_FIT):
             pairs.append((fit + (0 if agree else LOOSE_FIT), a, b))
     card_of = {index: [index] for index in indices}
@@ -41,7 +41,7 @@ def _can_join(first: Card, second: Card) -> bool:
     for a, b in itertools.product(first, second):
         if _way(a, b) > 0 and misfit(a, b) > LOOSE_FIT:
             return False
-    if {a.card for a in first}.isdisjoint(b.card for b in second):
+    if {a.text for a in first}.isdisjoint(b.text for b in second):
         return all(misfit(a, b) < 1.5 * TIGHT_FIT for a in first for b in second)
     # Two pairs are one four-corner card only if some of them are right-hand indices. Else they are twins.
     return min(len(first), len(second)) == 1 or sum(index.on_right for index in first + second) > 0.8

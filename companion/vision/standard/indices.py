@@ -6,13 +6,10 @@ turns and scales.
 
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
+from companion.vision.network import Floats
+from companion.vision.standard.letters import LETTERS
 
-RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUITS = "SHDC"
-
-Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -59,8 +56,8 @@ class Index:
     """What one index says, and what it shows of its card's shape."""
 
     pose: Pose
-    ranks: Floats
-    """The chance of each rank. What is short of 1 is the chance that none can be seen."""
+    letters: Floats
+    """The chance of each of LETTERS. What is short of 1 is the chance that none can be seen."""
     suits: Floats
     corner: complex
     """The card's nearest corner."""
@@ -68,16 +65,19 @@ class Index:
     """The chance that this is a top right index, which only four-corner decks have."""
     card_length: float
     """In index heights; a rough guess."""
+    sharpness: float = 1
+    """The steepest step from one pixel of its patch to the next, as a share of the step from ink to paper."""
 
     @property
-    def card(self) -> str:
-        return RANKS[self.ranks.argmax()] + SUITS[self.suits.argmax()]
+    def text(self) -> str:
+        """As it is printed, such as "DH" for a German queen of hearts."""
+        return LETTERS[self.letters.argmax()] + SUITS[self.suits.argmax()]
 
     @property
     def confidence(self) -> float:
-        return float(self.ranks.max() * self.suits.max())
+        return float(self.letters.max() * self.suits.max())
 
     @property
     def presence(self) -> float:
         """The chance that this is a whole index, whichever it is."""
-        return float(self.ranks.sum() * self.suits.sum())
+        return float(self.letters.sum() * self.suits.sum())

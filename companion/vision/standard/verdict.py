@@ -1,23 +1,30 @@
 """Decides whether a card may be named. A wrong name is far worse than none."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from companion.vision.detection import Detection, Point
+from companion.vision.network import Floats
 from companion.vision.standard.cards import Card, outline
-from companion.vision.standard.indices import RANKS, SUITS, Floats, Index
+from companion.vision.standard.indices import SUITS, Index
+from companion.vision.standard.letters import LETTERS, UNKNOWN, Language, languages_with, rank_of
 
-SURE = 0.95
+SHARPNESSES, SURE = (0.2, 0.22, 0.27, 0.3), (0.995, 0.98, 0.98, 0.95)
+"""The confidence that a name takes: more, the more blurred its indices are."""
 BEYOND_DOUBT = 0.99
 CARD_LIKE = 0.9
 LIKE_SIZE = 1.4
+USUAL_LETTERS = np.array([0.2 if letter == UNKNOWN else 1 for letter in LETTERS], np.float32)
+"""Unknown letters are much rarer on a table than in training."""
 MIN_IN_VIEW = 1 / 3
 """A card with less than this in the picture lies beside the tray, not in it."""
 
 
 def detections(cards: list[Card], picture_shape: tuple[int, ...]) -> list[Detection]:
+    """Each card by what is printed on it, such as "DH"."""
     seen = [(card, detection) for card in cards if (detection := _judge(card, picture_shape))]
     real = [
         detection
@@ -25,6 +32,18 @@ def detections(cards: list[Card], picture_shape: tuple[int, ...]) -> list[Detect
         if len(card) > 1 or not any(_is_artwork(card[0], *other) for other in seen if other[0] is not card)
     ]
     return [replace(each, card=None) if _is_doubtful_twin(each, real) else each for each in real]
+
+
+def translated(printed: list[Detection], languages: Sequence[Language]) -> list[Detection]:
+    """Each card by its id. A V is a French jack or a Dutch queen, which the other courts may settle."""
+    fitting = languages_with(each.card[:-1] for each in printed if each.card)
+    likely = [language for language in languages if language in fitting] or languages
+    named = []
+    for each in printed:
+        rank = each.card and rank_of(each.card[:-1], likely)
+        card = rank + each.card[-1] if each.card and rank else None
+        named.append(replace(each, card=card, needs_language=bool(each.card and not card)))
+    return named
 
 
 def _is_doubtful_twin(detection: Detection, everything: list[Detection]) -> bool:
@@ -50,18 +69,20 @@ def _judge(card: Card, picture_shape: tuple[int, ...]) -> Detection | None:
     presence = 1 - float(np.prod([1 - index.presence for index in card]))
     if presence < CARD_LIKE:
         return None
-    ranks = _pooled([index.ranks for index in card])
+    letters = _pooled([index.letters for index in card], USUAL_LETTERS)
     suits = _pooled([index.suits for index in card])
-    confidence = presence * float(ranks.max() * suits.max())
+    confidence = presence * float(letters.max() * suits.max())
     corners = outline(card)
-    named = confidence >= SURE and _share_in_view(corners, picture_shape) >= MIN_IN_VIEW
-    return Detection(RANKS[ranks.argmax()] + SUITS[suits.argmax()] if named else None, confidence, corners)
+    sure = np.interp(max(index.sharpness for index in card), SHARPNESSES, SURE)
+    letter = LETTERS[letters.argmax()]
+    named = letter != UNKNOWN and confidence >= sure and _share_in_view(corners, picture_shape) >= MIN_IN_VIEW
+    return Detection(letter + SUITS[suits.argmax()] if named else None, confidence, corners)
 
 
-def _pooled(opinions: list[Floats]) -> Floats:
+def _pooled(opinions: list[Floats], prior: Floats | float = 1) -> Floats:
     """Corners share their print and their light, and so their mistakes: four count as two witnesses."""
     evidence = np.log(np.array(opinions) + 1e-4).sum(axis=0) / len(opinions) ** 0.5
-    weights: Floats = np.exp(evidence - evidence.max())
+    weights: Floats = prior * np.exp(evidence - evidence.max())
     weights /= weights.sum()
     return weights
 

@@ -1,19 +1,26 @@
-"""Lining a taught card up with one on the table, which may be bowed, roughly outlined or partly covered.
+"""Lining up a card on the table, which may be bowed, roughly outlined or partly covered, with a taught one.
 
-A bend says where in the taught card to look for each point of the seen one: two polynomials, across and down,
+A bend says where on the table to look for each point of the taught card: two polynomials, across and down,
 in half-size pixels.
 """
 
-from typing import Any
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from companion.vision.taught.geometry import UNIT, Array
-from companion.vision.taught.look import HALF, HEIGHT, RIM, WIDTH, Look
+from companion.vision.taught.checker import HEIGHT, SIZE, WIDTH
+from companion.vision.taught.geometry import UNIT, Array, Pyramid, is_card_shaped, shrunk, within
 
-FLAT = np.zeros((2, 9), np.float32)
-COARSE, FINE, STEPS = 2.0, 1.0, 5
+HALF = WIDTH // 2, HEIGHT // 2
+MARGIN = 8
+"""The table is cut out with this many pixels to spare all round."""
+RIM = 2
+BLURS, STEPS = (2.0, 1.0), 5
+SETTLED = 2.5
+"""After a larger bend than this, the card is cut out afresh."""
+LIKENESS_TO_GO_ON = (0.25, 0.45, 0.55)
+"""For each fresh cut."""
 
 
 def _powers(pixels: Array, length: int) -> Array:
@@ -23,66 +30,94 @@ def _powers(pixels: Array, length: int) -> Array:
 
 # Every other pixel is enough to steer by.
 _COLUMNS, _ROWS = np.arange(0, HALF[0], 2), np.arange(0, HALF[1], 2)
-_GRID = np.dstack(np.meshgrid(_COLUMNS, _ROWS)).astype(np.float32)
+_POINTS = np.dstack(np.meshgrid(_COLUMNS, _ROWS)).astype(np.float32)
 _TERMS = np.kron(_powers(_ROWS, HALF[1]), _powers(_COLUMNS, HALF[0]))
 _ACROSS, _DOWN = _powers(np.arange(WIDTH), WIDTH), _powers(np.arange(HEIGHT), HEIGHT).T
-_PIXELS = np.array(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT)), np.float32)
+_PIXELS = np.array(np.meshgrid(np.arange(WIDTH), np.arange(HEIGHT)), np.float32) + MARGIN
+_WIDE = WIDTH + 2 * MARGIN, HEIGHT + 2 * MARGIN
+_WITH_MARGIN = ((UNIT * _WIDE - MARGIN) / SIZE).astype(np.float32)
 
+_TRUST = np.pad(np.ones((HALF[1] - 6, HALF[0] - 6), np.float32), 3, mode="linear_ramp")[::2, ::2]
+"""Less towards the rim, where the table shows."""
 _STIFFNESS = np.diag(np.tile([0.05, 0.12, 1, 0.12, 0.5, 1.5, 1, 1.5, 4], 2)).astype(np.float32)
 """What the visible part of a card leaves open stays as it was."""
 
 
+@dataclass(frozen=True)
+class Alignment:
+    face: Array
+    """The card on the table, bent to lie as the taught one does."""
+    pose: Array
+    likeness: float
+    """How well the shapes correlate, up to 1."""
+
+
 class Aligner:
-    """Gauss-Newton steps. The slopes are the seen card's, so one Aligner serves all its rivals."""
+    """Gauss-Newton steps towards one taught face."""
 
-    def __init__(self, seen: Look, weights: Array) -> None:
-        self._weights = weights[::2, ::2].ravel()
+    def __init__(self, face: Array) -> None:
         self._stages = []
-        for sigma in COARSE, FINE:
-            relief = seen.relief(sigma)
+        for relief in _reliefs(face):
             slopes = [cv2.Sobel(relief, -1, x, 1 - x, scale=1 / 8)[::2, ::2].ravel() * _TERMS for x in (1, 0)]
-            self._stages.append((sigma, relief[::2, ::2].copy(), np.concatenate(slopes)))
+            self._stages.append((relief[::2, ::2].copy(), np.concatenate(slopes)))
 
-    def bend_for(self, taught: Look) -> Array:
-        bend = FLAT
-        for sigma, target, slopes in self._stages:
-            relief = taught.relief(sigma)
+    def align(self, picture: Pyramid, pose: Array, steer_by: Array) -> Alignment | None:
+        """None if the card near `pose` is nothing like this one. `steer_by` is a mask of its face."""
+        weights = _TRUST * (shrunk(steer_by, _TRUST.shape[::-1]) > 200)
+        for least in LIKENESS_TO_GO_ON:
+            if not is_card_shaped(pose):
+                return None
+            wide = picture.cut(within(pose, _WITH_MARGIN), _WIDE)
+            bend, likeness = self._bend(wide[MARGIN:-MARGIN, MARGIN:-MARGIN], weights.ravel())
+            if likeness < least:
+                return None
+            pose = within(pose, _corners(bend, weights))
+            if np.abs(bend).sum(axis=1).max() < SETTLED or likeness > 0.9:
+                break
+        across, down = _PIXELS + _DOWN @ (2 * bend.reshape(2, 3, 3)) @ _ACROSS
+        face = cv2.remap(wide, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return Alignment(face, pose, likeness) if is_card_shaped(pose) else None
+
+    def _bend(self, face: Array, weights: Array) -> tuple[Array, float]:
+        bend = np.zeros((2, len(_TERMS)), np.float32)
+        for blur, relief, (target, slopes) in zip(BLURS, _reliefs(face), self._stages, strict=True):
             for _ in range(STEPS):
-                error = target - _remapped(relief, _GRID + (_TERMS.T @ bend.T).reshape(_GRID.shape))
+                places = _POINTS + (_TERMS.T @ bend.T).reshape(_POINTS.shape)
+                seen = cv2.remap(relief, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+                error = target - seen
                 doubt = 1 + 3 * cv2.blur(error * error, (3, 3)).ravel()
-                weighted = slopes * (self._weights / (doubt * doubt))
+                weighted = slopes * (weights / (doubt * doubt))
                 pull = weighted @ error.reshape(-1, 1) - 0.3 * _STIFFNESS @ bend.reshape(-1, 1)
                 step = cv2.solve(weighted @ slopes.T + _STIFFNESS, pull, flags=cv2.DECOMP_CHOLESKY)[1]
                 bend = bend + 1.3 * step.reshape(2, -1)
-                if cv2.norm(step, cv2.NORM_INF) < 0.15 * sigma**2:
+                if cv2.norm(step, cv2.NORM_INF) < 0.15 * blur**2:
                     break
-        return bend
+        seen, taught = seen.ravel(), target.ravel()
+        return bend, float(
+            weights @ (seen * taught) / np.sqrt((weights @ seen**2) * (weights @ taught**2) + 1)
+        )
 
 
-def bent(ink: Array, bend: Array) -> Array:
-    across, down = _PIXELS + _DOWN @ (2 * bend.reshape(2, 3, 3)) @ _ACROSS
-    return _remapped(ink, across, down)
+def _reliefs(face: Array) -> list[Array]:
+    """Shapes at an even contrast, at half size: coarse, and then fine."""
+    grey = cv2.transform(shrunk(face, HALF), np.full((1, 3), 1 / 3))
+    # What is dark on the rim and does not go on further in is the table, or the card's own edge.
+    further_in = cv2.copyMakeBorder(grey[RIM:-RIM, RIM:-RIM], RIM, RIM, RIM, RIM, cv2.BORDER_REFLECT)
+    grey = cv2.max(grey, further_in).astype(np.float32)
+    floor, reliefs = (0.025 * cv2.mean(grey)[0] + 0.5) ** 2, []
+    for blur in BLURS:
+        taps, span = 2 * round(2 * blur) + 1, 2 * round(2.5 * blur + 1) + 1
+        soft = cv2.GaussianBlur(grey, (taps, taps), blur)
+        band = soft - cv2.blur(soft, (span, span))
+        reliefs.append(band / np.sqrt(cv2.blur(band * band, (15, 15)) + floor))
+    return reliefs
 
 
-def still_inside(bend: Array) -> Array:
-    """At half size, where the bend has not drawn in the taught card's own rim."""
-    across, down = _PIXELS[:, ::2, ::2] + _DOWN[::2] @ (2 * bend.reshape(2, 3, 3)) @ _ACROSS[:, ::2]
-    inside: Array = (abs(across + 1 - WIDTH / 2) < WIDTH / 2 - RIM) & (
-        abs(down + 1 - HEIGHT / 2) < HEIGHT / 2 - RIM
-    )
-    return inside
-
-
-def true_corners(bend: Array, weights: Array) -> Array:
-    """Where the taught card's corners lie in the seen one, as points of the unit square."""
-    trusted = np.flatnonzero(weights[::2, ::2] > 0.5)[::5]
+def _corners(bend: Array, weights: Array) -> Array:
+    """Where the bend puts the card's corners, as points of the unit square."""
+    trusted = np.flatnonzero(weights > 0.5)[::11]
     if len(trusted) < 8:
         return UNIT
-    seen = (_GRID.reshape(-1, 2)[trusted] + 0.5) / HALF
-    onto = cv2.findHomography(seen + _TERMS[:, trusted].T @ bend.T / HALF, seen)[0]
+    taught = (_POINTS.reshape(-1, 2)[trusted] + 0.5) / HALF
+    onto = cv2.findHomography(taught, taught + _TERMS[:, trusted].T @ bend.T / HALF)[0]
     return UNIT if onto is None else cv2.perspectiveTransform(UNIT[None], onto).reshape(4, 2)
-
-
-def _remapped(picture: Array, places: Array, down: Any = None) -> Array:
-    moved: Array = cv2.remap(picture, places, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return moved

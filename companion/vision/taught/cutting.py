@@ -19,7 +19,8 @@ from companion.vision.taught.geometry import (
     sides,
     within,
 )
-from companion.vision.taught.outlines import find_outlines, firmness, quads_of
+from companion.vision.taught.lines import quads_from_lines
+from companion.vision.taught.outlines import find_quads, firmness
 
 TALLEST_FACE = 640
 
@@ -30,7 +31,17 @@ def cut_out(picture: Picture) -> list[Picture]:
     quads = [quad for quad in _card_like(pyramid) if not _meets_frame(quad, pyramid)]
     cards = _outermost([quad for quad in quads if not _holds_cards(quad, quads, picture.size / 3)])
     cards = [quad for quad in cards if area(quad) > 0.5 * max(map(area, cards))]
-    return [_face(pyramid, quad) for quad in _in_reading_order(cards)]
+    traced = [quad for quad in _traced(pyramid) if not _meets_frame(quad, pyramid)]
+    if (
+        len(cards) <= 1
+        and traced
+        and _lies_inside(cards, traced[0])
+        and not _holds_cards(traced[0], traced, picture.size / 3)
+    ):
+        cards = traced[:1]  # The outline was of a panel or a shadow on it.
+    usual = np.median([area(quad) for quad in cards] or 1)
+    missed = [quad for quad in traced if 0.85 < area(quad) / usual < 1.45]
+    return [_face(pyramid, quad) for quad in _in_reading_order(_outermost(cards + missed))]
 
 
 def the_card_in(picture: Picture) -> Picture:
@@ -39,6 +50,8 @@ def the_card_in(picture: Picture) -> Picture:
     whole = frame(pyramid.width, pyramid.height)
     quads = [quad for quad in _card_like(pyramid) if area(quad) > 0.015 * area(whole)]
     clear = [quad for quad in quads if not _meets_frame(quad, pyramid) or area(quad) > 0.7 * area(whole)]
+    if _is_a_cameras(min(picture.shape[:2]) / max(picture.shape[:2])) and not _has_a_card(clear, whole):
+        clear = [quad for quad in _traced(pyramid) if not _meets_frame(quad, pyramid)] + clear
     if clear:
         card = max(_outermost(clear), key=lambda quad: area(quad) * _centrality(quad, whole))
         if not _is_printed_on_a_scan(card, pyramid):
@@ -53,8 +66,8 @@ def is_uncut(face: Picture, photo: Picture) -> bool:
 
 
 def _card_like(pyramid: Pyramid) -> list[Array]:
-    small, shrink = pyramid.overview()
-    outlined = quads_of(find_outlines(small, thorough=True).shapes)
+    small, shrink = pyramid.overview(max(pyramid.width, pyramid.height))
+    outlined = find_quads(small, "quick", "full", "thorough")
     shapes = [quad for quad in outlined if is_card_shaped(quad) and _is_nearly_a_rectangle(quad)]
     steps = [firmness(small, quad) for quad in shapes]
     least = max(4, min(25, 0.35 * max(steps, default=0)))
@@ -63,6 +76,32 @@ def _card_like(pyramid: Pyramid) -> list[Array]:
         (area(quad) * _squareness(quad)) ** 3 * step**0.6 for quad, step in zip(shapes, steps, strict=True)
     ]
     return [rescaled(shapes[index], shrink) for index in np.argsort(merits)[::-1] if steps[index] >= least]
+
+
+def _traced(pyramid: Pyramid) -> list[Array]:
+    """Card shapes with four straight sides, the largest first."""
+    small, shrink = pyramid.overview(max(pyramid.width, pyramid.height))
+    quads = [
+        quad for quad in quads_from_lines(small) if is_card_shaped(quad) and _is_nearly_a_rectangle(quad)
+    ]
+    return [
+        rescaled(quad, shrink)
+        for quad in sorted(quads, key=lambda quad: -area(quad) * _squareness(quad) ** 5)
+    ]
+
+
+def _lies_inside(quads: list[Array], other: Array) -> bool:
+    return all(0.5 * area(other) > area(quad) < 1.1 * shared_area(quad, other) for quad in quads)
+
+
+def _has_a_card(quads: list[Array], whole: Array) -> bool:
+    """Whether the largest outline is in a card's proportions, and in the middle of the picture."""
+    largest = max(quads, key=area, default=None)
+    return (
+        largest is not None
+        and aspect(largest) < 0.76
+        and cv2.pointPolygonTest(largest, whole.mean(axis=0).tolist(), False) > 0
+    )
 
 
 def _is_nearly_a_rectangle(quad: Array) -> bool:
@@ -128,8 +167,10 @@ def _is_printed_on_a_scan(quad: Array, pyramid: Pyramid) -> bool:
     """Whether the picture is a card with no margin, and `quad` a frame, panel or pip printed on it."""
     size = np.array([pyramid.width, pyramid.height])
     shape, share = size.min() / size.max(), area(quad) / size.prod()
-    if not 0.5 < shape < 0.8 or (_is_a_cameras(shape) and share < 0.6):
+    if not 0.5 < shape < 0.8:
         return False
+    if _is_a_cameras(shape) and share < 0.6:
+        return share < 0.1 and _lies_on_paper(quad, pyramid) and _has_print_around(quad, pyramid)
     spans = np.abs(np.roll(quad, -1, axis=0) - quad)
     square_on = bool((spans.min(axis=1) < 0.04 * spans.max(axis=1)).all())
     across, along = np.abs(quad.mean(axis=0) / size - 0.5)[np.argsort(size)]
@@ -147,6 +188,14 @@ def _lies_on_paper(quad: Array, pyramid: Pyramid) -> bool:
     whiteness = pyramid.cut(within(quad, UNIT * 1.1 - 0.05), (66, 66)).min(axis=2)
     rim = np.concatenate([whiteness[0], whiteness[-1], whiteness[:, 0], whiteness[:, -1]])
     return bool(np.median(rim) > 0.9 * np.percentile(whiteness[6:-6, 6:-6], 95))
+
+
+def _has_print_around(quad: Array, pyramid: Pyramid) -> bool:
+    """A pale table has little on it that is as dark as ink."""
+    whiteness = pyramid.cut(frame(pyramid.width, pyramid.height), (66, 66)).min(axis=2)
+    return bool(
+        (whiteness < 0.5 * np.median(whiteness)).mean() > 2 * area(quad) / (pyramid.width * pyramid.height)
+    )
 
 
 def _face(pyramid: Pyramid, quad: Array) -> Picture:

@@ -5,24 +5,23 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from companion.vision.taught.comparing import INSIDE
-from companion.vision.taught.gallery import Gallery
+from companion.vision.taught.checker import SIZE
 from companion.vision.taught.geometry import UNIT, Array, sides, turned, within
 from companion.vision.taught.judging import Guess
-from companion.vision.taught.look import HALF, THUMB_SOURCE, thumbnail
-from companion.vision.taught.scene import CardSearch
+from companion.vision.taught.search import CardSearch
+from companion.vision.taught.thumbnails import THUMB_SOURCE, Gallery, thumbnail
 
-MOST_ENDS = 8
+MAX_ENDS = 8
 WORTH_A_LOOK = 0.62
 SLANTS = (0.72, 0.85, 1.0, 1.17)
 """Seen from one side, a card is longer or shorter than its shape says."""
 
 
-def guesses_from_ends(scene: CardSearch, gallery: Gallery, aspect: float) -> list[Guess]:
+def guesses_from_ends(search: CardSearch, gallery: Gallery, aspect: float) -> list[Guess]:
     """The likeliest first."""
     scored = [
-        max((_guess(scene, gallery, *way) for way in _ways_to_lie(end, aspect)), key=lambda each: each[0])
-        for end in scene.unexplained_ends(MOST_ENDS)
+        max((_guess(search, gallery, *way) for way in _ways_to_lie(end, aspect)), key=lambda each: each[0])
+        for end in search.unexplained_ends(MAX_ENDS)
     ]
     return [guess for score, guess in sorted(scored, key=lambda each: -each[0]) if score > WORTH_A_LOOK]
 
@@ -40,9 +39,9 @@ def _ways_to_lie(end: Array, aspect: float) -> Iterator[tuple[Array, Array]]:
             yield turned(quad, quarters), within(turned(UNIT, -quarters), near)
 
 
-def _guess(scene: CardSearch, gallery: Gallery, quad: Array, near: Array) -> tuple[float, Guess]:
-    mask = np.zeros_like(INSIDE)
-    cv2.fillConvexPoly(mask, (near * HALF).astype(np.int32), (1,))
-    seen = thumbnail(scene.pyramid.rough_cut(quad, THUMB_SOURCE))
-    (best,) = gallery.best(seen[None], mask * scene.visible_part(quad))
+def _guess(search: CardSearch, gallery: Gallery, quad: Array, near: Array) -> tuple[float, Guess]:
+    mask = np.zeros(SIZE[::-1], np.uint8)
+    cv2.fillConvexPoly(mask, (near * SIZE).astype(np.int32), (255,))
+    seen = thumbnail(search.pyramid.rough_cut(quad, THUMB_SOURCE))
+    (best,) = gallery.best(seen[None], mask & search.visible_part(quad))
     return best.score, Guess(best.card, best.pose(quad), within(quad, near))

@@ -1,101 +1,76 @@
-"""Trying taught cards against one place in the picture."""
+"""Trying one taught card against one place in a picture."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from companion.vision.taught.aligning import Aligner, bent, still_inside, true_corners
-from companion.vision.taught.comparing import INSIDE, TRUST, Comparison, Duel, duel
-from companion.vision.taught.covers import NOTHING, covered_part
-from companion.vision.taught.gallery import Candidate, Gallery
-from companion.vision.taught.geometry import Array, frame, is_card_shaped, turned, within
-from companion.vision.taught.look import HALF, SIZE, Look, ink_of
-from companion.vision.taught.proofreading import Proof, Spot
-from companion.vision.taught.scene import CardSearch
+from companion.vision.network import Floats
+from companion.vision.taught.aligning import Aligner
+from companion.vision.taught.checker import GRID, SIZE, Checker, Match
+from companion.vision.taught.geometry import Array, Pyramid, frame, shrunk, straightened
+from companion.vision.taught.template import CardTemplate
+from companion.vision.taught.thumbnails import Gallery
 
-CLEAN_MISFIT = 0.3
-LEEWAY_IN_GREY = 3
-"""Printers differ in which of two colours they make the darker grey."""
+WHOLE_FACE = np.full(SIZE[::-1], 255, np.uint8)
+CARDS_KEPT_READY = 64
+MIN_LIKENESS = 0.45
+FAINT_LINE = 0.05
+"""A step in brightness, as a share of the card's white."""
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Fit:
-    """One taught card, bent onto the seen one."""
-
-    candidate: Candidate
-    bend: Array
-    comparison: Comparison
+    card: int
+    pose: Array
     face: Array
-    may_be_covered: bool
-    _duels: dict[int, Duel] = field(default_factory=dict)
-
-    def against(self, other: "Fit") -> Duel:
-        if other.candidate.card not in self._duels:
-            # What only one of them takes for a cover may be the very place where it is wrong.
-            where = self.comparison.visible * other.comparison.visible * (1 - self.covered * other.covered)
-            self._duels[other.candidate.card] = duel(self.comparison, other.comparison, where)
-        return self._duels[other.candidate.card]
-
-    @cached_property
-    def covered(self) -> Array:
-        return covered_part(self.comparison) if self.may_be_covered else NOTHING
-
-    @cached_property
-    def shown(self) -> Comparison:
-        """The comparison without what is covered."""
-        whole = self.comparison
-        if not self.covered.any():
-            return whole
-        return Comparison(whole.seen, whole.taught, whole.visible * (1 - self.covered))
-
-    @cached_property
-    def proof(self) -> Proof:
-        return Proof(self.shown, self.face)
+    """The card on the table, lined up with the taught one."""
+    likeness: float
+    match: Match
+    print: Floats
+    """How much is printed in each cell of the taught card, from 0 to 1."""
+    unexplained: Array
+    """The cells that seem hidden, though no other card is known to lie there."""
 
 
-class Place:
-    """The picture at one pose, straightened, to try cards against."""
+class Fitter:
+    """A deck's cards, by number."""
 
-    def __init__(self, scene: CardSearch, gallery: Gallery, pose: Array, clues: Array | None) -> None:
-        self.pose, self._gallery = pose, gallery
-        self.face = scene.pyramid.cut(pose, SIZE)
-        self.visible = scene.visible_part(pose)
-        self.seen = Look(ink_of(self.face))
-        self.may_be_covered = True
-        self._leeway = 1 if scene.colour else LEEWAY_IN_GREY
-        self.steer_by(self.visible if clues is None else self.visible * _around(clues, pose))
+    def __init__(self, templates: Sequence[CardTemplate]) -> None:
+        self.templates = templates
+        self.gallery = Gallery([template.framings for template in templates])
+        self._checker = Checker()
+        self.face = lru_cache(2 * CARDS_KEPT_READY)(lambda card: templates[card].face())
+        self._ready = lru_cache(CARDS_KEPT_READY)(self._prepare)
 
-    def steer_by(self, weights: Array) -> None:
-        self.weights, self._aligner = weights, Aligner(self.seen, weights * TRUST)
+    def fit(
+        self,
+        card: int,
+        picture: Pyramid,
+        pose: Array,
+        visible: Array = WHOLE_FACE,
+        steer_by: Array | None = None,
+    ) -> Fit | None:
+        """None if what lies near `pose` is nothing like the card. The masks are of its face."""
+        aligner, printed = self._ready(card)
+        found = aligner.align(picture, pose, visible if steer_by is None else steer_by)
+        if found is None or found.likeness < MIN_LIKENESS:
+            return None
+        if not visible.all():
+            moved = cv2.perspectiveTransform(
+                found.pose[None], cv2.getPerspectiveTransform(pose, frame(*SIZE))
+            )
+            visible = straightened(visible, moved[0], SIZE, cv2.INTER_NEAREST)
+        match = self._checker.compare(found.face, self.face(card), visible)
+        unexplained = match.covered & (cv2.erode(shrunk(visible, GRID), np.ones((3, 3))) > 190)
+        return Fit(card, found.pose, found.face, found.likeness, match, printed, unexplained)
 
-    def fit(self, candidate: Candidate) -> Fit:
-        ink = self._gallery.ink(candidate)
-        bend = self._aligner.bend_for(Look(ink))
-        comparison = Comparison(self.seen, Look(bent(ink, bend)), self.visible * still_inside(bend))
-        return Fit(candidate, bend, comparison, self.face, self.may_be_covered)
-
-    def better_way_up(self, fit: Fit) -> Fit:
-        """Many cards look almost the same upside down, more nearly than a thumbnail can tell."""
-        if fit.shown.worst_misfit < CLEAN_MISFIT and not fit.covered.any() and not self.misprint(fit, []):
-            return fit
-        other = self.fit(Candidate(fit.candidate.card, turned(fit.candidate.framing, 2)))
-        return max(fit, other, key=lambda each: each.comparison.likeness)
-
-    def misprint(self, fit: Fit, tried: list[Fit]) -> Spot | None:
-        """A spot that shows the seen card not to be this one, given the others that were tried."""
-        near = fit.comparison.likeness - 0.15
-        rivals = (other.shown for other in tried if other is not fit and other.comparison.likeness > near)
-        return fit.proof.misprint(rivals, self._leeway)
-
-    def pose_of(self, fit: Fit) -> Array:
-        pose = fit.candidate.pose(within(self.pose, true_corners(fit.bend, self.weights)))
-        return pose if is_card_shaped(pose) else self.pose
-
-
-def _around(clues: Array, pose: Array) -> Array:
-    points = cv2.perspectiveTransform(clues[None], cv2.getPerspectiveTransform(pose, frame(*HALF)))
-    near = np.zeros_like(INSIDE)
-    cv2.fillConvexPoly(near, cv2.convexHull(points.clip(-200, 200).astype(np.int32)), (1,))
-    return cv2.dilate(near, np.ones((11, 11)))
+    def _prepare(self, card: int) -> tuple[Aligner, Floats]:
+        face = self.face(card)
+        grey = cv2.cvtColor(face, cv2.COLOR_BGR2GRAY)
+        lines = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        lines[:5] = lines[-5:] = lines[:, :5] = lines[:, -5:] = 0  # The card's own edge is no print.
+        steps = shrunk(lines, GRID) / np.float32(FAINT_LINE * (cv2.mean(grey)[0] + 40))
+        return Aligner(face), np.clip(steps - 0.5, 0, 1)

@@ -1,6 +1,7 @@
 """Four-cornered shapes, and straightening what lies inside them."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import cv2
@@ -70,6 +71,10 @@ def rescaled(points: Array, factor: float) -> Array:
     return ((points + 0.5) * factor - 0.5).astype(np.float32)
 
 
+def shrunk(picture: Array, size: Sequence[int]) -> Array:
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+
+
 def straightened(
     picture: Array, quad: Array, size: tuple[int, int], sampling: int = cv2.INTER_LINEAR
 ) -> Array:
@@ -90,24 +95,24 @@ class Pyramid:
             last = self._levels[-1]
             height, width = max(1, last.shape[0] // 2), max(1, last.shape[1] // 2)
             even = last[: 2 * height, : 2 * width]
-            self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+            self._levels.append(shrunk(even, (width, height)))
         return self._levels[halvings]
 
-    def overview(self) -> tuple[Array, float]:
-        """The picture at 600 to 800 pixels long, or smaller if it is so, and how many times it was shrunk."""
-        halvings = max(0, int(math.log2(max(self.width, self.height) / 600)))
+    def overview(self, length: int) -> tuple[Array, float]:
+        """The picture shrunk until `length` is at most 800 pixels, and how many times it was shrunk."""
+        halvings = max(0, int(math.log2(length / 600)))
         level = self.level(halvings)
-        if max(level.shape) <= 800 or min(level.shape[:2]) < 2:
+        if length >> halvings <= 800 or min(level.shape[:2]) < 2:
             return level, 2**halvings
-        scale = 700 / max(level.shape)
+        scale = 700 / (length >> halvings)
         return cv2.resize(level, None, fx=scale, fy=scale), 2**halvings / scale
 
     def cut(self, quad: Array, size: tuple[int, int]) -> Array:
         source, quad = self._source_for(quad, size)
-        if area(quad) < 1.25**2 * size[0] * size[1]:
+        if area(quad) < 1.5**2 * size[0] * size[1]:
             return straightened(source, quad, size)
         double = straightened(source, quad, (2 * size[0], 2 * size[1]))
-        return cv2.resize(double, size, interpolation=cv2.INTER_AREA)
+        return shrunk(double, size)
 
     def rough_cut(self, quad: Array, size: tuple[int, int]) -> Array:
         """For what will be shrunk further. On OpenCV 4, blending pixels takes six times as long."""

@@ -1,13 +1,16 @@
 """Shapes in a picture that may be cards. It errs on the side of too many: the comparison settles it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import compress
+from typing import Literal
 
 import cv2
 import numpy as np
 
 from companion.vision.taught.geometry import UNIT, Array, area, clockwise, sides, straightened, within
+
+Effort = Literal["quick", "full", "thorough"]
 
 SHORTEST_SIDE = 16
 LEVELS = (0.14, 0.28, 0.42, 0.56, 0.7, 0.84)
@@ -27,32 +30,36 @@ class Shape:
         return int(y / 4), int(x / 4)
 
 
-@dataclass(frozen=True)
-class Outlines:
-    shapes: list[Shape]
-    """The neatest first."""
-    edges: Array
-    """Where the picture has a clear edge."""
-    contours: list[Array]
-
-
-def find_outlines(picture: Array, *, thorough: bool = False) -> Outlines:
-    """`picture` should be about 700 pixels long. Teaching has the time to be `thorough`."""
+def find_contours(picture: Array, effort: Effort) -> list[Array]:
+    """`picture` should be about 700 pixels long. Each effort tries what the one before did not."""
     smooth = cv2.GaussianBlur(picture, (3, 3), 0)
     blue, green, red = cv2.split(smooth)
-    brightest, whiteness = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
-    edges = cv2.Canny(smooth, 24, 72)
-    masks = [*_cuts(whiteness, LEVELS), *_cuts(brightest, LEVELS[::2]), cv2.dilate(edges, np.ones((2, 2)))]
-    if thorough:
-        # Opening cuts the threads that bright wood grain ties to a card.
-        opened = cv2.morphologyEx(whiteness, cv2.MORPH_OPEN, np.ones((3, 3)))
-        masks += _cuts(opened, tuple(np.linspace(0.07, 0.98, 14)))
-        masks += _cuts(cv2.subtract(brightest, whiteness), LEVELS)
-        masks.append(cv2.dilate(cv2.Canny(smooth, 10, 30), np.ones((2, 2))))
-    contours = [contour for mask in masks for contour in _contours(mask)]
-    shapes = list(_four_sided(contours, whiteness.size))
-    shapes.sort(key=lambda shape: -shape.neatness)
-    return Outlines(_unlike(shapes), edges, contours)
+    whiteness = cv2.min(cv2.min(blue, green), red)
+    if effort == "quick":
+        return _contours(_cuts(whiteness, LEVELS[1:4:2]))
+    brightest = cv2.max(cv2.max(blue, green), red)
+    if effort == "full":
+        edges = cv2.dilate(cv2.Canny(smooth, 24, 72), np.ones((2, 2)))
+        return _contours(
+            [*_cuts(whiteness, (*LEVELS[::2], LEVELS[-1])), *_cuts(brightest, LEVELS[::2]), edges]
+        )
+    # Opening cuts the threads that bright wood grain ties to a card.
+    opened = cv2.morphologyEx(whiteness, cv2.MORPH_OPEN, np.ones((3, 3)))
+    faint_edges = cv2.dilate(cv2.Canny(smooth, 10, 30), np.ones((2, 2)))
+    colourfulness = cv2.subtract(brightest, whiteness)
+    return _contours(
+        [*_cuts(opened, np.linspace(0.07, 0.98, 14)), *_cuts(colourfulness, LEVELS), faint_edges]
+    )
+
+
+def shapes_of(contours: list[Array], pixels: int) -> list[Shape]:
+    """The four-sided ones that do not fill a picture of so many pixels; the neatest first."""
+    return _unlike(sorted(_four_sided(contours, pixels), key=lambda shape: -shape.neatness))
+
+
+def find_quads(picture: Array, *efforts: Effort) -> list[Array]:
+    contours = [contour for effort in efforts for contour in find_contours(picture, effort)]
+    return quads_of(shapes_of(contours, picture.size // 3))
 
 
 def quads_of(shapes: list[Shape]) -> list[Array]:
@@ -107,15 +114,18 @@ def firmness(picture: Array, quad: Array) -> float:
     return float(sorted(steps)[1])
 
 
-def _cuts(grey: Array, levels: tuple[float, ...]) -> Iterator[Array]:
-    darkest, brightest = np.percentile(grey[::4, ::4], (1, 99.7))
+def _cuts(grey: Array, levels: Iterable[float]) -> Iterator[Array]:
+    samples = np.sort(grey[::6, ::6], axis=None, kind="stable")
+    darkest, brightest = samples[[len(samples) // 100, len(samples) * 997 // 1000]].tolist()
     for level in levels:
         yield cv2.threshold(grey, darkest + level * (brightest - darkest), 255, cv2.THRESH_BINARY)[1]
 
 
-def _contours(mask: Array) -> list[Array]:
-    contours = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-    return [contour for contour in contours if len(contour) >= 4 * SHORTEST_SIDE]
+def _contours(masks: Iterable[Array]) -> list[Array]:
+    found = (
+        each for mask in masks for each in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    )
+    return [contour for contour in found if len(contour) >= 4 * SHORTEST_SIDE]
 
 
 def _four_sided(contours: list[Array], pixels: int) -> Iterator[Shape]:

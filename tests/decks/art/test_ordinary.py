@@ -8,7 +8,7 @@ from companion.camera.loop import CameraLoop
 from companion.decks.art.ordinary import ordinary_picture
 from companion.decks.standard import STANDARD
 from companion.errors import BadInput
-from companion.vision.standard import StandardReader
+from companion.vision.standard.reader import StandardReader
 from hardware.cameras.demo import MAX_CARDS, DemoCamera
 
 

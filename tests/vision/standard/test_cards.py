@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from companion.vision.standard.cards import gather
-from companion.vision.standard.indices import RANKS, SUITS, Index, Pose
+from companion.vision.standard.indices import SUITS, Index, Pose
+from companion.vision.standard.letters import LETTERS
 from companion.vision.standard.verdict import detections
 
 FRAME = (1000, 1000)
@@ -21,7 +22,7 @@ def index(card, corner, middle=500 + 500j, angle=0.0, sureness=0.999):
     turn = cmath.rect(1, angle)
     return Index(
         pose=Pose(middle + turn * complex(0.8 * corner.real, 0.7 * corner.imag), -0.4j * corner.imag * turn),
-        ranks=chances(RANKS, card[:-1], sureness),
+        letters=chances(LETTERS, card[:-1], sureness),
         suits=chances(SUITS, card[-1], 0.999),
         corner=middle + turn * corner,
         on_right=0.99 if corner in (TOP_RIGHT, BOTTOM_LEFT) else 0.01,

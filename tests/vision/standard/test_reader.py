@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from companion.decks.art.ordinary import ordinary_picture
-from companion.vision.standard import StandardReader
+from companion.vision.standard.reader import StandardReader
 
 
 @pytest.fixture(scope="module")

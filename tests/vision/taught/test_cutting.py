@@ -2,8 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.vision.taught import cut_out, the_card_in
+from companion.vision.taught.cutting import cut_out, the_card_in
 from tests.made_up_decks import HEIGHT, TABLES, WIDTH, corners_at, illustrated, in_two_rows, ordinary, photo
+from tests.sheets import bordered
 
 FACES = {"illustrated": illustrated(2), "court": ordinary("KS"), "diamond": ordinary("AD")}
 
@@ -59,3 +60,23 @@ def test_the_mat_is_not_taken_for_a_card(count):
 
 def test_an_empty_tray_holds_no_cards():
     assert cut_out(photo([], "oak")) == []
+
+
+def on_a_busy_mat(cards):
+    """Black borders on a dark painting, whose shapes run into them."""
+    mat = cv2.resize(illustrated(9)[22:192, 22:228] // 2, (1280, 720)), corners_at(640, 360, 90, 1900)
+    return photo([mat, *cards])
+
+
+def test_cards_are_cut_out_of_a_busy_mat():
+    faces = [bordered(number) for number in range(4)]
+    cuts = cut_out(
+        on_a_busy_mat([(face, corners_at(200 + 290 * n, 350, 5 * n, 300)) for n, face in enumerate(faces)])
+    )
+    assert [round(cut.shape[0] / 300, 1) for cut in cuts] == pytest.approx([1] * 4, abs=0.11)
+
+
+def test_a_tight_crop_in_a_cameras_shape_is_not_cut_down_to_a_mark_in_its_middle():
+    crop = cv2.resize(ordinary("4S"), (300, 400))
+    crop[165:235, 115:185] = 20
+    assert the_card_in(crop).shape == crop.shape

@@ -9,7 +9,7 @@ from companion.decks import teaching
 from companion.decks.model import Card
 from companion.decks.store import DeckStore
 from companion.vision.pictures import load_picture
-from companion.vision.taught import TaughtReader
+from companion.vision.taught.reader import TaughtReader
 from tests.made_up_decks import illustrated, ordinary
 
 pytestmark = pytest.mark.photos

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.vision.taught import TaughtReader
+from companion.vision.taught.reader import TaughtReader
 from tests.made_up_decks import in_two_rows, numbered, photo, signed
 from tests.twin_trial import FAMILIES, trial
 

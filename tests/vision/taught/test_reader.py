@@ -2,7 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.vision.taught import CardTemplate, TaughtReader
+from companion.vision.taught.reader import TaughtReader
+from companion.vision.taught.template import CardTemplate
 from tests.made_up_decks import TABLES, corners_at, illustrated, in_two_rows, numbered, ordinary, photo
 
 PIP_CARDS = ["6S", "6C", "6H", "6D", "7S", "7H", "8S", "8H", "AS", "AC", "KH"]

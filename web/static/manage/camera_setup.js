@@ -1,10 +1,9 @@
-// Dragging the tray's corners, locking the camera, and the test read.
-import { busy, get, post } from "./requests.js";
+// Dragging the tray's corners, and locking the camera.
+import { busy, post } from "./requests.js";
 import { tell } from "../commands.js";
 import { message } from "../messages.js";
 import "./live_picture.js";
 
-const TEST_MS = 1200;
 const KEY_REST_MS = 400;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -71,12 +70,4 @@ document.getElementById("lock").addEventListener("click", () =>
   busy(message("settling"), () => post("/camera/lock").then(() => message("locked"))),
 );
 
-async function testRead(last) {
-  const html = document.hidden ? last : await get("/camera/test").then((reply) => reply.text(), () => "");
-  // Unchanged words are left alone, or a screen reader would say them again.
-  if (html !== last) document.getElementById("test").innerHTML = html;
-  setTimeout(testRead, TEST_MS, html);
-}
-
 draw(saved);
-testRead();

@@ -9,7 +9,7 @@ const CAMERA_FILE_NAME = /^(img|dsc|pxl|image|photo|scan|screenshot|[\W\d_]+$)|\
 const byId = (id) => document.getElementById(id);
 const [form, list, cutButton] = ["naming", "cuts", "cut"].map(byId);
 const field = (row, name) => row.querySelector(`[name=${name}]`);
-const isTurned = (row) => row.querySelector("[data-turn]").ariaPressed === "true";
+const turnOf = ({ dataset: { turns = 0 } }) => ({ turned: turns >= 2, quarter: turns % 2 === 1 });
 let lastKept = { suit: "", number: "" };
 
 // A card that is named after a game takes its role.
@@ -67,7 +67,7 @@ function namingOf(row) {
   const [name, suit, number, role] = ["name", "suit", "number", "role"].map((one) => field(row, one));
   return {
     cut: row.dataset.cut,
-    turned: isTurned(row),
+    ...turnOf(row),
     name: name.value.trim() || name.placeholder,
     suit: suit.value,
     number: number.value ? Number(number.value) : null,
@@ -87,7 +87,7 @@ async function keep() {
 }
 
 async function replacePicture(row) {
-  const { go } = await post(form.dataset.to, { cut: row.dataset.cut, turned: isTurned(row) });
+  const { go } = await post(form.dataset.to, { cut: row.dataset.cut, ...turnOf(row) });
   discard();
   location.assign(go);
 }
@@ -154,7 +154,7 @@ form.addEventListener("keydown", (event) => {
 
 list.addEventListener("click", ({ target }) => {
   const row = target.closest("li");
-  if ("turn" in target.dataset) target.ariaPressed = String(row.classList.toggle("turned"));
+  if ("turn" in target.dataset) row.dataset.turns = (Number(row.dataset.turns ?? 0) + 1) % 4;
   if ("leaveOut" in target.dataset) {
     const neighbour = row.nextElementSibling ?? row.previousElementSibling;
     row.remove();

@@ -6,6 +6,7 @@ import { showSignals } from "./signals.js";
 import "./finder.js";
 import "./fit.js";
 import "./onward.js";
+import "./photo.js";
 import "./preview.js";
 import "./voice.js";
 

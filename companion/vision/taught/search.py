@@ -2,53 +2,71 @@
 
 import math
 from collections.abc import Iterator
-from itertools import chain
 from statistics import median
 
 import cv2
 import numpy as np
 
-from companion.vision.detection import Picture
-from companion.vision.taught.comparing import INSIDE
+from companion.vision.detection import Picture, Window
+from companion.vision.taught.aligning import HALF
+from companion.vision.taught.checker import SIZE
 from companion.vision.taught.features import FEATURE, features_in
-from companion.vision.taught.geometry import Array, Pyramid, area, aspect, frame, rescaled, shared_area, sides
-from companion.vision.taught.look import HALF, shrunk
+from companion.vision.taught.geometry import Array, Pyramid, area, frame, rescaled, shrunk, sides
 from companion.vision.taught.outlines import (
-    find_outlines,
+    find_contours,
     firmness,
     open_ends,
     outer_and_inner,
     quads_of,
+    shapes_of,
     true_corners,
 )
 
 FAINT, FIRM = 3, 14
 CELL = 4
-SHARE_FOR_FEATURES, MOST_FOR_FEATURES = 0.18, 350_000
+SHARE_FOR_FEATURES, MAX_FOR_FEATURES = 0.18, 300_000
 """Of the picture's pixels, and in pixels. Features are the slow part."""
 CARD_HEIGHT_FOR_FEATURES = 170
+LOGARITHM = (100 * np.log1p(np.arange(256) / 40)).astype(np.uint8)
+FAINTEST_PRINT, SHARE_OF_PRINT = 8, 0.35
+"""In that logarithm, an edge that may be a card's; and as a share of the boldest on the cards found."""
 
 
 class CardSearch:
-    def __init__(self, picture: Picture, *, colour: bool) -> None:
-        self.pyramid, self.colour = Pyramid(picture), colour
-        small, self._shrink = self.pyramid.overview()
+    def __init__(self, picture: Picture, within: Window, *, colour: bool) -> None:
+        self.pyramid, self.pixels = Pyramid(within.of(picture)), picture.size // 3
+        small, self._shrink = self.pyramid.overview(max(picture.shape))
         if not colour:
-            self.pyramid = Pyramid(in_grey(picture))
-        outlines = find_outlines(small)
-        self._tiers = outer_and_inner(outlines.shapes)
+            self.pyramid = Pyramid(in_grey(within.of(picture)))
         self.quads: list[Array] = []
         self._overview = small
         self._firmness: dict[bytes, float] = {}
-        self._contours = outlines.contours
-        self._busy = (cv2.blur(_in_cells(outlines.edges), (2, 2)) > 12).astype(np.uint8)
+        self._contours: list[Array] = []
+        light = cv2.LUT(cv2.blur(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), (2, 2)), LOGARITHM)
+        self._edges = _in_cells(cv2.morphologyEx(light, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
         self._free = np.full(small.shape[:2], 255, np.uint8)
         self._heights: list[float] = []
-        self._whole_cards: list[Array] = []
 
-    def outlines(self) -> Iterator[list[Array]]:
-        """The outer ones, and then those inside them that no card has claimed meanwhile. All join `quads`."""
-        for shapes in self._tiers:
+    def outlines(self, hurried: bool) -> Iterator[list[Array]]:
+        """The plainest first, and then, where no card has claimed the ground meanwhile, the harder ones."""
+        if self._heights and not self._busy_regions():
+            return
+        yield from self._outlines_of(find_contours(self._overview, "quick"))
+        if hurried:
+            return
+        if not self._heights:
+            yield from self._outlines_of(find_contours(self._overview, "full"))
+        elif regions := self._busy_regions():
+            boxes = np.array(regions) / self._shrink
+            left, top = np.maximum(boxes[:, :2].min(axis=0) - self._height / 2, 0).astype(int)
+            right, bottom = ((boxes[:, :2] + boxes[:, 2:]).max(axis=0) + self._height / 2).astype(int)
+            contours = find_contours(self._overview[top:bottom, left:right], "full")
+            yield from self._outlines_of([each + np.array([left, top], np.int32) for each in contours])
+
+    def _outlines_of(self, contours: list[Array]) -> Iterator[list[Array]]:
+        """The outer ones, and then those inside them. All join `quads`."""
+        self._contours += contours
+        for shapes in outer_and_inner(shapes_of(contours, self._free.size)):
             free = [shape for shape in shapes if self._free[shape.middle]]
             if quads := [rescaled(quad, self._shrink) for quad in quads_of(free)]:
                 self.quads = sorted(self.quads + quads, key=area, reverse=True)
@@ -63,8 +81,7 @@ class CardSearch:
         """The part of a card there that is in the picture and not known to be another card."""
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
         free = cv2.warpPerspective(self._free, self._onto(pose), HALF, flags=flags)
-        visible: Array = INSIDE * (cv2.erode(free, np.ones((5, 5))) > 0)
-        return visible
+        return cv2.resize(cv2.erode(free, np.ones((3, 3))), SIZE, interpolation=cv2.INTER_NEAREST)
 
     def is_free(self, points: Array) -> bool:
         """Whether most of the ground between these points is still unaccounted for."""
@@ -74,26 +91,14 @@ class CardSearch:
         free = cv2.remap(self._free, places[..., 0], places[..., 1], cv2.INTER_NEAREST, borderValue=(255,))
         return cv2.mean(free)[0] > 0.6 * 255
 
-    def shows_a_whole_card(self, pose: Array, evidence: Array) -> bool:
-        """Whether the `evidence` for a card at `pose` is within a full outline, which nothing crosses."""
-        onto = cv2.getPerspectiveTransform(pose, frame(*HALF))
-        outlines = (quad for quad in self.quads if _could_be_all_of(pose, quad) and self.is_firm(quad))
-        for quad in chain((card for card in self._whole_cards if shared_area(card, pose)), outlines):
-            inside = np.zeros_like(evidence)
-            corners = cv2.perspectiveTransform(quad[None], onto).clip(-1000, 1000)
-            cv2.fillConvexPoly(inside, corners.round().astype(np.int32), (1,))
-            if (evidence * inside).sum() > 0.85 * evidence.sum():
-                return True
-        return False
-
-    def note_whole_card(self, pose: Array) -> None:
-        """Named or not, no later guess may take a part of it for a card and the rest for a cover."""
-        self._whole_cards.append(pose)
-
-    def claim(self, pose: Array, covered: Array) -> None:
-        """Marks a card as found, but for its part that is `covered`."""
-        shown = (covered == 0).astype(np.uint8)
-        contours, _ = cv2.findContours(shown, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    def claim(self, pose: Array, covered: Array | None = None) -> None:
+        """Marks a card as found, but for the cells of it that are `covered`."""
+        shown = (
+            np.ones(HALF[::-1], np.uint8)
+            if covered is None
+            else cv2.resize((~covered).view(np.uint8), HALF, interpolation=cv2.INTER_NEAREST)
+        )
+        contours, _ = cv2.findContours(shown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         onto = self._onto(pose)
         shapes = [cv2.perspectiveTransform(contour.astype(np.float32), onto) for contour in contours]
         cv2.fillPoly(self._free, [shape.round().astype(np.int32) for shape in shapes], (0,))
@@ -125,7 +130,7 @@ class CardSearch:
         regions = self._busy_regions()
         if not regions:
             return np.zeros(0, FEATURE)
-        allowed = min(SHARE_FOR_FEATURES * self.pyramid.width * self.pyramid.height, MOST_FOR_FEATURES)
+        allowed = min(SHARE_FOR_FEATURES * self.pyramid.width * self.pyramid.height, MAX_FOR_FEATURES)
         scale = min(1.0, math.sqrt(allowed / sum(width * height for _, _, width, height in regions)))
         if self._heights:
             scale = min(scale, CARD_HEIGHT_FOR_FEATURES / (self._height * self._shrink))
@@ -137,12 +142,16 @@ class CardSearch:
         return median(self._heights) if self._heights else 48
 
     def _busy_regions(self) -> list[Array]:
-        rim = 2 * round(0.06 * self._height / CELL) + 1
-        busy = self._busy * cv2.erode(_in_cells(self._free) // 255, np.ones((max(3, rim),) * 2))
+        """Where there are unexplained edges as bold as print. Grain and weave are mostly fainter."""
+        free, rim = _in_cells(self._free) // 255, 2 * round(0.06 * self._height / CELL) + 1
+        claimed = self._edges[free == 0]
+        boldest = np.sort(claimed, kind="stable")[len(claimed) * 97 // 100] if claimed.size else 0
+        bold = self._edges > max(FAINTEST_PRINT, SHARE_OF_PRINT * boldest)
+        busy = bold * cv2.erode(free, np.ones((max(3, rim),) * 2))
         _, labels, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(busy, np.ones((5, 5))))
         cells = np.bincount(labels[busy > 0], minlength=len(boxes))
         wide = boxes[:, 2:4].min(axis=1) > 6
-        large = cells * CELL**2 > max(0.035 * self._height**2, 400)
+        large = cells * CELL**2 > max(min(0.025 * self._height, 5) * self._height, 300)
         return list(boxes[wide & large, :4] * CELL * self._shrink)
 
     def _features_of(self, region: Array, scale: float) -> Array:
@@ -158,20 +167,6 @@ class CardSearch:
 
     def _onto(self, pose: Array, size: tuple[int, int] = HALF) -> Array:
         return cv2.getPerspectiveTransform(frame(*size), rescaled(pose, 1 / self._shrink))
-
-
-def _could_be_all_of(pose: Array, quad: Array) -> bool:
-    """Whether the outline may be that of one whole card, which was taken to lie at `pose`."""
-    size, shared = area(quad) / area(pose), shared_area(quad, pose) / area(pose)
-    if size < 0.62 or shared < 0.15:
-        return False
-    if size < 0.92:
-        # What shows of a covered card may be four-sided too, but not in a card's proportions.
-        return 0.57 < aspect(quad) < 0.8
-    gaps = np.linalg.norm(quad[:, None] - pose, axis=2).min(axis=0)
-    is_a_neat_row = size > 1.15 and (gaps < 0.1 * min(sides(pose))).sum() >= 2
-    is_a_mat = size > 2
-    return shared < 0.85 or not (is_a_neat_row or is_a_mat)
 
 
 def _in_cells(mask: Array) -> Array:
