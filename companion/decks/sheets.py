@@ -19,7 +19,7 @@ MAX_PAGES = 300
 PAGE_PIXELS = 1800
 LONGEST_CARD_PAGE = 420
 """In points, nearly 15 cm. A smaller page is one card."""
-SAME_PRINT = 40
+SAME_PRINT = 45
 """Two faces that nowhere differ by more than this are copies."""
 
 
@@ -61,7 +61,8 @@ def _faces_on_pages(data: bytes, name: str) -> Iterator[Picture]:
 def _without_copies(faces: Iterable[Picture]) -> Iterator[Picture]:
     seen: list[tuple[Picture, Picture]] = []
     for face in faces:
-        rough, fine = shrunk(face, (9, 12)), shrunk(face, (120, 160))[4:-4, 4:-4]
+        fine = shrunk(cv2.blur(face, (3, 3)), (96, 128))[4:-4, 4:-4]
+        rough = shrunk(fine, (6, 8))
         alike = (other for sketch, other in seen if cv2.norm(rough, sketch, cv2.NORM_INF) < SAME_PRINT)
         if not any(_fits(fine, other) and _fits(other, fine) for other in alike):
             seen.append((rough, fine))

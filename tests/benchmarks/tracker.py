@@ -42,7 +42,7 @@ def timed(tracker, frame):
 
 
 def lay(deck, reader, crop, seed, at_once):
-    """Lays the last few of eight cards. Frames and milliseconds until all count, then those of a still frame."""
+    """Lays the last few of eight. Frames and milliseconds until all count, then those of a still frame."""
     stage, tracker = Stage(seed, faces=deck), Tracker(reader, crop)
     cards = stage.rng.sample(list(deck), len(PLACES))
     poses = [(card, Pose(*at, stage.rng.uniform(-15, 15))) for card, at in zip(cards, PLACES, strict=True)]

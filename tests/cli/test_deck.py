@@ -118,6 +118,7 @@ def test_a_deck_is_exported_imported_renamed_and_listed(companion, folder, read,
     assert companion("deck", "list", "copy").stdout == "wolf\n"
     assert companion("deck", "list").stdout.splitlines() == [
         "standard: 52 cards, built in",
+        "standard-32: 32 cards, built in",
         "spirits: 52 cards, built in",
         "copy: 1 card",
         "mine: 1 card",

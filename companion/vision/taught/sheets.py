@@ -135,9 +135,10 @@ def _filled(ink: Array, grid: list[tuple[Span, Span]]) -> list[tuple[Span, Span]
 
 
 def _are_apart(faces: list[Picture], ink: Array) -> bool:
-    """Whether these are whole cards, and not the pictures on them: they account for all that is printed."""
+    """Whether these are whole cards, each by itself, and not the pictures on cards that touch."""
     outlines, _ = cv2.findContours(_block(ink), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    return sum(face.size / 3 for face in faces) > 0.8 * sum(map(cv2.contourArea, outlines))
+    printed = sum(map(cv2.contourArea, outlines))
+    return len(outlines) >= len(faces) and sum(face.size / 3 for face in faces) > 0.8 * printed
 
 
 def _upright(cell: Picture) -> Picture:

@@ -9,7 +9,7 @@ async function labelled(jpeg, labels) {
   const bitmap = await createImageBitmap(jpeg);
   const canvas = Object.assign(document.createElement("canvas"), { width: bitmap.width, height: bitmap.height });
   const pen = canvas.getContext("2d");
-  const size = Math.max(canvas.width, canvas.height) / 24;
+  const size = Math.max(canvas.width, canvas.height) / 18;
   pen.drawImage(bitmap, 0, 0);
   bitmap.close();
   Object.assign(pen, { font: `bold ${size}px sans-serif`, textAlign: "center", textBaseline: "middle" });
