@@ -31,7 +31,7 @@ def cards_in(upload: bytes, reader: CardReader, awaited: Awaited | None) -> list
         return cards
     if not awaited.secret and any(seen.needs_language for seen in detections):
         raise Refused(
-            gettext("That card's letter depends on the deck's language: choose it under Menu, Decks.")
+            gettext("A card's letter is ambiguous, or not of the language that is set: see Menu, Decks.")
         )
     raise Refused(
         gettext("No card of this deck can be named in that photo. Take another from above, in good light.")

@@ -5,6 +5,7 @@ Only a card that was laid after the box asked counts. One that lay there before 
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from companion.camera.tray import Tray
 from companion.rules.fields import Model
@@ -38,7 +39,7 @@ class TrayInput:
         self._tray = Tray("resting")
         self._question: object = None
         self._laid: Counter[str] = Counter()
-        self._photographed: list[str] = []
+        self._photos: list[Sequence[str]] = []
 
     def ask(self, question: object) -> None:
         """Note what the box is asking now. No card answers two questions."""
@@ -48,7 +49,7 @@ class TrayInput:
 
     def forget_cards(self) -> None:
         """Whatever lies in the tray now is a leftover."""
-        self._laid, self._photographed, self.objection = Counter(), [], None
+        self._laid, self._photos, self.objection = Counter(), [], None
 
     def cards_for(self, awaited: Awaited | None, tray: Tray) -> CardFields | None:
         """The command's card fields, once the tray holds what is awaited."""
@@ -58,17 +59,19 @@ class TrayInput:
         self._laid = (self._laid + Counter(tray.placed)) & Counter(tray.cards + tray.hidden)
         if not tray.placed and Counter(tray.cards) == Counter(before.cards):
             return None
-        self._photographed, self.objection = [], None
+        self._photos, self.objection = [], None
         require(awaited.count or awaited.suggests or len(tray.placed) <= 1, "table.one_at_a_time")
         return _fields(awaited, self._laid_cards() if awaited.count else tray.placed)
 
     def cards_in_photo(self, awaited: Awaited, cards: Sequence[str]) -> CardFields | None:
-        """The same for a photo. Towards several cards it adds to the last, unless the two share a card."""
+        """The same for a photo. Towards several cards it adds to the rest, less any that shares a card."""
         require(awaited.count or len(cards) == 1, "table.one_in_a_photo")
-        earlier = self._photographed if awaited.count and {*self._photographed}.isdisjoint(cards) else []
-        shown, self.objection = [*cards] if len(cards) >= (awaited.count or 1) else [*earlier, *cards], None
-        fields = _fields(awaited, shown)
-        self._photographed = [] if fields else shown
+        if fields := _fields(awaited, cards):
+            return fields
+        others = [photo for photo in self._photos if awaited.count and {*photo}.isdisjoint(cards)]
+        fields = _fields(awaited, [*chain(*others), *cards])
+        # If the set is refused, there is no telling which of its cards will be changed.
+        self._photos = [] if fields else [*others, cards]
         return fields
 
     def only_card(self) -> CardFields:
@@ -87,8 +90,8 @@ class TrayInput:
         if not awaited.secret:
             view.cards, view.laid, view.unnamed = tray.cards, tuple(self._laid_cards()), tray.unnamed
             view.needs_language = tray.needs_language
-        if self._photographed:
-            view.cards = view.laid = tuple(self._photographed)
+        if self._photos:
+            view.cards = view.laid = tuple(chain(*self._photos))
         return view
 
     def _laid_cards(self) -> list[str]:

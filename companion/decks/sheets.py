@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -59,16 +60,23 @@ def _faces_on_pages(data: bytes, name: str) -> Iterator[Picture]:
 
 
 def _without_copies(faces: Iterable[Picture]) -> Iterator[Picture]:
-    seen: list[tuple[Picture, Picture]] = []
+    seen: list[_Print] = []
     for face in faces:
         fine = shrunk(cv2.blur(face, (3, 3)), (96, 128))[4:-4, 4:-4]
-        rough = shrunk(fine, (6, 8))
-        alike = (other for sketch, other in seen if cv2.norm(rough, sketch, cv2.NORM_INF) < SAME_PRINT)
-        if not any(_fits(fine, other) and _fits(other, fine) for other in alike):
-            seen.append((rough, fine))
+        if not any(map((new := _Print(len(face), shrunk(fine, (6, 8)), fine)).is_a_copy_of, seen)):
+            seen.append(new)
             yield face
 
 
-def _fits(face: Picture, other: Picture) -> bool:
-    """Whether it has no ink that the other lacks, within a pixel."""
-    return bool(cv2.subtract(cv2.erode(other, np.ones((3, 3))), face).max() < SAME_PRINT)
+class _Print(NamedTuple):
+    height: int
+    rough: Picture
+    fine: Picture
+
+    def is_a_copy_of(self, other: "_Print") -> bool:
+        """Neither has ink that the other lacks, within a pixel, or two if they were cut less alike."""
+        reach = np.ones((3, 3) if abs(self.height - other.height) <= 2 else (5, 5))
+        return cv2.norm(self.rough, other.rough, cv2.NORM_INF) < SAME_PRINT and all(
+            cv2.subtract(cv2.erode(one.fine, reach), two.fine).max() < SAME_PRINT
+            for one, two in ((self, other), (other, self))
+        )

@@ -22,7 +22,7 @@ FIXES: dict[Advice, str] = {
     ),
     "glare": N_("Glare. Move or shade the lamp, so that it is not mirrored in the cards or the tray."),
     "too far": N_("Too far. Bring the camera closer, so that the cards look larger."),
-    "language": N_("A card's letter depends on the deck's language: choose it under Menu, Decks."),
+    "language": N_("A card's letter is ambiguous, or not of the language that is set: see Menu, Decks."),
     "unnamed": N_(
         "Not every card can be named. Lay them apart and face up, and check that they are of this deck."
     ),

@@ -1,6 +1,7 @@
 from contextlib import closing
 
 import cv2
+import numpy as np
 import pypdfium2
 import pytest
 from click.testing import CliRunner
@@ -88,3 +89,9 @@ def test_the_command_adds_the_cards_of_each_pdf_and_replaces_none(tmp_path):
         assert CliRunner().invoke(main, words).output == "Taught 3 cards to Birds.\n"
     seen = teaching.reader_for("Birds", tmp_path).read(photo(in_two_rows([bordered(0), bordered(5)])))
     assert {each.card for each in seen} == {"Card 1", "Card 6"}
+
+
+def test_a_picture_of_touching_cards_with_no_margin_is_cut_and_its_black_places_are_left():
+    faces = [bordered(number) for number in range(17)]
+    places = faces + [np.full_like(faces[0], 15)] * 3
+    assert_cut_in_order(faces_in_picture(np.vstack([np.hstack(places[:10]), np.hstack(places[10:])])), faces)

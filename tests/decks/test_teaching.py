@@ -80,7 +80,7 @@ def test_a_photo_in_which_no_outline_shows_is_kept_and_warned_of(store):
 
 def test_an_unknown_deck_is_refused_with_the_known_ones(store, tmp_path):
     teach(store, {"a": illustrated(1)})
-    with pytest.raises(BadInput, match="standard, spirits, ours"):
+    with pytest.raises(BadInput, match="standard, standard-32, spirits, ours"):
         teaching.reader_for("theirs", tmp_path)
 
 

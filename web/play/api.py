@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from flask import Blueprint, Response, jsonify, request
+from flask import Blueprint, Response, abort, jsonify, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from companion.camera import photos
@@ -33,6 +33,7 @@ def routes(
     now: Callable[[], float],
 ) -> Blueprint:
     api = Blueprint("api", __name__, url_prefix="/api")
+    last_photo: tuple[int, int] | None = None  # Its hash, and the revision that it led to.
 
     @api.get("/table")
     def table() -> Response:
@@ -51,11 +52,16 @@ def routes(
 
     @api.post("/photo")
     def photo() -> Response:
+        nonlocal last_photo
         guard.require_gm()
-        asked, upload = broadcast.latest, in_memory(photos.MAX_MEGABYTES)
-        at = request.args.get("at", asked.revision, int)
+        at, upload = request.args.get("at", broadcast.latest.revision, int), in_memory(photos.MAX_MEGABYTES)
+        asked = next((one for one in broadcast.follow(1) if one and not one.unveiling), broadcast.latest)
+        if asked.awaits and asked.awaits.secret and last_photo == (hash(upload), at):
+            abort(409, gettext("That photo was the last one too. Take one of the next card."))
         cards = photos.cards_in(upload, readers.reader_of(asked.deck), asked.awaits)
-        return reply_with(queue.call(lambda table: table.see_photo(cards, at)))
+        snapshot = queue.call(lambda table: table.see_photo(cards, at))
+        last_photo = hash(upload), snapshot.revision
+        return reply_with(snapshot)
 
     def reply_with(snapshot: Snapshot) -> Response:
         camera_loop.wait_for_first_frame(FIRST_FRAME_SECONDS)

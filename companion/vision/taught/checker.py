@@ -36,9 +36,7 @@ class Match:
 
 def paired(seen: Array, taught: Array, visible: Array) -> Floats:
     """The network's input: the taught face, how the seen one differs, and how their lines agree."""
-    one, other = (_against_white(face, visible) for face in (seen, taught))
-    lacking = _softness(one) - _softness(other)
-    one, other = _softened(one, -lacking), _softened(other, lacking)
+    one, other = evened(seen, taught, visible)
     lines, other_lines = _lines(one), _lines(other)
     # Faint print is made as bold as any other.
     boldness = 0.5 / (cv2.meanStdDev(other[6:-6, 6:-6])[1].max() + 0.08)
@@ -49,6 +47,13 @@ def paired(seen: Array, taught: Array, visible: Array) -> Floats:
     if not visible.all():
         planes *= visible > 0
     return planes.clip(-3, 3, out=planes)
+
+
+def evened(seen: Array, taught: Array, visible: Array) -> tuple[Array, Array]:
+    """In the same light and focus."""
+    one, other = (_against_white(face, visible) for face in (seen, taught))
+    lacking = _softness(one) - _softness(other)
+    return _softened(one, -lacking), _softened(other, lacking)
 
 
 def _against_white(face: Array, visible: Array) -> Array:

@@ -44,4 +44,4 @@ def _guess(search: CardSearch, gallery: Gallery, quad: Array, near: Array) -> tu
     cv2.fillConvexPoly(mask, (near * SIZE).astype(np.int32), (255,))
     seen = thumbnail(search.pyramid.rough_cut(quad, THUMB_SOURCE))
     (best,) = gallery.best(seen[None], mask & search.visible_part(quad))
-    return best.score, Guess(best.card, best.pose(quad), within(quad, near))
+    return best.score, Guess(best.card, best.pose(quad), within(quad, 0.8 * near + 0.2 * near.mean(axis=0)))

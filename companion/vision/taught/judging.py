@@ -1,5 +1,6 @@
 """Deciding which card lies at a place, or that it cannot be told."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -17,7 +18,7 @@ MIN_VISIBLE = 0.16
 MAX_RIVALS, MAX_TWINS = 4, 160
 NEARLY_AS_LIKELY, AS_LIKELY = 0.12, 0.03
 """In a thumbnail's score."""
-PLAIN = 0.2
+PLAIN = 0.3
 """With fewer objections than this, no other card is tried."""
 WORTH_A_RIVAL = 0.55
 OF_THIS_DECK = 0.8
@@ -39,8 +40,8 @@ class Verdict:
 
 
 class Judge:
-    def __init__(self, fitter: Fitter) -> None:
-        self._fitter, self._strictness = fitter, Strictness(fitter)
+    def __init__(self, fitter: Fitter, strictness: Strictness) -> None:
+        self._fitter, self._strictness = fitter, strictness
 
     def verdict(self, search: CardSearch, guess: Guess) -> Verdict | None:
         """What lies where the guess points. None if it is like no card of the deck."""
@@ -85,17 +86,20 @@ class Judge:
         rivals = [
             each for each in likeliest if each.score > least and (each.card != first.card or each.upside_down)
         ]
+        if not self._strictness.has_twins:
+            return rivals[:1]
         twins = [each for each in rivals if each.score > likeliest[0].score - AS_LIKELY]
         if len(twins) > 2 * MAX_RIVALS:
-            rivals = sorted(twins, key=lambda twin: -self._likeness_in_detail(first, twin))
+            wrong = match.redrawn + match.recoloured + np.minimum(self._strictness.misprints(first), 1)
+            spot = cv2.minMaxLoc(cv2.blur(wrong, (2, 2)))[3]
+            rivals = sorted(twins, key=lambda twin: -self._likeness_at(spot, first, twin))
         if first.likeness > OF_THIS_DECK and all(each.card != first.card for each in rivals[:MAX_RIVALS]):
             # Many cards are so nearly the same upside down that a thumbnail cannot tell.
             return [*rivals[: MAX_RIVALS - 1], Candidate(first.card, UNIT, upside_down=True, score=0)]
         return rivals[:MAX_RIVALS]
 
-    def _likeness_in_detail(self, first: Fit, rival: Candidate) -> float:
+    def _likeness_at(self, spot: Sequence[int], first: Fit, rival: Candidate) -> float:
         """Many twins may differ in what is too small for a thumbnail: look where the first went wrong."""
-        spot = cv2.minMaxLoc(cv2.blur(first.match.redrawn + first.match.recoloured, (2, 2)))[3]
         x, y = np.clip(CELL * np.array(spot), 14, np.array(SIZE) - 14)
         way = -1 if rival.upside_down else 1
         around = self._fitter.face(rival.card)[::way, ::way][y - 14 : y + 14, x - 14 : x + 14]

@@ -30,7 +30,7 @@ def lookalikes(templates: Mapping[str, CardTemplate], card_ids: Iterable[str]) -
     ids, fitter = list(templates), Fitter(list(templates.values()))
     pairs: set[tuple[str, str]] = set()
     for card_id in card_ids:
-        alike = (ids[each.rival] for each in differences(fitter, ids.index(card_id)) if each.is_none)
+        alike = (ids[each.rival] for each in differences(fitter, ids.index(card_id)) if not each.cells.any())
         if (other := next(alike, None)) and (other, card_id) not in pairs:
             pairs.add((card_id, other))
             yield card_id, other

@@ -13,6 +13,7 @@ from companion.vision.taught.fitting import WHOLE_FACE, Fitter
 from companion.vision.taught.geometry import Array, area, shared_area, sides, turned
 from companion.vision.taught.judging import Guess, Judge, Verdict
 from companion.vision.taught.search import FAINT, CardSearch, in_grey
+from companion.vision.taught.strictness import Strictness
 from companion.vision.taught.template import CardTemplate
 from companion.vision.taught.thumbnails import THUMB_SOURCE, thumbnail
 
@@ -28,7 +29,8 @@ class TaughtReader:
         self._ids, self._colour, cards = list(templates), colour, list(templates.values())
         self._aspect = median(card.aspect for card in cards)
         fitter = Fitter(cards)
-        self._gallery, self._judge = fitter.gallery, Judge(fitter)
+        self._strictness = Strictness(fitter)
+        self._gallery, self._judge = fitter.gallery, Judge(fitter, self._strictness)
         self._index = FeatureIndex([card.features for card in cards], [card.aspect for card in cards])
 
     @classmethod
@@ -61,7 +63,8 @@ class TaughtReader:
                     search.claim(quad)
             leads = self._index.leads(search.unexplained_features())
             verdicts += self._follow(search, [Guess(lead.card, lead.pose, lead.marks) for lead in leads])
-            verdicts += self._follow(search, guesses_from_ends(search, self._gallery, self._aspect))
+            if self._strictness.has_twins:  # A card with a picture of its own has features enough.
+                verdicts += self._follow(search, guesses_from_ends(search, self._gallery, self._aspect))
         verdicts = [
             verdict
             for index, verdict in enumerate(verdicts)
@@ -96,8 +99,7 @@ class TaughtReader:
         """Judges the guesses in turn. Each card found claims its ground, so those beneath read better."""
         dead_ends: list[Array] = []
         for guess in guesses:
-            ground = guess.pose if guess.clues is None else guess.clues
-            if not search.is_free(ground) or _times_near(guess.pose, dead_ends) >= 2:
+            if not _is_open(search, guess) or _times_near(guess.pose, dead_ends) >= 2:
                 continue
             verdict = self._judge.verdict(search, guess)
             if verdict and (verdict.certain or not only_certain):
@@ -107,6 +109,12 @@ class TaughtReader:
                 dead_ends.append(guess.pose)
                 if len(dead_ends) == MAX_DEAD_ENDS and guess.clues is not None:
                     return
+
+
+def _is_open(search: CardSearch, guess: Guess) -> bool:
+    if guess.clues is None:
+        return search.is_free(guess.pose)
+    return search.is_of_usual_size(guess.pose) and search.are_free(guess.clues)
 
 
 def _may_be_one_card(one: Verdict, other: Verdict) -> bool:

@@ -83,11 +83,18 @@ class CardSearch:
         free = cv2.warpPerspective(self._free, self._onto(pose), HALF, flags=flags)
         return cv2.resize(cv2.erode(free, np.ones((3, 3))), SIZE, interpolation=cv2.INTER_NEAREST)
 
-    def is_free(self, points: Array) -> bool:
-        """Whether most of the ground between these points is still unaccounted for."""
-        middle = points.mean(axis=0)
-        samples = np.concatenate([middle + reach * (points - middle) for reach in (0.25, 0.55, 0.85)])
-        places = rescaled(samples, 1 / self._shrink)[None]
+    def is_free(self, quad: Array) -> bool:
+        """Whether most of the ground inside it is still unaccounted for."""
+        middle = quad.mean(axis=0)
+        return self.are_free(
+            np.concatenate([middle + reach * (quad - middle) for reach in (0.25, 0.55, 0.85)])
+        )
+
+    def is_of_usual_size(self, pose: Array) -> bool:
+        return not self._heights or 0.5 < max(sides(pose)) / (self._height * self._shrink) < 1.8
+
+    def are_free(self, points: Array) -> bool:
+        places = rescaled(points, 1 / self._shrink)[None]
         free = cv2.remap(self._free, places[..., 0], places[..., 1], cv2.INTER_NEAREST, borderValue=(255,))
         return cv2.mean(free)[0] > 0.6 * 255
 

@@ -15,34 +15,39 @@ Span = tuple[int, int]
 
 INK = 28
 """So much darker than the paper."""
-NARROWEST_CARD, WIDEST_CARD = 0.12, 0.62
+NARROWEST_CARD, WIDEST_CARD = 0.09, 0.62
 """As shares of the sheet's shorter side."""
-MAX_ACROSS = 7
+MAX_ACROSS = 10
 SHAPES = 0.55, 1.0
 """A card's shorter side as a share of its longer one: from a tarot card to a tile."""
 
 
 def is_a_sheet(picture: Picture) -> bool:
-    """Whether it has a margin of even, pale paper, as a page or a scan has and a photo seldom does."""
+    """Whether its rim is even, pale paper, or of one exact colour, as a photo's seldom is."""
     small = shrunk(picture, (100, 100)).min(axis=2)
     rim = np.concatenate([small[1], small[-2], small[:, 1], small[:, -2]])
-    return bool(np.median(rim) > 215 and np.mean(np.abs(rim - np.median(rim)) < 10) > 0.8)
+    edge = np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
+    is_paper = np.median(rim) > 215 and np.mean(np.abs(rim - np.median(rim)) < 10) > 0.8
+    return bool(is_paper or (edge == edge[0]).all(axis=1).mean() > 0.9)
 
 
 def cut_up(sheet: Picture) -> list[Picture]:
     """The cards in reading order: between the crop marks, or by their outlines, or on an even grid."""
-    sheet = _straight(sheet)
+    sheet = _straight(np.pad(sheet, ((30, 30), (30, 30), (0, 0)), constant_values=_paper_of(sheet)))
     ink = _ink(sheet)
     if not (grid := _marked_grid(ink)):
         outlined, grid = cut_out(sheet), _even_grid(sheet, ink)
-        if not grid or (len(outlined) >= len(_filled(ink, grid)) and _are_apart(outlined, ink)):
+        if len(grid) < 2 or (len(outlined) >= len(_filled(sheet, grid)) and _are_apart(outlined, ink)):
             return outlined
-    return [_upright(sheet[top:bottom, left:right]) for (top, bottom), (left, right) in _filled(ink, grid)]
+    return [_upright(sheet[top:bottom, left:right]) for (top, bottom), (left, right) in _filled(sheet, grid)]
 
 
 def _ink(sheet: Picture) -> Array:
-    whiteness = reduce(cv2.min, cv2.split(sheet))
-    return np.asarray(whiteness < np.percentile(whiteness[::8, ::8], 95) - INK, np.uint8)
+    return np.asarray(reduce(cv2.min, cv2.split(sheet)) < _paper_of(sheet) - INK, np.uint8)
+
+
+def _paper_of(sheet: Picture) -> int:
+    return int(np.percentile(sheet[::8, ::8].min(axis=2), 95))
 
 
 def _straight(sheet: Picture) -> Picture:
@@ -125,13 +130,10 @@ def _is_a_card(down: Span, across: Span, ink: Array) -> bool:
     )
 
 
-def _filled(ink: Array, grid: list[tuple[Span, Span]]) -> list[tuple[Span, Span]]:
-    """The last sheet of a deck has empty places."""
-    return [
-        (down, across)
-        for down, across in grid
-        if ink[slice(*down), slice(*across)][12:-12, 12:-12].mean() > 0.002
-    ]
+def _filled(sheet: Picture, grid: list[tuple[Span, Span]]) -> list[tuple[Span, Span]]:
+    """The last sheet of a deck has empty places, white or black."""
+    insides = (sheet[slice(*down), slice(*across), 1][12:-12:2, 12:-12:2] for down, across in grid)
+    return [place for place, inside in zip(grid, insides, strict=True) if inside.std() > INK / 5]
 
 
 def _are_apart(faces: list[Picture], ink: Array) -> bool:

@@ -11,18 +11,22 @@ import numpy as np
 from companion.vision.network import Floats
 from companion.vision.taught.checker import GRID, SIZE
 from companion.vision.taught.fitting import WHOLE_FACE, Fit, Fitter
-from companion.vision.taught.geometry import UNIT, Pyramid, frame, within
+from companion.vision.taught.geometry import UNIT, Array, Pyramid, frame, within
+from companion.vision.taught.proofreading import clashes
 from companion.vision.taught.thumbnails import thumbnail
 
-SAMPLE = 80
+SAMPLE, RIVALS = 120, 2
 """So many cards are compared with their rivals at once, and the rest when they are first seen."""
-RIVALS = 2
 ENOUGH_TO_JUDGE_BY = 8
 """Fewer cards than this say little about the twins that they may have."""
-A_PICTURE = 45
-"""Cards that are drawn differently in so many cells are no twins, and their colours do not matter."""
+A_MARK, A_PICTURE = 9, 45
+"""In cells. Twins that differ by only a mark are proofread; a picture of its own makes a card no twin."""
 SHARE_SEEN, MIN_SEEN, MAX_SEEN = 0.2, 2, 16
 """How much must agree of a card's print, and of each place where twins differ: a share, and in cells."""
+TWINS_LIKENESS, PARTS_LIKENESS = 0.8, 0.88
+"""How well the shapes must correlate: among twins; and where under half shows, as text is like any text."""
+CLASH_AT_A_MARK, CLASH_ELSEWHERE = 4, 12
+
 _INSIDE = np.pad(np.ones((GRID[1] - 2, GRID[0] - 2), np.bool_), 1)
 
 
@@ -31,13 +35,9 @@ class Difference:
     """Between a card and one of those most like it."""
 
     rival: int
-    cells: Floats
+    cells: Array
     redrawn: float
     """How many cells of the card's print are drawn otherwise on the rival."""
-
-    @property
-    def is_none(self) -> bool:
-        return not self.cells.any()
 
 
 def differences(fitter: Fitter, card: int) -> list[Difference]:
@@ -49,10 +49,13 @@ def differences(fitter: Fitter, card: int) -> list[Difference]:
             match = fit.match
             alike = match.same + match.recoloured
             redrawn = float(np.vdot(1 - alike, fit.print))
-            differs = 1 - (alike if redrawn >= A_PICTURE else match.same)
             # At the rim, what is hidden is the table.
-            cells = (differs > 0.5) & ((match.recoloured + match.redrawn > 0.5) | _INSIDE)
-            found.append(Difference(rival.card, cells.ravel().astype(np.float32), redrawn))
+            cells = (alike if redrawn >= A_PICTURE else match.same) < 0.5
+            cells &= _INSIDE | (match.recoloured + match.redrawn > 0.5)
+            if cells.sum() < A_MARK:
+                clash = clashes(fit.face, fitter.face(card), match.same)
+                cells |= clash > max(CLASH_AT_A_MARK, clash.max() / 2)
+            found.append(Difference(rival.card, cells.ravel(), redrawn))
     return found
 
 
@@ -63,6 +66,7 @@ class Grade:
     support: float
     """How much agrees, as a share of what must."""
     distinct: bool
+    """It has a picture of its own, as the rest of the deck has."""
 
     @property
     def passes(self) -> bool:
@@ -71,14 +75,20 @@ class Grade:
 
 class Strictness:
     def __init__(self, fitter: Fitter) -> None:
-        self._differences = cache(lambda card: differences(fitter, card))
+        self._fitter, self._differences = fitter, cache(lambda card: differences(fitter, card))
         count = len(fitter.templates)
-        sample = range(0, count, 1 + count // SAMPLE)
+        sample, is_small = range(0, count, 1 + count // SAMPLE), count < ENOUGH_TO_JUDGE_BY
         nearest = [self._distinctness_of(card) for card in sample]
-        self._distinctness = float(np.quantile(nearest, 0.1)) if count >= ENOUGH_TO_JUDGE_BY else 0.0
-        self._telling = np.array(
-            [each.cells for card in sample for each in self._differences(card) if not each.is_none]
-        )
+        self._distinctness = 0.0 if is_small else float(np.quantile(nearest, 0.1))
+        places = [each.cells for card in sample for each in self._differences(card) if each.cells.any()]
+        self._telling = np.array(places, np.float32).reshape(-1, GRID[0] * GRID[1])
+        marks = self._telling[self._telling.sum(axis=1) < A_MARK]
+        self._proofread = is_small or len(marks) > 0.1 * len(sample)
+        self._most_clash = np.where(marks.any(axis=0), CLASH_AT_A_MARK, CLASH_ELSEWHERE).reshape(GRID[::-1])
+
+    @property
+    def has_twins(self) -> bool:
+        return self._distinctness < A_PICTURE
 
     def grade(self, fit: Fit) -> Grade:
         distinctness = min(self._distinctness, self._distinctness_of(fit.card))
@@ -86,24 +96,37 @@ class Strictness:
         if distinct := distinctness >= A_PICTURE:
             same, other = same + fit.match.recoloured, fit.match.redrawn
         agreeing = float(np.vdot(same, fit.print) / (fit.print.sum() + 1e-6))
-        differing = float(np.clip(2 * other - 0.6, 0, 1).sum())
-        own = np.array([fit.print.ravel(), *(each.cells for each in self._differences(fit.card))])
+        allowed = (1 if self._proofread else 2) + 0.3 * distinctness * agreeing
+        objections = float(np.clip(2 * other - 0.6, 0, 1).sum()) / allowed
+        if self._proofread and not distinct and objections < 1:
+            objections = max(objections, float(self.misprints(fit).max()))
+        return Grade(objections, self._support(fit, same, other, distinct), distinct)
+
+    def misprints(self, fit: Fit) -> Array:
+        """Above 1 in each cell where a mark is surely not the taught one."""
+        found: Array = (
+            clashes(fit.face, self._fitter.face(fit.card), fit.match.same) / self._most_clash
+        ) ** 4
+        return found
+
+    def _support(self, fit: Fit, same: Floats, other: Floats, distinct: bool) -> float:
+        if fit.likeness < (PARTS_LIKENESS if same.mean() < 0.45 else 0 if distinct else TWINS_LIKENESS):
+            return 0
         # What differs counts against what agrees; so, between twins, does what only seems to be a token.
         for_it = np.where(same > 0.5, same, -2 * other - (0 if distinct else 0.5) * fit.unexplained)
-        support = _seen_of(own, for_it).min()
-        if self._telling.size:
-            support = min(support, np.sort(_seen_of(self._telling, for_it))[len(self._telling) // 6])
+        own = np.array([fit.print.ravel(), *(each.cells for each in self._differences(fit.card))])
+        others = np.sort(_seen_of(self._telling, for_it))
         # A few marks may agree by chance, if the rest is put down to a cover that has not been found.
-        support = min(support, np.vdot(same, fit.print) / (2 * MAX_SEEN * fit.unexplained.mean() + 1e-3))
-        return Grade(differing / (2 + 0.3 * distinctness * agreeing), float(support), distinct)
+        beside_covers = np.vdot(same, fit.print) / (2 * A_PICTURE * fit.unexplained.mean() + 1e-3)
+        return float(min(*_seen_of(own, for_it), *others[len(others) // 6 :][:1], beside_covers))
 
     def _distinctness_of(self, card: int) -> float:
         return min((each.redrawn for each in self._differences(card)), default=2.0 * A_PICTURE)
 
 
-def _seen_of(places: Floats, same: Floats) -> Floats:
+def _seen_of(places: Floats, agreeing: Floats) -> Floats:
     """How much of each place agrees, as a share of what must."""
     sizes = places.sum(axis=1)
     needed = np.clip(SHARE_SEEN * sizes, np.minimum(sizes / 2, MIN_SEEN), MAX_SEEN)
-    seen: Floats = places @ same.ravel() / (needed + 1e-3)
+    seen: Floats = places @ agreeing.ravel() / (needed + 1e-3)
     return seen

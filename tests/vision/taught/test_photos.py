@@ -8,8 +8,13 @@ import pytest
 from companion.decks import teaching
 from companion.decks.model import Card
 from companion.decks.store import DeckStore
+from companion.vision.crop import Crop
 from companion.vision.pictures import load_picture
+from companion.vision.standard.reader import StandardReader
+from companion.vision.taught.cutting import the_card_in
 from companion.vision.taught.reader import TaughtReader
+from companion.vision.tracker import FRAME_SECONDS, Tracker
+from hardware.cameras.video import frames_of
 from tests.made_up_decks import illustrated, ordinary
 
 pytestmark = pytest.mark.photos
@@ -23,21 +28,18 @@ LEAST_READ = {
     "uno-spagnolo": 119,
 }
 
-STILL_MISNAMED = {("scenes/35.jpg", "QH"), ("scenes/20170106_205743.jpg", "3-purple-empty-diamond")}
-"""Faults that docs/measurements.md lists, with every other card untaught."""
 
-
-def score(folder, data, every=1):
+def score(folder, data, share=slice(None)):
     """Teaches every card, or every other, and counts the names that are right and wrong."""
     truth = json.loads((folder / "truth.json").read_text())
-    files = {entry["card"]: folder / entry["file"] for entry in truth["teach"][::every]}
+    files = {entry["card"]: folder / entry["file"] for entry in truth["teach"][share]}
     cards = [
         teaching.from_photo(Card(id=card, name=card), load_picture(file)) for card, file in files.items()
     ]
     assert teaching.teach(DeckStore(data), "scored", cards) == []
     reader = teaching.reader_for("scored", data)
     right, wrong = 0, []
-    for scene in truth["scenes"][::every]:
+    for scene in truth["scenes"][:: share.step]:
         sightings = reader.read(load_picture(folder / scene["file"]))
         named, there = Counter(s.card for s in sightings if s.card), Counter(scene["cards"])
         right += (named & there).total()
@@ -52,11 +54,24 @@ def test_a_real_deck_is_read_with_no_wrong_name(shared, tmp_path, name):
     assert right >= LEAST_READ[name]
 
 
-@pytest.mark.parametrize("name", ["mtg-hj3yoo", "predrag-poker", "set-tomwhite", "uno-spagnolo"])
-def test_the_untaught_half_of_a_real_deck_gets_no_name_but_for_two_known_cards(shared, tmp_path, name):
-    right, wrong = score(shared / "photos" / name, tmp_path, every=2)
-    assert set(wrong) <= STILL_MISNAMED
+@pytest.mark.parametrize("name", LEAST_READ)
+def test_the_untaught_half_of_a_real_deck_gets_no_name(shared, tmp_path, name):
+    right, wrong = score(shared / "photos" / name, tmp_path, slice(None, None, 2))
+    assert wrong == []
     assert right > 0
+
+
+@pytest.mark.parametrize("name", ["clip-ramos-sueca", "clip-vardzelian-baccarat"])
+def test_a_real_dealers_cards_each_count_once(shared, name):
+    folder = shared / "photos" / name
+    truth = json.loads((folder / "truth.json").read_text())
+    faces = {each["card"]: the_card_in(load_picture(folder / each["file"])) for each in truth["teach"]}
+    reader = TaughtReader.from_faces(faces) if faces else StandardReader()
+    for clip in truth["clips"]:
+        tracker, frames = Tracker(reader, Crop()), frames_of(folder / clip["file"], FRAME_SECONDS)
+        assert sorted(card for _, frame in frames for card in tracker.see(frame).placed) == sorted(
+            clip["cards"]
+        )
 
 
 def test_banknotes_and_coins_get_no_name(shared):

@@ -53,6 +53,26 @@ def test_a_photo_of_the_rest_adds_to_the_first(laying):
     assert send(laying, of("9C")).json["game"]["identities"] == ["2H", "QS", "9C"]
 
 
+def test_a_photo_taken_again_or_refused_costs_no_other(laying):
+    for cards in ["2H"], ["QS"], ["QS"], ["3C", "4C", "5C", "6C"]:
+        send(laying, of(*cards))
+    assert send(laying, of("9C")).json["game"]["identities"] == ["2H", "QS", "9C"]
+
+
+def test_a_secret_card_that_is_sent_twice_is_dealt_once(gm):
+    do(gm, "start", game="assassin", role="AS", refereed=True)
+    assert [send(gm, of("9C")).status_code for _ in range(2)] == [200, 409]
+
+
+def test_a_photo_that_comes_during_an_unveiling_waits_for_it(gm):
+    do(gm, "seat", players=["Ana", "Bo", "Cy", "Di", "Ed"])
+    do(gm, "start", game="assassin", role="AS")
+    for accuser, target, card in ("Ana", "Cy", "9C"), ("Bo", "Di", "AS"):
+        do(gm, "accuse", player=accuser, target=target)
+        reply = send(gm, of(card))
+    assert reply.json["game"]["result"] == "passed"
+
+
 def test_a_photo_taken_again_replaces_the_first(laying):
     send(laying, of("2H", "QS"))
     assert send(laying, of("QS", "9C")).json["game"]["phase"] == "lay"
