@@ -11,7 +11,7 @@ from companion.vision.network import Floats
 from companion.vision.taught.aligning import Aligner
 from companion.vision.taught.checker import GRID, SIZE, Checker, Match
 from companion.vision.taught.geometry import Array, Pyramid, frame, shrunk, straightened
-from companion.vision.taught.ink import is_other_ink, tones_of
+from companion.vision.taught.ink import is_other_ink, contrasts_of
 from companion.vision.taught.template import CardTemplate
 from companion.vision.taught.thumbnails import Gallery
 
@@ -55,7 +55,7 @@ class Fitter:
         steer_by: Array | None = None,
     ) -> Fit | None:
         """None if what lies near `pose` is nothing like the card. The masks are of its face."""
-        aligner, printed, tones = self._ready(card)
+        aligner, printed, contrasts = self._ready(card)
         found = aligner.align(picture, pose, visible if steer_by is None else steer_by)
         if found is None or found.likeness < MIN_LIKENESS:
             return None
@@ -65,7 +65,7 @@ class Fitter:
             )
             visible = straightened(visible, moved[0], SIZE, cv2.INTER_NEAREST)
         match = self._checker.compare(found.face, self.face(card), visible)
-        if is_other_ink(tones_of(found.face), tones, match.same):
+        if is_other_ink(contrasts_of(found.face), contrasts, match.same):
             match = Match(match.same * (1 - printed), match.recoloured + match.same * printed, match.redrawn)
         unexplained = match.covered & (cv2.erode(shrunk(visible, GRID), np.ones((3, 3))) > 190)
         return Fit(card, found.pose, found.face, found.likeness, match, printed, unexplained)
@@ -76,4 +76,4 @@ class Fitter:
         lines = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         lines[:5] = lines[-5:] = lines[:, :5] = lines[:, -5:] = 0  # The card's own edge is no print.
         steps = shrunk(lines, GRID) / np.float32(FAINT_LINE * (cv2.mean(grey)[0] + 40))
-        return Aligner(face), np.clip(steps - 0.5, 0, 1), tones_of(face)
+        return Aligner(face), np.clip(steps - 0.5, 0, 1), contrasts_of(face)
