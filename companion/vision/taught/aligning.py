@@ -16,8 +16,8 @@ HALF = WIDTH // 2, HEIGHT // 2
 MARGIN = 8
 """The table is cut out with this many pixels to spare all round."""
 RIM = 2
-BLURS, STEPS = (2.0, 1.0), 5
-SETTLED = 2.5
+BLURS, STEPS = (3.0, 1.0), 5
+SETTLED = 1.5
 """After a larger bend than this, the card is cut out afresh."""
 LIKENESS_TO_GO_ON = (0.25, 0.45, 0.55)
 """For each fresh cut."""

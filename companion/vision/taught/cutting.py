@@ -169,8 +169,10 @@ def _is_printed_on_a_scan(quad: Array, pyramid: Pyramid) -> bool:
     shape, share = size.min() / size.max(), area(quad) / size.prod()
     if not 0.5 < shape < 0.8:
         return False
+    if share < 0.1 and aspect(quad) > 0.8 and _has_print_around(quad, pyramid):
+        return True
     if _is_a_cameras(shape) and share < 0.6:
-        return share < 0.1 and _lies_on_paper(quad, pyramid) and _has_print_around(quad, pyramid)
+        return False
     spans = np.abs(np.roll(quad, -1, axis=0) - quad)
     square_on = bool((spans.min(axis=1) < 0.04 * spans.max(axis=1)).all())
     across, along = np.abs(quad.mean(axis=0) / size - 0.5)[np.argsort(size)]
@@ -191,11 +193,11 @@ def _lies_on_paper(quad: Array, pyramid: Pyramid) -> bool:
 
 
 def _has_print_around(quad: Array, pyramid: Pyramid) -> bool:
-    """A pale table has little on it that is as dark as ink."""
+    """Whether the picture is mostly pale, with much more ink on it than that. A table seldom is both."""
     whiteness = pyramid.cut(frame(pyramid.width, pyramid.height), (66, 66)).min(axis=2)
-    return bool(
-        (whiteness < 0.5 * np.median(whiteness)).mean() > 2 * area(quad) / (pyramid.width * pyramid.height)
-    )
+    usual, palest = np.percentile(whiteness, (50, 97))
+    inked = (whiteness < 0.5 * usual).mean() * pyramid.width * pyramid.height
+    return bool(usual > 0.7 * palest and inked > 2 * area(quad))
 
 
 def _face(pyramid: Pyramid, quad: Array) -> Picture:

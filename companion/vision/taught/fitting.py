@@ -11,7 +11,7 @@ from companion.vision.network import Floats
 from companion.vision.taught.aligning import Aligner
 from companion.vision.taught.checker import GRID, SIZE, Checker, Match
 from companion.vision.taught.geometry import Array, Pyramid, frame, shrunk, straightened
-from companion.vision.taught.ink import is_other_ink, contrasts_of
+from companion.vision.taught.ink import contrasts_of, is_other_ink
 from companion.vision.taught.template import CardTemplate
 from companion.vision.taught.thumbnails import Gallery
 

@@ -39,4 +39,6 @@ _TO_HUE = (np.eye(3) - 1 / 3).astype(np.float32)
 
 
 def _angle(one: Array, other: Array) -> float:
-    return float(np.degrees(np.arccos(np.clip(one @ other / (cv2.norm(one) * cv2.norm(other) + 1e-12), -1, 1))))
+    return float(
+        np.degrees(np.arccos(np.clip(one @ other / (cv2.norm(one) * cv2.norm(other) + 1e-12), -1, 1)))
+    )

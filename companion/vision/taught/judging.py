@@ -1,6 +1,6 @@
 """Deciding which card lies at a place, or that it cannot be told."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.vision.taught.checker import CELL, SIZE
 from companion.vision.taught.fitting import Fit, Fitter
-from companion.vision.taught.geometry import UNIT, Array, frame
+from companion.vision.taught.geometry import Array, frame, turned
 from companion.vision.taught.search import CardSearch
 from companion.vision.taught.strictness import Grade, Strictness
 from companion.vision.taught.thumbnails import Candidate, thumbnail
@@ -45,16 +45,13 @@ class Judge:
 
     def verdict(self, search: CardSearch, guess: Guess) -> Verdict | None:
         """What lies where the guess points. None if it is like no card of the deck."""
-        first = self._fit(search, guess)
-        if first is None:
+        tried: list[tuple[Fit, Grade]] = []
+        for fit in self._fits(search, guess, tried):
+            tried.append((fit, self._strictness.grade(fit)))
+            if _is_plain(tried[-1][1]):
+                break
+        if not tried:
             return None
-        tried = [(first, self._strictness.grade(first))]
-        if first.likeness > WORTH_A_RIVAL and not _is_plain(tried[0][1]):
-            for rival in self._rivals(search, first):
-                if fit := self._fit(search, Guess(rival.card, rival.pose(first.pose), guess.clues)):
-                    tried.append((fit, self._strictness.grade(fit)))
-                    if _is_plain(tried[-1][1]):
-                        break
         passed = sorted((each for each in tried if each[1].passes), key=lambda each: each[1].objections)
         if passed:
             (best, grade), *others = passed
@@ -68,6 +65,22 @@ class Judge:
             if guess.clues is None and closest.likeness > OF_THIS_DECK
             else None
         )
+
+    def _fits(self, search: CardSearch, guess: Guess, tried: list[tuple[Fit, Grade]]) -> Iterator[Fit]:
+        """The guess, its rivals, and then the best of those that have been `tried`, the other way up."""
+        if first := self._fit(search, guess):
+            yield first
+        if first is None or first.likeness < WORTH_A_RIVAL:
+            return
+        rivals = (
+            Guess(rival.card, rival.pose(first.pose), guess.clues) for rival in self._rivals(search, first)
+        )
+        yield from filter(None, (self._fit(search, rival) for rival in rivals))
+        # Many cards are so nearly the same upside down that a thumbnail cannot tell.
+        best, grade = min(tried, key=lambda each: each[1].objections)
+        once = [fit.card for fit, _ in tried].count(best.card) == 1
+        if once and not grade.passes and best.likeness > WORTH_A_RIVAL:
+            yield from filter(None, [self._fit(search, Guess(best.card, turned(best.pose, 2), guess.clues))])
 
     def _fit(self, search: CardSearch, guess: Guess) -> Fit | None:
         visible = search.visible_part(guess.pose)
@@ -93,9 +106,6 @@ class Judge:
             wrong = match.redrawn + match.recoloured + np.minimum(self._strictness.misprints(first), 1)
             spot = cv2.minMaxLoc(cv2.blur(wrong, (2, 2)))[3]
             rivals = sorted(twins, key=lambda twin: -self._likeness_at(spot, first, twin))
-        if first.likeness > OF_THIS_DECK and all(each.card != first.card for each in rivals[:MAX_RIVALS]):
-            # Many cards are so nearly the same upside down that a thumbnail cannot tell.
-            return [*rivals[: MAX_RIVALS - 1], Candidate(first.card, UNIT, upside_down=True, score=0)]
         return rivals[:MAX_RIVALS]
 
     def _likeness_at(self, spot: Sequence[int], first: Fit, rival: Candidate) -> float:

@@ -118,7 +118,7 @@ class Strictness:
         others = np.sort(_seen_of(self._telling, for_it))
         # A few marks may agree by chance, if the rest is put down to a cover that has not been found.
         beside_covers = np.vdot(same, fit.print) / (2 * A_PICTURE * fit.unexplained.mean() + 1e-3)
-        return float(min(*_seen_of(own, for_it), *others[len(others) // 6 :][:1], beside_covers))
+        return float(min(*_seen_of(own, for_it), *others[len(others) // 3 :][:1], beside_covers))
 
     def _distinctness_of(self, card: int) -> float:
         return min((each.redrawn for each in self._differences(card)), default=2.0 * A_PICTURE)

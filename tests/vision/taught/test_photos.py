@@ -22,10 +22,12 @@ pytestmark = pytest.mark.photos
 LEAST_READ = {
     "anima-schnapsen": 46,
     "avgustine-rig": 72,
-    "mtg-hj3yoo": 37,
+    "jass-hiltbrunner": 29,
+    "mtg-hj3yoo": 39,
     "predrag-poker": 260,
-    "set-tomwhite": 305,
-    "uno-spagnolo": 119,
+    "set-tomwhite": 309,
+    "tarot-taturazova": 49,
+    "uno-spagnolo": 122,
 }
 
 
