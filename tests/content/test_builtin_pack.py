@@ -45,8 +45,15 @@ def test_between_them_they_use_every_step_clock_and_item():
     assert {dict(step).get(field) for step in STEPS for field in ("item", "name")} >= set(ITEMS)
 
 
-@pytest.mark.parametrize("deck", BUILTIN_DECKS.values(), ids=BUILTIN_DECKS)
-def test_every_card_leads_to_one_encounter_and_has_a_bargain(deck):
+def test_the_short_pack_has_both_role_cards_and_a_bargain_and_an_encounter_for_each_card():
+    links, cards = Links(builtin_pack(), BUILTIN_DECKS["standard-32"]), BUILTIN_DECKS["standard-32"].cards
+    assert {encounter for (encounter,) in map(links.encounters_of, cards)} > {"infected", "assassin"}
+    assert len(set(map(links.bargain_of, cards)) - {None}) == 32
+
+
+@pytest.mark.parametrize("name", ["standard", "spirits"])
+def test_every_card_leads_to_one_encounter_and_has_a_bargain(name):
+    deck = BUILTIN_DECKS[name]
     links = Links(builtin_pack(), deck)
     reached = [links.encounters_of(card) for card in deck.cards]
     assert {encounter for (encounter,) in reached} == {*PAGES, "infected", "assassin"}

@@ -16,6 +16,7 @@ from companion.decks.store import DeckStore, TaughtCard
 from companion.decks.tablet_teaching import Naming, Teaching
 from companion.errors import BadInput
 from companion.vision.pictures import encode_jpeg
+from companion.vision.taught.cutting import cut_out
 from tests.made_up_decks import illustrated
 from tests.taught_decks import shelve, tray_of
 
@@ -46,7 +47,7 @@ def teach(data, folder, *names):
     [("face down", "Face down", "has a back already"), ("Fée", normalize("NFD", "Fée"), "is taken")],
 )
 def test_a_second_card_of_one_name_is_refused(teaching, first, second, refusal):
-    one, other = teaching.cut_several(tray_of(1, 2))
+    one, other = teaching.hold(cut_out(tray_of(1, 2)))
     assert keep(teaching, one, first) is None
     assert refusal in keep(teaching, other, second)
 
@@ -54,15 +55,15 @@ def test_a_second_card_of_one_name_is_refused(teaching, first, second, refusal):
 def test_of_two_tablets_teaching_one_name_only_one_is_accepted(teaching):
     with ThreadPoolExecutor(4) as tablets:
         answers = tablets.map(
-            lambda cut: keep(teaching, cut, "Owl"), teaching.cut_several(tray_of(1, 2, 3, 4))
+            lambda cut: keep(teaching, cut, "Owl"), teaching.hold(cut_out(tray_of(1, 2, 3, 4)))
         )
     assert list(answers).count(None) == 1
 
 
 def test_too_many_cards_at_once_are_refused_and_not_cut_short(teaching, monkeypatch):
     monkeypatch.setattr(tablet_teaching, "MAX_AT_ONCE", 2)
-    with pytest.raises(BadInput, match="3 cards were found"):
-        teaching.cut_several(tray_of(1, 2, 3))
+    with pytest.raises(BadInput, match="More than 2 cards were found"):
+        teaching.hold(cut_out(tray_of(1, 2, 3)))
 
 
 def test_a_pdf_is_named_and_decomposed_accents_make_no_second_card(data, tmp_path):

@@ -112,7 +112,7 @@ def test_a_game_follows_its_renamed_deck_and_never_takes_a_namesake(start, tmp_p
         eventually(lambda: host.box.reader_loader.reader)
         store.delete("Fowl")
         shelve(host.box.data, "Fowl", Owl=4)
-        eventually(lambda: host.box.reader_loader.failed)
+        eventually(lambda: "deck is gone" in (host.box.camera_loop.fault or ""))
         assert host.tablet.get("/card.jpg?id=Owl").status_code == 404
         shelve(host.box.data, "Back again", Owl=1, Wren=2)
         store.delete("Birds")

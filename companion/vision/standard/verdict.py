@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 
 import cv2
 import numpy as np
@@ -14,6 +15,8 @@ from companion.vision.standard.letters import LETTERS, UNKNOWN, Language, langua
 
 SHARPNESSES, SURE = (0.2, 0.22, 0.27, 0.3), (0.995, 0.98, 0.98, 0.95)
 """The confidence that a name takes: more, the more blurred its indices are."""
+BLURRED, LEFT_BY_BLUR = 0.27, ("3", "1")
+"""A 5, an 8 or a J that has lost its thin strokes looks just like one of these."""
 BEYOND_DOUBT = 0.99
 CARD_LIKE = 0.9
 LIKE_SIZE = 1.4
@@ -73,8 +76,8 @@ def _judge(card: Card, picture_shape: tuple[int, ...]) -> Detection | None:
     suits = _pooled([index.suits for index in card])
     confidence = presence * float(letters.max() * suits.max())
     corners = outline(card)
-    sure = np.interp(max(index.sharpness for index in card), SHARPNESSES, SURE)
-    letter = LETTERS[letters.argmax()]
+    letter, sharpness = LETTERS[letters.argmax()], max(index.sharpness for index in card)
+    sure = inf if letter in LEFT_BY_BLUR and sharpness < BLURRED else np.interp(sharpness, SHARPNESSES, SURE)
     named = letter != UNKNOWN and confidence >= sure and _share_in_view(corners, picture_shape) >= MIN_IN_VIEW
     return Detection(letter + SUITS[suits.argmax()] if named else None, confidence, corners)
 

@@ -1,4 +1,4 @@
-"""The colour of a card's ink as a whole, which tells more than any one cell of a thin line or a tinted photo."""
+"""The colour of a card's ink as a whole, which tells more than any one cell of a thin line can."""
 
 import cv2
 import numpy as np
