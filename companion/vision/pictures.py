@@ -26,7 +26,7 @@ JPEG_QUALITY = 90
 
 # Pillow's own limit is below a phone's largest photo; decode_picture checks ours.
 Image.MAX_IMAGE_PIXELS = None
-register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+register_heif_opener(decode_threads=1, thumbnails=False, depth_images=False, aux_images=False)
 
 
 def load_picture(path: Path, enough: float = inf) -> Picture:

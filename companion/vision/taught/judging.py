@@ -10,7 +10,7 @@ from companion.vision.taught.checker import CELL, SIZE
 from companion.vision.taught.fitting import Fit, Fitter
 from companion.vision.taught.geometry import Array, frame, turned
 from companion.vision.taught.search import CardSearch
-from companion.vision.taught.strictness import Grade, Strictness
+from companion.vision.taught.strictness import A_PICTURE, Grade, Strictness
 from companion.vision.taught.thumbnails import Candidate, thumbnail
 
 MIN_VISIBLE = 0.16
@@ -87,7 +87,15 @@ class Judge:
         if cv2.mean(visible)[0] < 255 * MIN_VISIBLE:
             return None
         steer_by = None if guess.clues is None else visible & _around(guess.clues, guess.pose)
-        return self._fitter.fit(guess.card, search.pyramid, guess.pose, visible, steer_by)
+        fit = self._fitter.fit(guess.card, search.pyramid, guess.pose, visible, steer_by)
+        # One shape on bare paper may be a mark on something larger.
+        is_a_mark = (
+            fit
+            and fit.print.sum() < A_PICTURE
+            and guess.clues is not None
+            and not search.has_an_edge(fit.pose)
+        )
+        return None if is_a_mark else fit
 
     def _rivals(self, search: CardSearch, first: Fit) -> list[Candidate]:
         match = first.match

@@ -104,14 +104,17 @@ def _is_square(turn: complex) -> bool:
     return turn.imag > 1.8 * abs(turn.real)
 
 
-def firmness(picture: Array, quad: Array) -> float:
-    """The step in brightness across the faintest stretches of an outline: next to none for a chance shape."""
+def firmness(picture: Array, quad: Array, missing: int = 1) -> float:
+    """The step in brightness across the faintest stretches of an outline: next to none for a chance shape.
+
+    Of its sixteen stretches, so many may be `missing`.
+    """
     spread = straightened(picture, within(quad, UNIT * 1.125 - 0.0625), (108, 108), cv2.INTER_NEAREST)
     steps = []
     for rim in spread[:12], spread[:-13:-1], spread[:, :12].swapaxes(0, 1), spread[:, :-13:-1].swapaxes(0, 1):
         profiles = cv2.resize(rim[:, 14:-14], (4, 12), interpolation=cv2.INTER_AREA)
         steps += cv2.absdiff(profiles[3:7], profiles[5:9]).max(axis=(0, 2)).tolist()
-    return float(sorted(steps)[1])
+    return float(sorted(steps)[missing])
 
 
 def _cuts(grey: Array, levels: Iterable[float]) -> Iterator[Array]:

@@ -77,6 +77,10 @@ class CardSearch:
             self._firmness[key] = firmness(self._overview, rescaled(quad, 1 / self._shrink))
         return self._firmness[key] >= least
 
+    def has_an_edge(self, pose: Array) -> bool:
+        """Whether nearly half of its outline can be seen."""
+        return firmness(self._overview, rescaled(pose, 1 / self._shrink), missing=9) >= FIRM
+
     def visible_part(self, pose: Array) -> Array:
         """The part of a card there that is in the picture and not known to be another card."""
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP

@@ -25,6 +25,7 @@ SHARE_SEEN, MIN_SEEN, MAX_SEEN = 0.2, 2, 16
 """How much must agree of a card's print, and of each place where twins differ: a share, and in cells."""
 TWINS_LIKENESS, PARTS_LIKENESS = 0.8, 0.88
 """How well the shapes must correlate: among twins; and where under half shows, as text is like any text."""
+MOST_OF_IT = 0.45
 CLASH_AT_A_MARK, CLASH_ELSEWHERE = 4, 12
 
 _INSIDE = np.pad(np.ones((GRID[1] - 2, GRID[0] - 2), np.bool_), 1)
@@ -93,8 +94,11 @@ class Strictness:
     def grade(self, fit: Fit) -> Grade:
         distinctness = min(self._distinctness, self._distinctness_of(fit.card))
         same, other = fit.match.same, fit.match.recoloured + fit.match.redrawn
-        if distinct := distinctness >= A_PICTURE:
-            same, other = same + fit.match.recoloured, fit.match.redrawn
+        distinct = distinctness >= A_PICTURE
+        if distinct:
+            alike, other = same + fit.match.recoloured, fit.match.redrawn
+            # A mere strip, most of it in other colours, may be wood grain.
+            same = alike if alike.mean() >= min(MOST_OF_IT, 2 * fit.match.recoloured.mean()) else same
         agreeing = float(np.vdot(same, fit.print) / (fit.print.sum() + 1e-6))
         allowed = (1 if self._proofread else 2) + 0.3 * distinctness * agreeing
         objections = float(np.clip(2 * other - 0.6, 0, 1).sum()) / allowed
@@ -110,7 +114,7 @@ class Strictness:
         return found
 
     def _support(self, fit: Fit, same: Floats, other: Floats, distinct: bool) -> float:
-        if fit.likeness < (PARTS_LIKENESS if same.mean() < 0.45 else 0 if distinct else TWINS_LIKENESS):
+        if fit.likeness < (PARTS_LIKENESS if same.mean() < MOST_OF_IT else 0 if distinct else TWINS_LIKENESS):
             return 0
         # What differs counts against what agrees; so, between twins, does what only seems to be a token.
         for_it = np.where(same > 0.5, same, -2 * other - (0 if distinct else 0.5) * fit.unexplained)

@@ -82,3 +82,18 @@ def test_banknotes_and_coins_get_no_name(shared):
     reader = TaughtReader.from_faces({"art": illustrated(1), "AS": ordinary("AS"), "KH": ordinary("KH")})
     photos = sorted((shared / "photos/negatives-money/scenes").iterdir())
     assert {sighting.card for photo in photos for sighting in reader.read(load_picture(photo))} == {None}
+
+
+@pytest.mark.parametrize("name", ["set-tomwhite", "tarot-taturazova"])
+def test_another_games_cards_and_tables_get_no_name(shared, name):
+    folder = shared / "photos" / name
+    teach = json.loads((folder / "truth.json").read_text())["teach"]
+    reader = TaughtReader.from_faces(
+        {each["card"]: the_card_in(load_picture(folder / each["file"])) for each in teach}
+    )
+    others = sorted(
+        [*shared.glob("photos/sergio-felt/scenes/*"), *shared.glob("photos/edje-webcam/scenes/*")]
+    )
+    assert [
+        seen.card for photo in others[::4] for seen in reader.read(load_picture(photo)) if seen.card
+    ] == []
