@@ -6,6 +6,7 @@ A card that was never taught will differ from a taught one much as the taught on
 from dataclasses import dataclass, replace
 from functools import cache
 
+import cv2
 import numpy as np
 
 from companion.vision.network import Floats
@@ -25,7 +26,7 @@ SHARE_SEEN, MIN_SEEN, MAX_SEEN = 0.2, 2, 16
 """How much must agree of a card's print, and of each place where twins differ: a share, and in cells."""
 TWINS_LIKENESS, PARTS_LIKENESS = 0.8, 0.88
 """How well the shapes must correlate: among twins; and where under half shows, as text is like any text."""
-MOST_OF_IT = 0.45
+MOST_OF_IT, DOUBTED = 0.45, 0.3
 CLASH_AT_A_MARK, CLASH_ELSEWHERE = 4, 12
 
 _INSIDE = np.pad(np.ones((GRID[1] - 2, GRID[0] - 2), np.bool_), 1)
@@ -102,8 +103,8 @@ class Strictness:
         agreeing = float(np.vdot(same, fit.print) / (fit.print.sum() + 1e-6))
         allowed = (1 if self._proofread else 2) + 0.3 * distinctness * agreeing
         objections = float(np.clip(2 * other - 0.6, 0, 1).sum()) / allowed
-        if self._proofread and not distinct and objections < 1:
-            objections = max(objections, float(self.misprints(fit).max()))
+        if not distinct and objections < 1:
+            objections = self._after_proofreading(fit, objections, doubted=other > DOUBTED)
         return Grade(objections, self._support(fit, same, other, distinct), distinct)
 
     def misprints(self, fit: Fit) -> Array:
@@ -112,6 +113,15 @@ class Strictness:
             clashes(fit.face, self._fitter.face(fit.card), fit.match.same) / self._most_clash
         ) ** 4
         return found
+
+    def _after_proofreading(self, fit: Fit, objections: float, doubted: Array) -> float:
+        """Where twins differ by more than a mark, only the places that the checker doubts are looked at."""
+        if self._proofread:
+            return max(objections, float(self.misprints(fit).max()))
+        if not doubted.any():
+            return objections
+        near = cv2.dilate(doubted.astype(np.uint8), np.ones((3, 3), np.uint8))
+        return objections + float((self.misprints(fit) * near).max())
 
     def _support(self, fit: Fit, same: Floats, other: Floats, distinct: bool) -> float:
         if fit.likeness < (PARTS_LIKENESS if same.mean() < MOST_OF_IT else 0 if distinct else TWINS_LIKENESS):

@@ -9,7 +9,7 @@ from tests.twin_trial import FAMILIES, trial
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_untaught_half_of_a_family_of_twins_gets_no_name(family):
-    tally = trial(family, share_taught=0.5, photos=4)
+    tally = trial(family, share_taught=0.5, photos=16)
     assert tally["untaught"] > 10
     assert tally["wrong"] == 0
     assert tally["right"] >= 0.8 * tally["taught"]
