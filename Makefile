@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint messages soak bench chromium test-installer test-camera
+.PHONY: run test lint messages soak bench chromium test-compatibility test-webkit test-installer test-camera test-vm
 
 run: $(VENV)/.run
 	$(BIN)/companion serve $(ARGS)
@@ -29,7 +29,18 @@ soak: $(VENV)/.dev
 bench: $(VENV)/.dev
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.benchmarks.$(NAME)
 
-# These two make Debian systems with debootstrap, and need root: see docs/builder/pi.md.
+# This one needs npm, to fetch MDN's data.
+test-compatibility: $(VENV)/.dev
+	$(BIN)/pytest -q tests/rigs/compatibility.py $(ARGS)
+
+# This one needs Debian's webkit2gtk-driver and xvfb.
+test-webkit: $(VENV)/.dev
+	xvfb-run --auto-servernum $(BIN)/pytest tests/rigs/webkit.py $(ARGS)
+
+# These three make Debian systems with debootstrap, and need root: see docs/builder/testing.md.
+test-vm: $(VENV)/.dev
+	$(BIN)/pytest --exitfirst --verbose tests/rigs/vm.py $(ARGS)
+
 test-installer: $(VENV)/.dev
 	$(BIN)/pytest tests/rigs/installer.py $(ARGS)
 

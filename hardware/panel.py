@@ -1,20 +1,22 @@
-"""The beacon, the lantern, the buzzer and the button."""
+"""The beacon, the lantern, the buzzer and the two buttons."""
 
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from math import inf
 from typing import Literal, Self
 
-from gpiozero import LED, Buzzer, DigitalInputDevice, Factory, PWMOutputDevice
+from gpiozero import LED, DigitalInputDevice, Factory
 from gpiozero.pins.mock import MockFactory
 
+from companion.errors import BadInput
 from companion.text.translation import N_, gettext
 from hardware.board import on_a_pi
+from hardware.buzzer import Buzzer
 from hardware.patterns import Beat, Pattern, Playlist
 from hardware.pins import explain, header_pins, mock_pins
-from hardware.wiring import Wiring
+from hardware.wiring import Part, Wiring
 
 __all__ = ["Beat", "Gpio", "Panel", "Pattern", "Wiring", "open_panel"]
 
@@ -26,13 +28,15 @@ PIN_LABELS = {
     "lantern": N_("lantern %(pin)s"),
     "buzzer": N_("buzzer %(pin)s"),
     "button": N_("button %(pin)s"),
+    "table_button": N_("table button %(pin)s"),
 }
 
 
 class Panel:
     """Plays patterns on a thread of its own, so that the game never waits for a light.
 
-    `when_pressed` and `when_released` are called on gpiozero's thread, and should only enqueue.
+    `when_pressed` and `when_released` are for the lantern's button. They and `when_table_button_pressed` are
+    called on gpiozero's thread, and should only enqueue.
     """
 
     def __init__(
@@ -50,13 +54,18 @@ class Panel:
         self.mocked = isinstance(pin_factory, MockFactory)
         self.when_pressed: Callable[[], object] | None = None
         self.when_released: Callable[[], object] | None = None
+        self.when_table_button_pressed: Callable[[], object] | None = None
         self._lantern_is_real = not self.mocked if has_lantern is None else has_lantern
         self._clock = clock
         self._playlist = Playlist()
         self._beat_ends = inf
         self._closed = False
         self._changed = threading.Condition()
-        self._claim_pins()
+        try:
+            self._claim_pins()
+        except BaseException:
+            pin_factory.close()
+            raise
         self._player = threading.Thread(target=self._keep_time, name="panel", daemon=True)
         self._player.start()
 
@@ -80,13 +89,34 @@ class Panel:
 
     @property
     def held(self) -> bool:
-        with self._changed:
-            return not self._closed and self._button is not None and bool(self._button.is_active)
+        """Whether either button is down."""
+        return self.is_down("button") or self.is_down("table_button")
+
+    @property
+    def buzzer_sounds_low(self) -> bool:
+        return self._buzzer is not None and self._buzzer.sounds_low
 
     @property
     def playing(self) -> bool:
         """Whether a queued pattern has yet to end."""
         return self._playlist.playing
+
+    def is_down(self, button: Part) -> bool:
+        with self._changed:
+            return not self._closed and button in self._buttons and bool(self._buttons[button].is_active)
+
+    def rewire(self, wiring: Wiring) -> None:
+        """Change pins while running. If the new ones cannot be had, raises BadInput and keeps the old."""
+        with self._changed:
+            before = self.wiring
+            self._release_pins()
+            try:
+                self.wiring = wiring
+                self._claim_pins()
+            except Exception as error:  # lgpio's errors have no narrower base
+                self.wiring = before
+                self._claim_pins()
+                raise BadInput(explain(error)) from None
 
     def play(self, pattern: Pattern) -> None:
         """Plays the pattern once, after those that are already queued."""
@@ -120,33 +150,48 @@ class Panel:
         with self._changed:
             if self._closed:
                 return
-            self._show(Beat(0))
-            self.glow(False)
+            self._release_pins()
             self._closed = True
             self._changed.notify()
         self._player.join()
+        with self._noting_faults():
+            self.pin_factory.close()
+
+    def _release_pins(self) -> None:
+        self._show(Beat(0))
+        self.glow(False)
         with self._noting_faults():
             self._devices.close()
 
     def _claim_pins(self) -> None:
         wiring, pins = self.wiring, self.pin_factory
-        buzzer = PWMOutputDevice if wiring.buzzer_kind == "passive" else Buzzer
         with ExitStack() as devices:
-            devices.callback(pins.close)
             claim = devices.enter_context
-            self._beacon = claim(LED(wiring.beacon, pin_factory=pins))
-            self._buzzer = claim(buzzer(wiring.buzzer, pin_factory=pins))
+            self._beacon = claim(LED(wiring.beacon, pin_factory=pins)) if wiring.beacon else None
             self._lantern = claim(LED(wiring.lantern, pin_factory=pins)) if wiring.lantern else None
-            self._button = claim(self._listen_to(wiring.button)) if wiring.button else None
+            self._buzzer = None
+            if wiring.buzzer:
+                buzzer = Buzzer(wiring.buzzer, wiring.buzzer_kind, wiring.buzzer_sounds_low, pins)
+                self._buzzer = claim(closing(buzzer))
+            self._buttons = {
+                part: claim(self._listen_to(part, pin))
+                for part, pin in wiring.pins.items()
+                if "button" in part
+            }
             self._devices = devices.pop_all()
 
-    def _listen_to(self, pin: int) -> DigitalInputDevice:
+    def _listen_to(self, part: Part, pin: int) -> DigitalInputDevice:
         # gpiozero's Button would add a thread that wakes ten times a second, to time holds.
         button = DigitalInputDevice(
             pin, pull_up=True, bounce_time=BOUNCE_SECONDS, pin_factory=self.pin_factory
         )
-        button.when_activated = lambda: self.when_pressed and self.when_pressed()
-        button.when_deactivated = lambda: self.when_released and self.when_released()
+        if part == "button":
+            button.when_activated = lambda: self.when_pressed and self.when_pressed()
+            button.when_deactivated = lambda: self.when_released and self.when_released()
+        else:
+            button.when_activated = lambda: (
+                self.when_table_button_pressed and self.when_table_button_pressed()
+            )
         return button
 
     def _keep_time(self) -> None:
@@ -163,13 +208,11 @@ class Panel:
 
     def _show(self, beat: Beat) -> None:
         with self._noting_faults():
-            self._beacon.value = beat.light
+            if self._beacon is not None:
+                self._beacon.value = beat.light
         with self._noting_faults():
-            if beat.tone and self.wiring.buzzer_kind == "passive":
-                self._buzzer.frequency = beat.tone
-                self._buzzer.value = 0.5
-            else:
-                self._buzzer.value = bool(beat.tone)
+            if self._buzzer is not None:
+                self._buzzer.sound(beat.tone)
 
     @contextmanager
     def _noting_faults(self) -> Iterator[None]:

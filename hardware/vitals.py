@@ -1,4 +1,4 @@
-"""How a Pi's power supply and processor are faring."""
+"""How a Pi's power supply and processor are faring, and what is plugged into it."""
 
 import re
 import subprocess
@@ -28,3 +28,20 @@ def read_vitals() -> Vitals:
     with suppress(OSError, ValueError):
         celsius = int(THERMOMETER.read_text()) / 1000
     return Vitals(throttled, celsius)
+
+
+def devices(root: Path) -> dict[str, str]:
+    """What the kernel has found, by kind. No serial number or address is among it."""
+
+    def read(pattern: str) -> str:
+        return ", ".join(path.read_text().strip("\0\n") for path in sorted(root.glob(pattern))) or "none"
+
+    firmware = root / "etc/alternatives/cyfmac43455-sdio.bin"
+    return {
+        "Board": read("proc/device-tree/model"),
+        "GPIO chips": ", ".join(path.name for path in sorted(root.glob("dev/gpiochip*"))) or "none",
+        "Video devices": read("sys/class/video4linux/video*/name"),
+        "Sound cards": read("proc/asound/card[0-9]*/id"),
+        "Screens": read("sys/class/drm/card*-*/status"),
+        "Wi-Fi firmware": firmware.resolve().name if firmware.exists() else "not selectable",
+    }

@@ -10,13 +10,21 @@ CLONE=$(dirname "$(dirname "$(realpath "$0")")")
 APP=/opt/$NAME
 DATA=/var/lib/$NAME
 DATA_BEFORE=$DATA.before-upgrade
-UNITS=("$NAME.service" "$NAME-steward.service" "$NAME-steward.socket")
+UNITS=("$NAME-screen.service" "$NAME.service" "$NAME-steward.service" "$NAME-steward.socket")
+SETTINGS=(
+    "/etc/udev/rules.d/90-$NAME.rules"
+    "/etc/NetworkManager/conf.d/$NAME.conf"
+    "/etc/NetworkManager/dnsmasq-shared.d/$NAME.conf"
+)
+WIFI_FIRMWARE=cyfmac43455-sdio.bin
 BOOT_CONFIG=/boot/firmware/config.txt
 CLOUD_CONFIG=/etc/cloud/cloud.cfg.d/99-$NAME.cfg
 PACKAGES=(
     python3-picamera2 python3-gpiozero python3-lgpio python3-venv
-    network-manager dnsmasq-base raspi-config tzdata # the hotspot and the Wi-Fi country
-    avahi-daemon libnss-myhostname                   # the .local name
+    network-manager dnsmasq-base iw raspi-config tzdata # the hotspot and the Wi-Fi country
+    avahi-daemon libnss-myhostname                      # the .local name
+    alsa-utils                                          # the speaker
+    cage chromium libpam-systemd kbd fonts-dejavu-core  # the display on HDMI
 )
 
 old= # the release that was in use
@@ -51,6 +59,8 @@ install_packages() {
         refuse "This picamera2 cannot recover from a hung camera: run sudo apt full-upgrade first."
     id "$NAME" &>/dev/null ||
         useradd --system --user-group --groups video,gpio --home-dir "$DATA" --shell /usr/sbin/nologin "$NAME"
+    id "$NAME-screen" &>/dev/null ||
+        useradd --system --user-group --groups video,audio --home-dir /nonexistent --shell /usr/sbin/nologin "$NAME-screen"
 }
 
 # Each release has a folder of its own, so the old one is untouched until the new one has proved itself.
@@ -66,7 +76,7 @@ build_release() {
     "$new/bin/pip" install --quiet --disable-pip-version-check --no-cache-dir \
         --constraint "$new/constraints.txt" --only-binary opencv-python-headless "${CLONE}[hall]"
     install -D --mode 644 --target-directory "$new/systemd" "${UNITS[@]/#/$CLONE/systemd/}"
-    install --target-directory "$new/systemd" "$CLONE/systemd/companion" "$CLONE/systemd/install.sh"
+    install --target-directory "$new/systemd" "$CLONE"/systemd/{companion,screen,install.sh}
     as_the_box "$new/bin/python" -c 'import cv2, picamera2, lgpio, companion.cli.serve'
 }
 
@@ -85,7 +95,8 @@ start() {
     local release=$1
     sync # a power cut must not leave the link pointing at half a release
     ln --symbolic --force --no-dereference "$release" "$APP/current"
-    install --mode 644 --target-directory /etc/systemd/system "${UNITS[@]/#/$release/systemd/}"
+    rm -f "${UNITS[@]/#//etc/systemd/system/}"
+    install --mode 644 --target-directory /etc/systemd/system "$release/systemd/$NAME"*
     install "$release/systemd/companion" /usr/local/bin/companion
     systemctl daemon-reload
     systemctl enable --quiet --now "$NAME-steward.socket" "$NAME.service"
@@ -131,24 +142,16 @@ go_back() {
     fi
 }
 
-without_our_lines() { sed "/^# $NAME begins/,/^# $NAME ends/d" "$BOOT_CONFIG"; }
-
-write_boot_config() {
-    cat >"$BOOT_CONFIG.new"
-    sync "$BOOT_CONFIG.new"
-    mv "$BOOT_CONFIG.new" "$BOOT_CONFIG"
-}
-
 finish() {
-    local buzzer config
+    local file minimal
     find "$APP/releases" -mindepth 1 -maxdepth 1 ! -path "$new" -exec rm -rf {} +
     rm -rf "$DATA_BEFORE"
-    # Keeps the buzzer quiet from power-up until the box has started.
-    buzzer=$(as_the_box "$new/bin/python" -c 'import pathlib, sys
-from companion.storage.settings import load_settings
-print(load_settings(pathlib.Path(sys.argv[1])).pins.buzzer)' "$DATA")
-    config=$(without_our_lines)
-    printf '%s\n' "$config" "# $NAME begins" "[all]" "gpio=$buzzer=op,dl" "# $NAME ends" | write_boot_config
+    for file in "${SETTINGS[@]}"; do install -D --mode 644 "$CLONE/systemd$file" "$file"; done
+    nmcli general reload conf || true
+    # The usual firmware lets about 7 devices onto a hotspot, and this one 19, from the next start.
+    if minimal=$(update-alternatives --list "$WIFI_FIRMWARE" 2>/dev/null | grep minimal); then
+        update-alternatives --quiet --set "$WIFI_FIRMWARE" "$minimal"
+    fi
     # On Trixie, cloud-init would put the old name back at every boot.
     [ ! -d "${CLOUD_CONFIG%/*}" ] || echo "preserve_hostname: true" >"$CLOUD_CONFIG"
     sync
@@ -158,17 +161,16 @@ remove_the_program() {
     stop
     systemctl disable --quiet "$NAME.service" "$NAME-steward.socket" 2>/dev/null || true
     rm -rf "${UNITS[@]/#//etc/systemd/system/}" /usr/local/bin/companion "$APP" "/run/$NAME"
-    rm -f "/boot/firmware/$NAME.txt"
+    rm -f "/boot/firmware/$NAME.txt" "$CLOUD_CONFIG" "${SETTINGS[@]}"
+    sed --in-place "/^# $NAME begins/,/^# $NAME ends/d" "$BOOT_CONFIG"
+    update-alternatives --quiet --auto "$WIFI_FIRMWARE" 2>/dev/null || true
+    sync
     systemctl daemon-reload
     # Last, since this very terminal may be on the hotspot.
     nmcli connection delete id "Table Companion hotspot" &>/dev/null || true
 }
 
 uninstall() {
-    local config
-    config=$(without_our_lines)
-    printf '%s\n' "$config" | write_boot_config
-    rm -f "$CLOUD_CONFIG"
     remove_the_program
     echo "Table Companion is removed. Its games, decks and settings are still in $DATA."
 }

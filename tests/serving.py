@@ -33,7 +33,7 @@ def served(data, camera="none", port=0):
     with ExitStack() as stack:
         server = stack.enter_context(listening("127.0.0.1", port))
         box = stack.enter_context(open_box(data, camera, "mock"))
-        pairing = Pairing(keys_in(data), box.table.now)
+        pairing = Pairing(keys_in(data), box.table.now, data=data)
         server.wsgi_app = create_app(box, pairing)
         threading.Thread(target=server.serve, daemon=True).start()
         yield Served(box, server.bind_addr[1], pairing.keys.code)

@@ -8,10 +8,11 @@ from schemdraw import elements as elm
 from schemdraw.segments import Segment
 
 from hardware.pins import mock_pins
-from hardware.wiring import Wiring
+from hardware.wiring import USUAL_PINS, Part
 
 OUT = Path(__file__).parents[1] / "docs" / "pictures" / "wiring.svg"
 COLOURS = {"beacon": "#c2410c", "lantern": "#7e22ce", "buzzer": "#0369a1", "button": "#15803d"}
+COLOURS |= {"table_button": "#a16207"}
 COLOURS |= {"(3.3 V)": "#b91c1c", "(5 V)": "#b91c1c"}
 SUPPLIES = {"GND": "ground", "3V3": "(3.3 V)", "5V": "(5 V)"}
 HEADER = mock_pins().board_info.headers["J8"].pins
@@ -22,7 +23,7 @@ def place_of(gpio: int) -> int:
     return next(place for place, pin in HEADER.items() if pin.name == f"GPIO{gpio}")
 
 
-def header(drawing: schemdraw.Drawing, pins: dict[str, int]) -> None:
+def header(drawing: schemdraw.Drawing, pins: dict[Part, int]) -> None:
     parts = {place_of(gpio): part for part, gpio in pins.items()}
     drawing += (
         elm.Label().at((PITCH / 2, 1.2)).label("The header, from above,\nwith the USB ports at the bottom")
@@ -36,7 +37,8 @@ def header(drawing: schemdraw.Drawing, pins: dict[str, int]) -> None:
         drawing += dot.right().label(text.strip(), loc="right" if right else "left", ofst=0.15)
 
 
-def lead(drawing: schemdraw.Drawing, part: str, gpio: int, row: float) -> None:
+def lead(drawing: schemdraw.Drawing, part: Part, row: float) -> None:
+    gpio = USUAL_PINS[part]
     label = f"{part}: GPIO {gpio}\npin {place_of(gpio)}"
     drawing += (
         elm.Dot(radius=0.15).right().at((LEFT, -row * ROW)).color(COLOURS[part]).label(label, loc="left")
@@ -71,18 +73,18 @@ def buzzer(drawing: schemdraw.Drawing) -> None:
 
 
 def main() -> None:
-    wiring = Wiring()
     drawing = schemdraw.Drawing(canvas="svg", show=False, bgcolor="white", fontsize=12, margin=0.6)
-    header(drawing, wiring.pins)
-    lead(drawing, "beacon", wiring.beacon, 0)
+    header(drawing, USUAL_PINS)
+    lead(drawing, "beacon", 0)
     light(drawing, "470 Ω")
-    lead(drawing, "buzzer", wiring.buzzer, 1)
+    lead(drawing, "buzzer", 1)
     buzzer(drawing)
-    lead(drawing, "lantern", wiring.lantern, 2.4)
+    lead(drawing, "lantern", 2.4)
     light(drawing, "2.2 kΩ")
-    lead(drawing, "button", wiring.button, 3.5)
-    drawing += elm.Button().right(6).label("closed while held", loc="bottom")
-    drawing += elm.Ground()
+    for button, row in ("button", 3.3), ("table_button", 4.1):
+        lead(drawing, button, row)
+        drawing += elm.Button().right(6).label("closed while held", loc="bottom")
+        drawing += elm.Ground()
     drawing.save(str(OUT))
 
 

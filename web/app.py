@@ -17,6 +17,8 @@ from web import fonts
 from web.server.bodies import UploadRequest, wants_a_page
 
 MAX_REQUEST_BYTES = 64_000
+OLDEST_BROWSERS = {"Safari": "15.4", "Chrome": "108", "Firefox": "126"}
+"""`make test-compatibility` holds scripts and styles to these. static/too_old.js notices older ones."""
 
 STATUS_OF: dict[type[Exception], int] = {Malformed: 400, BadInput: 400, Refused: 409, NotSaved: 507}
 
@@ -72,7 +74,7 @@ def _set_up_templates(app: Flask) -> None:
     )
     templates.policies |= {"json.dumps_kwargs": {"sort_keys": False}, "ext.i18n.trimmed": True}
     templates.filters |= {"listed": listed, "number": number}
-    templates.globals |= {"GAMES": GAMES, "language": language}
+    templates.globals |= {"GAMES": GAMES, "OLDEST_BROWSERS": OLDEST_BROWSERS, "language": language}
 
 
 def _reply_to(error: Exception) -> ResponseReturnValue:

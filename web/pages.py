@@ -13,6 +13,7 @@ from companion.engine.snapshot import Snapshot
 from companion.packs.renderer import TextRenderer
 from companion.rules.games import ROLE_GAMES
 from companion.rules.party import ITEMS, TOKEN, card_behind
+from hardware.system.requests import HOTSPOT_ADDRESS
 
 
 class Pages:
@@ -30,6 +31,7 @@ class Pages:
             "say": lambda key, /, **values: _text().words.say(key, **values),
             "prose": lambda key, /, **values: Markup(_text().words.html(key, **values)),
             "demo_hand": _demo_hand,
+            "HOTSPOT_ADDRESS": HOTSPOT_ADDRESS,
             "ITEMS": ITEMS,
             "ROLE_GAMES": ROLE_GAMES,
             "SEATS": SEATS,

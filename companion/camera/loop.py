@@ -15,11 +15,12 @@ from companion.vision.crop import Crop
 from companion.vision.detection import CardReader, Picture
 from companion.vision.preview import Preview
 from companion.vision.tracker import FRAME_SECONDS, Tracker
-from hardware.cameras import Camera
+from hardware.cameras import Camera, Lock, NoFocus, StillCamera
 
 log = logging.getLogger(__name__)
 
 IDLE_SECONDS = 1.0
+LOCK_SECONDS = 20.0
 LOOK_SECONDS = 3.0
 """How long `look` waits for its frame, and how long the camera then stays awake for the next."""
 
@@ -39,8 +40,8 @@ class CameraLoop:
         report: Callable[[Tray], None],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._camera = camera
-        self._retrying = RetryingCamera(camera, clock) if camera else None
+        self._fitted = (camera, RetryingCamera(camera, clock)) if camera else None
+        self._switched_on = True
         self._report = report
         self._clock = clock
         # What is asked for. Other threads only set these; the camera's thread acts on them.
@@ -79,12 +80,20 @@ class CameraLoop:
         self._thread.join(LOOK_SECONDS)  # one that is stuck in the camera is left behind
 
     @property
+    def _camera(self) -> Camera | None:
+        return self._fitted[0] if self._fitted and self._switched_on else None
+
+    @property
+    def _retrying(self) -> RetryingCamera | None:
+        return self._fitted[1] if self._fitted and self._switched_on else None
+
+    @property
     def label(self) -> str:
-        return self._camera.label if self._camera else gettext("No camera")
+        return camera.label if (camera := self._camera) else gettext("No camera")
 
     @property
     def public_label(self) -> str:
-        return self._camera.public_label if self._camera else self.label
+        return camera.public_label if (camera := self._camera) else self.label
 
     @property
     def has_camera(self) -> bool:
@@ -92,11 +101,18 @@ class CameraLoop:
 
     @property
     def fault(self) -> str | None:
-        return (self._retrying and self._retrying.fault) or self._reader_fault or self._no_reader_fault
+        camera = self._retrying
+        return (camera and camera.fault) or self._reader_fault or self._no_reader_fault
+
+    @property
+    def hardware_fault(self) -> str | None:
+        """Of a real camera alone, and so without a path or a deck's name."""
+        camera = self._retrying
+        return camera.fault if camera and not isinstance(self._camera, StillCamera) else None
 
     @property
     def beyond_recovery(self) -> bool:
-        return self._retrying is not None and self._retrying.beyond_recovery
+        return (camera := self._retrying) is not None and camera.beyond_recovery
 
     def watch(self, awaited: bool) -> None:
         if awaited != self._awaited:
@@ -113,11 +129,28 @@ class CameraLoop:
         """Set the tray's corners, in 0..1 of the view, or None for all of it. Raises BadInput if invalid."""
         self._crop, self._preview = Crop.around(corners), None
 
-    def lock(self) -> None:
-        """Let focus and exposure settle, then hold them: now, and whenever the camera is opened again."""
-        if self._retrying:
-            self._retrying.ask_for_lock()
-            self._wakeup.set()
+    def switch(self, on: bool) -> None:
+        """Switched off, it is as if there were no camera."""
+        self._switched_on = on
+        self._wakeup.set()
+
+    def lock(self) -> Lock | None:
+        """Let focus and exposure settle, and hold them. Raises NoFocus, or TimeoutError if no frames come."""
+        if (camera := self._retrying) is None:
+            return None
+        camera.ask_for_lock()
+        deadline = self._clock() + LOCK_SECONDS
+        while self.look(whole=True) is None or camera.is_settling:
+            if camera.fault or self._clock() > deadline:
+                raise TimeoutError
+        if not camera.found_focus:
+            raise NoFocus
+        return camera.held
+
+    def hold(self, lock: Lock | None) -> None:
+        """Keep to the values of a lock: now, and whenever the camera is opened again."""
+        if self._fitted:
+            self._fitted[1].ask_to_hold(lock)
 
     def preview(self) -> Preview | None:
         return self._preview if self._is_watching() and not self.fault else None
@@ -161,7 +194,7 @@ class CameraLoop:
 
     def check(self) -> None:
         """Reports a hang, which the camera's own thread cannot do."""
-        if self._retrying and (fault := self._retrying.fault):
+        if (camera := self._retrying) and (fault := camera.fault):
             self._report_change(Tray("fault", fault=fault))
 
     def _run(self) -> None:
@@ -171,8 +204,8 @@ class CameraLoop:
             self.step()
             busy = self._camera and (self._awaited or self._is_looking())
             self._wakeup.wait((FRAME_SECONDS if busy else IDLE_SECONDS) - (self._clock() - began))
-        if self._retrying:
-            self._retrying.close()
+        if self._fitted:
+            self._fitted[1].close()
 
     def _watch_for_hangs(self) -> None:
         while not self._stopping.wait(IDLE_SECONDS):
@@ -185,12 +218,14 @@ class CameraLoop:
         return self._awaited and not self._is_looking()
 
     def _capture(self, wanted: bool) -> Picture | None:
-        if self._retrying is None:
+        if (camera := self._retrying) is None:
+            if self._fitted and self._fitted[1].is_open:
+                self._fitted[1].close()
             return None
-        frame = self._retrying.frame() if wanted or self._retrying.needs_attention else None
+        frame = camera.frame(self._crop) if wanted or camera.needs_attention else None
         if wanted:
             return frame
-        self._retrying.rest()
+        camera.rest()
         return None
 
     def _track(self, frame: Picture, wake: int) -> Tray:

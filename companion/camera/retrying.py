@@ -1,12 +1,14 @@
-"""Keeps a camera going: opens it, notices when it fails or hangs, and tries again."""
+"""Keeps a camera going: opens it, holds its lock, meters, and tries again when it fails or hangs."""
 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from companion.text.translation import N_, gettext
+from companion.vision.crop import Crop
 from companion.vision.detection import Picture
-from hardware.cameras import Camera, CameraError
+from companion.vision.metering import Meter
+from hardware.cameras import Camera, CameraError, Lock, NoFocus
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +35,10 @@ class RetryingCamera:
         self._restart_helps = False
         self._has_worked = False
         self._locks_asked = self._locks_done = 0
+        self._lock: Lock | None = None
+        self._holding = False
+        self._meter = Meter()
+        self.found_focus = True
         self.is_open = False
 
     @property
@@ -53,20 +59,32 @@ class RetryingCamera:
         """Whether it should be asked for a frame even though nobody wants one."""
         return not self.is_open or self._locks_done != self._locks_asked
 
+    @property
+    def is_settling(self) -> bool:
+        return self._locks_done != self._locks_asked or self._meter.exact
+
+    @property
+    def held(self) -> Lock | None:
+        return self._camera.held
+
     def ask_for_lock(self) -> None:
         self._locks_asked += 1
 
-    def frame(self) -> Picture | None:
+    def ask_to_hold(self, lock: Lock | None) -> None:
+        """From the next frame, and whenever the camera is opened again."""
+        self._lock, self._holding = lock, False
+
+    def frame(self, crop: Crop) -> Picture | None:
         if not self.is_open and self._clock() < self._retry_at:
             return None
         with self._catching_faults():
             if not self.is_open:
                 self._camera.open()
-                self.is_open, self._locks_done = True, 0
-            if (asked := self._locks_asked) != self._locks_done:
-                self._camera.lock()
-                self._locks_done = asked
+                self.is_open, self._holding = True, False
+            self._hold_or_lock()
             frame = self._camera.capture()
+            if self._camera.held and (factor := self._meter.correction(frame, crop)):
+                self._camera.scale_exposure(factor)
             # Only a frame ends a fault: a camera with a loose cable opens well enough.
             self._fault, self._failures, self._has_worked = None, 0, True
             return frame
@@ -81,6 +99,19 @@ class RetryingCamera:
         self.is_open = False
         with suppress(Exception):  # a broken camera may well fail to close
             self._camera.close()
+
+    def _hold_or_lock(self) -> None:
+        if not self._holding:
+            self._holding, self._meter = True, Meter()
+            self._camera.hold(self._lock)
+        if (asked := self._locks_asked) != self._locks_done:
+            try:
+                self._camera.lock()
+                self.found_focus, self._meter = True, Meter(exact=self._camera.held is not None)
+            except NoFocus:
+                self.found_focus = False
+            finally:
+                self._locks_done = asked
 
     @contextmanager
     def _catching_faults(self) -> Iterator[None]:

@@ -6,16 +6,21 @@ from pathlib import Path
 from companion.camera.loop import CameraLoop
 from companion.camera.reader_loader import ReaderLoader
 from companion.decks.model import Deck
-from companion.errors import BadInput, Refused
+from companion.errors import Refused
 from companion.storage.settings import Settings, change_settings
-from companion.text.translation import gettext
-from companion.vision.advice import TestRead, try_reading
+from companion.text.translation import N_, gettext
+from companion.vision.advice import TestRead, advise, try_reading
 from companion.vision.crop import Crop
 from companion.vision.detection import Picture, Point
+from companion.vision.metering import paper_level
 from companion.vision.standard.letters import Indices
+from hardware.cameras import Lock, NoFocus
 
-LOOKS_FOR_A_LOCK = 4
-"""Focusing may take longer than one call of `look` waits."""
+NO_FOCUS = N_(
+    "The camera found no focus, so nothing has changed. "
+    "Lay a few cards face up, one in the middle of the view, and try again."
+)
+NO_PICTURE = N_("The camera has sent no picture: try again in a moment.")
 
 
 class CameraSetup:
@@ -34,8 +39,7 @@ class CameraSetup:
         self._game_on = game_on
         loop.set_tray(settings.tray)
         readers.indices = settings.indices
-        if settings.lock_camera:
-            loop.lock()
+        self._hold_the_saved_lock()
 
     def look(self, whole: bool, tries: int = 1) -> Picture:
         for _ in range(tries):
@@ -44,7 +48,7 @@ class CameraSetup:
             self.require_free()  # a game may have begun meanwhile
             if frame is not None:
                 return frame
-        raise Refused(self._loop.fault or gettext("The camera has sent no picture: try again in a moment."))
+        raise Refused(self._loop.fault or gettext(NO_PICTURE))
 
     def test_read(self, deck: Deck, photo: Picture | None = None) -> TestRead:
         """Of the tray, or else of a photo, with any deck."""
@@ -65,9 +69,22 @@ class CameraSetup:
 
     def lock(self) -> None:
         self.require_free()
-        self._loop.lock()
-        self.look(whole=True, tries=LOOKS_FOR_A_LOCK)
-        self._save(lock_camera=True)
+        try:
+            lock = self._loop.lock()
+            tray = self.look(whole=False)
+            # A webcam does not say whether it found its focus, so the picture must show it.
+            if lock and (
+                paper_level(tray, Crop()) is None
+                or (lock.focus is not None and "blurred" in advise(tray, []))
+            ):
+                raise NoFocus
+            self._save(lock_camera=lock.model_dump(exclude_none=True) if lock else True)
+        except NoFocus:
+            raise Refused(gettext(NO_FOCUS)) from None
+        except TimeoutError:
+            raise Refused(self._loop.fault or gettext(NO_PICTURE)) from None
+        finally:
+            self._hold_the_saved_lock()
 
     def require_free(self) -> None:
         if self._game_on():
@@ -80,10 +97,9 @@ class CameraSetup:
         if not self._loop.has_camera:
             raise Refused(gettext("This box has no camera."))
 
+    def _hold_the_saved_lock(self) -> None:
+        lock = self.settings.lock_camera
+        self._loop.hold(lock if isinstance(lock, Lock) else None)
+
     def _save(self, **changes: object) -> None:
-        try:
-            self.settings = change_settings(self._data, **changes)
-        except OSError as error:
-            raise BadInput(
-                gettext("The settings cannot be saved: %(cause)s.", cause=error.strerror)
-            ) from error
+        self.settings = change_settings(self._data, **changes)

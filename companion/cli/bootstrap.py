@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import Timeout
 from flask import Flask
 
-from companion.backup.recovery import open_table
+from companion.backup.recovery import journal_files, open_table
 from companion.backup.restore import Restorer
 from companion.backup.scheduler import BackupScheduler
 from companion.camera.demo_sweeper import DemoSweeper
@@ -26,6 +26,7 @@ from companion.decks.catalogue import DeckCatalogue
 from companion.decks.tablet_teaching import Teaching
 from companion.doctor.camera import CameraCheck
 from companion.doctor.checkup import Doctor
+from companion.doctor.parts import Parts
 from companion.doctor.pins import PinsCheck
 from companion.engine.box_status import BoxStatus, CameraStatus, DemoStatus, HallStatus, Notice, PanelStatus
 from companion.engine.broadcast import Broadcast
@@ -37,12 +38,13 @@ from companion.errors import BadInput
 from companion.packs.store import PackStore
 from companion.storage.folder_lock import folder_lock
 from companion.storage.journal import Journal
-from companion.storage.settings import Settings, usable_settings
+from companion.storage.settings import FILE_NAME, Settings, change_settings, usable_settings
 from companion.text.translation import gettext
-from hardware.board import known_date
+from hardware.board import known_date, on_a_pi
 from hardware.cameras import Camera
 from hardware.cameras.demo import DemoCamera
 from hardware.panel import Gpio, Panel, open_panel
+from hardware.speaker import Speaker
 from web.app import new_app
 from web.auth import routes as pair
 from web.auth.guard import Guard
@@ -55,6 +57,7 @@ from web.manage import (
     hall,
     history,
     packs,
+    parts,
     settings_file,
     slots,
     teach,
@@ -63,7 +66,7 @@ from web.manage import (
 from web.manage.deck_changes import DeckChanges
 from web.manage.host_info import NOT_INSTALLED, HostInfo
 from web.pages import Pages
-from web.play import api, assets, display, gm, health
+from web.play import api, assets, display, gm, health, own_screen, welcome
 from web.play.screens import Screens
 from web.play.streams import Streams
 from web.server.limits import RenderLock
@@ -91,6 +94,8 @@ class Box:
     hall: Reporter
     backups: BackupScheduler
     doctor: Doctor
+    speaker: Speaker
+    parts: Parts
 
 
 @contextmanager
@@ -109,12 +114,15 @@ def open_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
                     "Another table is running from %(data)s: stop it, or choose another --data.", data=data
                 )
             ) from None
+        if on_a_pi() and not journal_files(data) and not (data / FILE_NAME).exists():
+            with suppress(BadInput):  # the table starts on a full disk too
+                settings = change_settings(data, first_start=True)
         for fault in settings_faults:
             log.warning("%s", fault)
         with suppress(BadInput, OSError):  # the Decks page and the doctor say what is wrong
             catalogue.store.discard_unfinished()
             PackStore(data).discard_unfinished()
-        panel = stack.enter_context(open_panel(gpio, settings.pins))
+        panel = stack.enter_context(open_panel(gpio, settings.wiring))
 
         def table_on(journal: Journal) -> Table:
             return Table(
@@ -130,7 +138,9 @@ def open_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
         table = stack.enter_context(open_table(data, table_on))
         table.use_pack(PackStore(data).read(settings.pack).pack)
         yield stack.enter_context(
-            run_box(table, chosen_camera, panel, catalogue, data, settings, settings_faults)
+            run_box(
+                table, chosen_camera, panel, catalogue, data, settings, settings_faults, camera_name == "auto"
+            )
         )
 
 
@@ -143,6 +153,7 @@ def run_box(
     data: Path,
     settings: Settings,
     settings_faults: Sequence[str] = (),
+    camera_is_optional: bool = False,
 ) -> Iterator[Box]:
     queue, broadcast = CommandQueue(table), Broadcast(table.snapshot)
 
@@ -156,6 +167,8 @@ def run_box(
         queue.post(lambda table: table.see(tray) if readers.is_current(tray) else None)
 
     loop = CameraLoop(source, None, report)
+    loop.switch(settings.camera or not camera_is_optional)
+    speaker, pins_check = Speaker(settings.speaker), PinsCheck(panel, game_on)
     readers = ReaderLoader(catalogue, loop, republish)
     setup = CameraSetup(loop, readers, data, settings, game_on)
     demo = source if isinstance(source, DemoCamera) else None
@@ -178,16 +191,21 @@ def run_box(
             lambda: status_of(broadcast.latest, table.now(), loop.fault, panel.fault), table.now, republish
         ),
         backups=BackupScheduler(data, table.journal, queue, table.now),
-        doctor=Doctor(data, camera_check, PinsCheck(panel, game_on), lambda: broadcast.latest.storage_fault),
+        doctor=Doctor(data, camera_check, pins_check, speaker, lambda: broadcast.latest.storage_fault),
+        speaker=speaker,
+        parts=Parts(data, pins_check, loop if camera_is_optional else None, speaker, settings.first_start),
     )
     panel.when_pressed = lambda: queue.post(lambda table: table.button(held=True))
     panel.when_released = lambda: queue.post(lambda table: table.button(held=False))
+    panel.when_table_button_pressed = lambda: queue.post(Table.table_button)
+    box.parts.listeners.append(lambda: queue.call(Table.publish))
     table.box_status = lambda: _status(box)
     table.listeners += _listeners(box)
     table.publish()
     with queue, loop, readers, box.backups, ExitStack() as closing:
         closing.callback(broadcast.close)
         closing.callback(box.hall.close)
+        closing.callback(speaker.close)
         yield box
 
 
@@ -198,15 +216,20 @@ def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Fl
         Streams(box.broadcast),
         RenderLock(guard.is_paired),
     )
-    screens, deck_changes = Screens(app, pages, box.broadcast, now), DeckChanges(box.decks, box.queue)
+    screens, deck_changes = (
+        Screens(app, pages, box.broadcast, now, host.name),
+        DeckChanges(box.decks, box.queue),
+    )
     restorer = Restorer(box.data, box.queue, box.decks, box.packs, box.backups)
     teaching = Teaching(box.decks.store)
     for_anyone = (
         api.routes(box.queue, box.broadcast, box.camera_loop, box.reader_loader, guard, streams, now),
         health.routes(box.broadcast, box.camera_loop, box.panel, box.backups),
-        pair.routes(guard, pages),
-        doctor.api(box.doctor, box.backups.request_check, guard, host.doctors_pass),
-        render_lock.apply_to(assets.routes(box.decks, guard, screens)),
+        pair.routes(guard, pages, box.broadcast),
+        welcome.routes(host.name, pages),
+        own_screen.routes(pairing, host.joining, screens, pages),
+        doctor.api(box.doctor, box.backups.request_check, guard, host),
+        render_lock.apply_to(assets.routes(box.decks, guard, screens, host.origins)),
         render_lock.apply_to(display.routes(screens, streams)),
     )
     for_the_gm = (
@@ -220,6 +243,7 @@ def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Fl
         hall.routes(box.data, box.hall, pages),
         doctor.page(box.doctor, box.backups.request_check, pages),
         backups.routes(box.data, box.decks, box.packs, box.backups, restorer, pages),
+        parts.routes(box.parts, pages),
         this_box.routes(box.data, guard, host, pages),
         settings_file.routes(box.data, box.settings_faults, box.queue),
     )
@@ -238,7 +262,7 @@ def _listeners(box: Box) -> list[Callable[[Snapshot], None]]:
         box.reader_loader.follow(snapshot.deck, snapshot.awaits is not None)
         box.camera_loop.watch(snapshot.awaits is not None)
 
-    return [steer_the_camera, Signals(box.panel), box.broadcast.publish, box.backups.follow]
+    return [steer_the_camera, Signals(box.panel, box.speaker), box.broadcast.publish, box.backups.follow]
 
 
 def _status(box: Box) -> BoxStatus:
@@ -246,9 +270,14 @@ def _status(box: Box) -> BoxStatus:
     return BoxStatus(
         camera=CameraStatus(loop.label, loop.has_camera, loop.fault, box.reader_loader.indices),
         panel=PanelStatus(
-            panel.label, panel.fault, panel.mocked, panel.has_lantern, bool(panel.wiring.button)
+            panel.label,
+            panel.fault,
+            panel.mocked,
+            panel.has_lantern,
+            bool(panel.wiring.button or panel.wiring.table_button),
+            bool(panel.wiring.buzzer) and not panel.mocked,
         ),
-        demo=DemoStatus(tuple(box.demo.cards)) if box.demo else None,
+        demo=DemoStatus(tuple(box.demo.cards)) if box.demo and loop.has_camera else None,
         hall=HallStatus(
             name=reporter.membership.name if reporter.membership else None,
             connected=reporter.connected,
@@ -260,4 +289,7 @@ def _status(box: Box) -> BoxStatus:
         taught_version=box.decks.version,
         damaged=bool(box.backups.damaged),
         settings_faults=tuple(box.settings_faults),
+        first_start=box.parts.first_start,
+        has_speaker=box.speaker.card is not None,
+        speaker_fault=box.speaker.fault,
     )

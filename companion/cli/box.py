@@ -2,6 +2,7 @@
 
 import os
 import socket
+import threading
 from pathlib import Path
 
 import click
@@ -12,7 +13,8 @@ from companion.errors import BadInput
 from companion.text.translation import gettext
 from hardware.board import on_a_pi, serial_number
 from hardware.system import helper_socket
-from hardware.system.pi_os import PiOs, run
+from hardware.system.commands import run
+from hardware.system.pi_os import PiOs
 from hardware.system.requests import HOTSPOT_ADDRESS, Report
 from hardware.system.root_helper import RootHelper
 from hardware.system.service import Service
@@ -67,5 +69,6 @@ def root_helper() -> None:
     if not on_a_pi() or os.environ.get("LISTEN_PID") != str(os.getpid()):
         raise BadInput(gettext("The root helper runs only on a Pi, started by its systemd socket."))
     identity_file = Path(os.environ["STATE_DIRECTORY"]) / "identity.json"
-    handle = RootHelper(PiOs(Path("/"), run), identity_file, serial_number()).handle
-    helper_socket.serve(socket.socket(fileno=FIRST_PASSED_SOCKET), handle)
+    helper = RootHelper(PiOs(Path("/"), run), identity_file, serial_number())
+    threading.Thread(target=helper.watch_the_hotspot, daemon=True).start()
+    helper_socket.serve(socket.socket(fileno=FIRST_PASSED_SOCKET), helper.handle)

@@ -14,9 +14,10 @@ from hardware.board import on_a_pi
 from hardware.cameras import Camera, Picture
 from hardware.cameras.demo import DemoCamera
 from hardware.cameras.folder import MAX_SIDE, FolderCamera
-from hardware.cameras.picamera import PiCamera, has_pi_camera
+from hardware.cameras.picamera import PiCamera
 from hardware.cameras.usb import UsbCamera, find_webcam
 from hardware.cameras.video import VideoCamera
+from hardware.cameras.whichever import WhicheverCamera
 
 
 def choose_camera(spec: str, paint: Callable[[str], Picture]) -> Camera | None:
@@ -47,7 +48,7 @@ def choose_camera(spec: str, paint: Callable[[str], Picture]) -> Camera | None:
 
 def _whichever_is_there(paint: Callable[[str], Picture]) -> Camera:
     """The camera for `auto`. A Pi never falls back on the demo table, which would hide a loose cable."""
+    if on_a_pi():
+        return WhicheverCamera()
     webcam = find_webcam()
-    if on_a_pi() and (webcam is None or has_pi_camera()):
-        return PiCamera()
     return DemoCamera(paint, Random()) if webcam is None else UsbCamera(webcam)

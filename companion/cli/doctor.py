@@ -1,26 +1,34 @@
 """`companion doctor`: check the installation, and say how to fix each fault."""
 
 import logging
+import os
 import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from tempfile import gettempdir
+from typing import TYPE_CHECKING
 
 import click
 
 from companion.cli.options import data_option
 from companion.doctor.computer import check_the_computer
-from companion.doctor.finding import Finding, Part
+from companion.doctor.finding import Finding
+from companion.doctor.report import report_of
 from companion.errors import BadInput
 from companion.text.translation import N_, gettext, ngettext
+
+if TYPE_CHECKING:  # it needs pydantic, which may be the fault
+    from hardware.wiring import Part
 
 MARKS = {"ok": (N_("ok"), "green"), "note": (N_("note"), "yellow"), "fault": (N_("FAULT"), "red")}
 PROMPTS = {
     "beacon": (N_("Press any key to try the beacon…"), N_("Did the beacon work?")),
     "lantern": (N_("Press any key to try the lantern…"), N_("Did the lantern work?")),
     "buzzer": (N_("Press any key to try the buzzer…"), N_("Did the buzzer work?")),
-    "button": (N_("Press the box's button now…"), N_("Did the button work?")),
+    "button": (N_("Press the lantern's button now…"), N_("Did the button work?")),
+    "table_button": (N_("Press the table button now…"), N_("Did the button work?")),
 }
 """What is said before and after each part is tried."""
 MARGIN = 21
@@ -31,9 +39,20 @@ MARGIN = 21
 @click.option("--camera", default="auto", help="As for `serve`. A running table is asked about its own.")
 @click.option("--gpio", type=click.Choice(["auto", "lgpio", "mock"]), default="auto", show_default=True)
 @click.option("--deck", metavar="NAME", help="Test the camera with this deck, and not the table's.")
-def doctor(data: Path, camera: str, gpio: str, deck: str | None) -> None:
+@click.option(
+    "--report",
+    metavar="[FILE]",
+    is_flag=False,
+    flag_value=Path("table-companion-report.txt"),
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    help="Only write a file to send with a question. It holds no name, code or picture.",
+)
+def doctor(data: Path, camera: str, gpio: str, deck: str | None, report: Path | None) -> None:
     """Check the installation, and say how to fix each fault. The exit status is 1 if there is one."""
     logging.getLogger("companion").setLevel(logging.ERROR)  # the findings repeat its warnings
+    if report:
+        _write_report(report, data, camera, gpio)
+        return
     faults = 0
     for finding in _findings(data, camera, gpio, deck):
         _print_finding(finding)
@@ -45,6 +64,24 @@ def doctor(data: Path, camera: str, gpio: str, deck: str | None) -> None:
         else gettext("No fault was found.")
     )
     sys.exit(1 if faults else 0)
+
+
+def _write_report(file: Path, data: Path, camera: str, gpio: str) -> None:
+    try:
+        from companion.cli.doctor_target import doctor_target
+
+        with doctor_target(data, camera, gpio) as target:  # type: ignore[arg-type]
+            text = target.report()
+    except (ImportError, BadInput, OSError) as error:
+        text = report_of(check_the_computer(data), {"The table could not be asked": type(error).__name__})
+    if str(file) == "-":
+        click.echo(text, nl=False)
+        return
+    # The installed command runs as the box's user, who may not write in the owner's folders.
+    if not file.is_absolute() and not os.access(file.parent, os.W_OK):
+        file = Path(gettempdir()) / file.name
+    file.write_text(text, "utf-8")
+    click.echo(gettext("The report is in %(file)s.", file=file.absolute()))
 
 
 def _findings(data: Path, camera: str, gpio: str, deck: str | None) -> Iterator[Finding]:
@@ -77,11 +114,11 @@ def _findings(data: Path, camera: str, gpio: str, deck: str | None) -> Iterator[
     yield from check_the_computer(data)
 
 
-def _try_interactively(part: Part, try_part: Callable[[Part], Finding]) -> Finding:
+def _try_interactively(part: "Part", try_part: Callable[["Part"], Finding]) -> Finding:
     """Try a part and ask whether it worked. Without a terminal it is still driven, but nothing is asked."""
     attended = sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
     before, after = PROMPTS[part]
-    if part == "button":
+    if "button" in part:
         if not attended:
             return Finding(
                 gettext("Button"), "note", gettext("To try it, run this in a terminal, or open Menu, Doctor.")

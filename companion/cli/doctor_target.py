@@ -20,7 +20,7 @@ from companion.cli.bootstrap import Box, run_box
 from companion.cli.cameras import choose_camera
 from companion.decks.catalogue import DeckCatalogue
 from companion.doctor.checkup import Checkup
-from companion.doctor.finding import Finding, Part
+from companion.doctor.finding import Finding
 from companion.engine.command import Command
 from companion.engine.table import Table
 from companion.errors import BadInput, Refused
@@ -31,6 +31,7 @@ from companion.storage.journal_reader import read_journal
 from companion.storage.settings import load_settings
 from companion.text.translation import gettext
 from hardware.panel import Gpio, open_panel
+from hardware.wiring import Part
 from web.manage.doctor import PASS_HEADER
 
 log = logging.getLogger(__name__)
@@ -43,6 +44,8 @@ class DoctorTarget(Protocol):
     def examine(self, deck: str | None) -> Checkup: ...
 
     def try_part(self, part: Part) -> Finding: ...
+
+    def report(self) -> str: ...
 
 
 class RunningTable(BaseModel):
@@ -66,6 +69,9 @@ class RunningTable(BaseModel):
 
     def try_part(self, part: Part) -> Finding:
         return Finding(**self._ask("POST", f"/api/doctor/{part}"))
+
+    def report(self) -> str:
+        return str(self._ask("GET", "/api/doctor/report?as=json")["report"])
 
     def _ask(self, method: str, path: str) -> Any:
         try:
@@ -128,10 +134,12 @@ def _temporary_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
     with ExitStack() as stack:
         with suppress(OSError):  # lgpio makes a pipe in the working folder, which may be someone else's
             stack.enter_context(chdir(stack.enter_context(TemporaryDirectory())))
-        panel = stack.enter_context(open_panel(gpio, settings.pins))
+        panel = stack.enter_context(open_panel(gpio, settings.wiring))
         journal = stack.enter_context(closing(Journal(None)))
         table = Table(journal, decks.with_id, time.monotonic, secrets.token_hex)
         with suppress(sqlite3.Error, Refused), read_journal(data) as reader:
             table.execute(Command.model_validate({"do": "seat", "players": ["Doctor"]}))
             table.execute(Command.model_validate({"do": "deck", "name": reader.state_in_play().deck}))
-        yield stack.enter_context(run_box(table, camera, panel, decks, data, settings))
+        yield stack.enter_context(
+            run_box(table, camera, panel, decks, data, settings, camera_is_optional=camera_name == "auto")
+        )

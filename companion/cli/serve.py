@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -75,12 +76,14 @@ def serve(
         box = stack.enter_context(open_box(data, camera, gpio))
         box.hall.report_to(membership or box.settings.hall)
         port = int(server.bind_addr[1])
-        pairing = Pairing(keys_in(data, serial_number()), box.table.now, code)
+        pairing = Pairing(keys_in(data, serial_number()), box.table.now, code, data)
         doctors_pass = stack.enter_context(doctor_access(data, host, port))
         host_info = HostInfo(installed_helper(), lambda: origins(host, port), doctors_pass)
         server.wsgi_app = create_app(box, pairing, host_info)
         gc.freeze()  # or every full collection would walk the libraries too, and hold up a tap
         _watch_the_button(box, pairing, service)
+        box.parts.listeners.append(partial(_note_the_pins, box, host_info, service))
+        _note_the_pins(box, host_info, service)
         _in_the_background(lambda: host_info.note_code(pairing.keys.code))
         stack.enter_context(_watchdog(box, service).running())
         try:
@@ -113,7 +116,16 @@ def _watch_the_button(box: Box, pairing: Pairing, service: Service) -> None:
     # A restart after a crash is no power-up: a player may be holding the button for the lantern.
     if service.pins_last_used() is None:
         _in_the_background(lambda: pair_on_release(box.panel, pairing, time.sleep))
-    service.note_pins(box.panel.wiring)
+
+
+def _note_the_pins(box: Box, host_info: HostInfo, service: Service) -> None:
+    """So that they are off after a crash, and the buzzer is quiet from the next power-up."""
+    panel = box.panel
+    service.note_pins(panel.wiring.model_copy(update={"buzzer_sounds_low": panel.buzzer_sounds_low}))
+    if not panel.mocked:
+        _in_the_background(
+            lambda: host_info.keep_quiet_at_power_up(panel.wiring.buzzer or None, panel.buzzer_sounds_low)
+        )
 
 
 def _in_the_background(work: Callable[[], None]) -> None:

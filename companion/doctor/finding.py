@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 Verdict = Literal["ok", "note", "fault"]
-Part = Literal["beacon", "lantern", "buzzer", "button"]
 
 
 @dataclass(frozen=True)

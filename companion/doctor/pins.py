@@ -1,25 +1,32 @@
-"""The lights, the buzzer and the button. Only a person can tell that a light lit, so they are asked."""
+"""The lights, the buzzer and the buttons. Only a person can tell that a light lit, so they are asked."""
 
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import get_args
 
-from companion.doctor.finding import Finding, Part
+from companion.doctor.finding import Finding
 from companion.errors import Refused
 from companion.text.translation import N_, gettext
 from hardware.panel import Beat, Panel
+from hardware.wiring import Part
 
 SHOW_SECONDS, PRESS_SECONDS = 1.5, 10.0
 
 
 PATTERNS = {"beacon": (Beat(0.3, light=True), Beat(0.2)) * 3, "buzzer": (Beat(0.2, tone=880), Beat(0.3)) * 3}
-TOPICS = {"beacon": N_("Beacon"), "lantern": N_("Lantern"), "buzzer": N_("Buzzer"), "button": N_("Button")}
+TOPICS = {
+    "beacon": N_("Beacon"),
+    "lantern": N_("Lantern"),
+    "buzzer": N_("Buzzer"),
+    "button": N_("Button"),
+    "table_button": N_("Table button"),
+}
 NOT_FITTED = {
     "beacon": N_("This box has no real beacon."),
     "lantern": N_("This box has no real lantern."),
     "buzzer": N_("This box has no real buzzer."),
     "button": N_("This box has no real button."),
+    "table_button": N_("This box has no real table button."),
 }
 IF_IT_FAILED = {
     "beacon": N_("If the beacon did not blink three times: %(fix)s."),
@@ -29,11 +36,13 @@ IF_IT_FAILED = {
 LED_FIX = N_(
     "turn the LED round, so that its long leg is towards GPIO %(pin)s, and check its resistor and ground wire"
 )
+BUTTON_FIX = N_("check that it joins GPIO %(pin)s to ground when it is pressed, and only then")
 FIXES = {
     "beacon": LED_FIX,
     "lantern": LED_FIX,
-    "buzzer": N_("check its wires to GPIO %(pin)s and ground; if it only clicks, set buzzer_kind to passive"),
-    "button": N_("check that it joins GPIO %(pin)s to ground when it is pressed, and only then"),
+    "buzzer": N_("check its wires to GPIO %(pin)s and ground; if it only clicks, say so under Menu, Parts"),
+    "button": BUTTON_FIX,
+    "table_button": BUTTON_FIX,
 }
 
 
@@ -48,7 +57,7 @@ class PinsCheck:
     def parts_to_try(self) -> list[Part]:
         if self.panel.mocked or self.panel.fault or self.game_on():
             return []
-        return [part for part in get_args(Part) if part in self.panel.wiring.pins]
+        return list(self.panel.wiring.pins)
 
     def findings(self) -> Iterator[Finding]:
         panel = self.panel
@@ -66,15 +75,14 @@ class PinsCheck:
             )
         else:
             yield Finding(gettext("Pins"), "ok", f"{panel.label}.")
-            if panel.held:
+            for button in filter(panel.is_down, panel.wiring.pins):
                 yield Finding(
-                    gettext("Button"),
+                    gettext(TOPICS[button]),
                     "fault",
-                    gettext("It is down. If nobody holds it, %(fix)s.", fix=self.fix_for("button")),
+                    gettext("It is down. If nobody holds it, %(fix)s.", fix=self.fix_for(button)),
                 )
 
-    def try_part(self, part: Part) -> Finding:
-        panel, topic = self.panel, gettext(TOPICS[part])
+    def require_no_game(self) -> None:
         if self.game_on():
             raise Refused(
                 gettext(
@@ -82,10 +90,15 @@ class PinsCheck:
                     "Finish or void the round first."
                 )
             )
+
+    def try_part(self, part: Part) -> Finding:
+        panel, topic = self.panel, gettext(TOPICS[part])
+        self.require_no_game()
         if part not in self.parts_to_try():
             raise Refused(panel.fault or gettext(NOT_FITTED[part]))
-        if part == "button":
-            if _within(PRESS_SECONDS, lambda: not panel.held) and _within(PRESS_SECONDS, lambda: panel.held):
+        if "button" in part:
+            was_up = _within(PRESS_SECONDS, lambda: not panel.is_down(part))
+            if was_up and _within(PRESS_SECONDS, lambda: panel.is_down(part)):
                 return Finding(topic, "ok", gettext("The button works."))
             return Finding(topic, "fault", gettext("No press was felt: %(fix)s.", fix=self.fix_for(part)))
         if part == "lantern":

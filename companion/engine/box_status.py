@@ -18,6 +18,8 @@ class PanelStatus(NamedTuple):
     mocked: bool = True
     has_lantern: bool = False
     has_button: bool = False
+    """Of either kind."""
+    has_buzzer: bool = False
 
 
 class DemoStatus(NamedTuple):
@@ -51,3 +53,6 @@ class BoxStatus(NamedTuple):
     """Games from a corrupt journal are waiting to be restored."""
     settings_faults: tuple[str, ...] = ()
     """Why the box started without some or all of its settings."""
+    first_start: bool = False
+    has_speaker: bool = False
+    speaker_fault: str | None = None

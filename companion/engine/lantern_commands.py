@@ -32,12 +32,12 @@ class LanternCommands:
         require(live.lantern.practising, "lantern.not_now")
         return replace(live, lantern=replace(live.lantern, window=Window(dark, self._now())))
 
-    @move("lantern_pass", undo=N_("passing the lantern round"))
+    @move("lantern_pass", undo=N_("starting to tell the roles"))
     def pass_round(self, live: Live) -> Live:
         require(live.lantern.practising, "lantern.not_now")
         return replace(live, lantern=replace(live.lantern, practising=False, window=None))
 
-    @move("lantern_away", undo=N_("putting the lantern away"))
+    @move("lantern_away", undo=N_("no longer telling the roles"))
     def put_away(self, live: Live) -> Live:
         """With no round under way, it says that everyone knows their role all the same."""
         return self.reset(live) if live.lantern.roles or not live.roles_untold else self.mark_told(live)

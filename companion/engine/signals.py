@@ -6,6 +6,7 @@ from companion.engine.snapshot import Beacon, Snapshot
 from companion.engine.unveiling import BUILD_UP
 from companion.rules.scene import Cue
 from hardware.panel import Beat, Panel, Pattern
+from hardware.speaker import Speaker
 
 # Five quickening, rising pulses that fill the build-up exactly, whatever comes after them.
 _RISE: Pattern = tuple(
@@ -38,14 +39,16 @@ def pattern_of(cues: Iterable[Cue]) -> Pattern:
 
 
 class Signals:
-    """Keeps the beacon and buzzer in step with the snapshots, which hold no secret to give away."""
+    """Keeps the beacon, the buzzer and the speaker in step with the snapshots, which hold no secret."""
 
-    def __init__(self, panel: Panel) -> None:
+    def __init__(self, panel: Panel, speaker: Speaker) -> None:
         self._panel = panel
+        self._speaker = speaker
         self._played = 0
 
     def __call__(self, snapshot: Snapshot) -> None:
         if snapshot.cue_number != self._played:
             self._played = snapshot.cue_number
-            self._panel.play(pattern_of(snapshot.cues))
+            self._panel.play(pattern := pattern_of(snapshot.cues))
+            self._speaker.play(pattern)
         self._panel.rest_on(RESTING[snapshot.beacon])

@@ -164,12 +164,17 @@ class Table:
         self.execute(Command(**fields, **cards), cues=[Cue.CARD_READ])
 
     def button(self, held: bool) -> None:
-        """Handle the button: it lights the lantern during its round, and otherwise pauses or resumes."""
-        self._button_held, lantern, clock = held, self.live.lantern, self.live.clock
+        """The lantern's button lights it during its round, and otherwise serves as the table button."""
+        self._button_held, lantern = held, self.live.lantern
         if lantern.roles:
             self.live = replace(self.live, lantern=lantern.pressed(self.now()) if held else lantern)
             self.publish()
-        elif held and clock:
+        elif held:
+            self.table_button()
+
+    def table_button(self) -> None:
+        """Pause or resume the clock."""
+        if (clock := self.live.clock) and not self.live.lantern.roles:
             with suppress(NotSaved):
                 self.execute(Command(do="resume" if clock.paused else "pause"))
 

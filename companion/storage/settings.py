@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 import tomlkit
-from pydantic import BaseModel, ConfigDict, StrictBool, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, field_validator
 
 from companion.errors import BadInput
 from companion.files import write_whole
@@ -16,6 +16,7 @@ from companion.text.translation import gettext
 from companion.text.validation import explain, problems_in
 from companion.vision.crop import Crop
 from companion.vision.standard.letters import Indices
+from hardware.cameras import Lock
 from hardware.wiring import Wiring
 
 FILE_NAME = "settings.toml"
@@ -34,10 +35,22 @@ class Settings(BaseModel):
     """A folder under packs/. With none, the built-in pack is played."""
     tray: list[list[float]] | None = None
     """Its four corners, as shares of the view's width and height. With none, the whole view is read."""
-    lock_camera: StrictBool = False
-    """Whether focus and exposure settle once, when the camera is opened, and are then held."""
+    lock_camera: Lock | StrictBool = False
+    """The focus and exposure that the GM locked. A bare true has none, and leaves them to the camera."""
+    camera: StrictBool = True
+    """Whether `--camera auto` looks for one."""
+    speaker: str | None = Field(default=None, pattern="^[A-Za-z0-9_-]{1,15}$")
+    """The id of its sound card."""
+    first_start: StrictBool = False
+    """The owner of a new box has yet to say what they built."""
     indices: Indices = "auto"
     """The language of the letters on ordinary cards."""
+
+    @property
+    def wiring(self) -> Wiring:
+        """A new box takes no lantern for granted: the tablet can tell roles, and a missing lantern cannot."""
+        unasked = self.first_start and "lantern" not in self.pins.model_fields_set
+        return self.pins.model_copy(update={"lantern": False}) if unasked else self.pins
 
     @field_validator("tray")
     @classmethod
@@ -84,8 +97,11 @@ def keep_what_is_usable(data: Path) -> None:
 
 def change_settings(data: Path, **changes: object) -> Settings:
     """Change settings.toml, keeping its comments and layout. A value of None removes its key."""
-    with _changing:
-        return _changed(data / FILE_NAME, changes)
+    try:
+        with _changing:
+            return _changed(data / FILE_NAME, changes)
+    except OSError as error:
+        raise BadInput(gettext("The settings cannot be saved: %(cause)s.", cause=error.strerror)) from error
 
 
 def _usable_document(path: Path) -> tuple[dict[str, object], list[str]]:
@@ -112,7 +128,7 @@ def _may_have_lost_pins(path: Path) -> bool:
     except (BadInput, OSError):
         return True
     return any(
-        key in Wiring.model_fields or (isinstance(one, dict) and key != "hall")
+        key in Wiring.model_fields or (isinstance(one, dict) and key not in ("hall", "lock_camera"))
         for key, one in document.items()
     )
 
@@ -124,6 +140,10 @@ def _changed(path: Path, changes: dict[str, object]) -> Settings:
     for key, value in ({"format": FORMAT} | changes).items():
         if value is None:
             document.pop(key, None)
+        elif isinstance(value, dict) and isinstance(table := document.get(key), dict):
+            for gone in table.keys() - value.keys():
+                del table[gone]
+            table.update({name: one for name, one in value.items() if table.get(name) != one})
         else:
             document[key] = value
     text = tomlkit.dumps(document)

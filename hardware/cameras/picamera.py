@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from companion.text.translation import N_, gettext
-from hardware.cameras import Camera, CameraError, Picture
+from hardware.cameras import Camera, CameraError, Lock, NoFocus, Picture
 
 FULL_FIELD_MODES = {
     "ov5647": {"output_size": (1296, 972), "bit_depth": 10},
@@ -19,18 +19,26 @@ BLUE_GREEN_RED = "RGB888"  # libcamera names a format in the reverse of its byte
 WIDEST = 1920
 PACE = {"FrameDurationLimits": (66_667, 66_667)}  # microseconds: 15 frames a second
 CAPTURE_SECONDS = 2.0
-FOCUS_SECONDS = 5.0
+FOCUS_SECONDS = 8.0  # a full scan takes 5.7 s at this pace
 WAKING_FRAMES = 3
 SETTLING_FRAMES = 15
 
+MAX_GAIN = 8.0
+MIN_EXPOSURE, MAX_EXPOSURE = 100, 60_000  # microseconds
+
 MANUAL_FOCUS, CONTINUOUS_FOCUS = 0, 2
-AUTOMATIC = {"AfMode": CONTINUOUS_FOCUS, "AeEnable": True, "AwbEnable": True}
+SPARE_HIGHLIGHTS = 1
+AUTOMATIC = {
+    "AfMode": CONTINUOUS_FOCUS,
+    "AeEnable": True,
+    "AeConstraintMode": SPARE_HIGHLIGHTS,
+    "AwbEnable": True,
+}
 RELEASED = {"ExposureTime": 0, "AnalogueGain": 0}
-HELD = ("ExposureTime", "AnalogueGain", "ColourGains", "LensPosition")
 
 ABSENT = N_(
-    "No Pi camera was found: switch off and reseat the ribbon cable at both ends, "
-    "and check that the user is in the video group."
+    "No camera was found: plug a webcam in, or switch off and reseat the ribbon cable at both ends. "
+    "If the box has none, say so under Menu, Parts."
 )
 
 
@@ -38,7 +46,6 @@ class PiCamera(Camera):
     def __init__(self) -> None:
         self._model: str | None = None
         self._camera: Any = None
-        self._controls: dict[str, Any] = AUTOMATIC
         self._running = False
 
     @property
@@ -53,7 +60,7 @@ class PiCamera(Camera):
                 raise CameraError(gettext(ABSENT))
             self._model = found["Model"]
             self._camera = picamera2(0)  # ribbon cameras are listed ahead of USB ones
-            self._controls = AUTOMATIC
+            self.held = Lock(camera=found["Model"])
             self._configure(found["Model"])
 
     def capture(self) -> Picture:
@@ -64,14 +71,37 @@ class PiCamera(Camera):
                 return frame
 
     def lock(self) -> None:
+        self.hold(None)
         with _explaining_faults():
             self._wake()
-            self._set(AUTOMATIC | RELEASED)
-            if "AfMode" in self._camera.camera_controls:
-                self._focus()
+            has_a_motor = "AfMode" in self._camera.camera_controls
+            if has_a_motor and not self._focus():
+                raise NoFocus
             settled = self._skip(SETTLING_FRAMES)
-            self._controls = {"AfMode": MANUAL_FOCUS} | {key: settled[key] for key in HELD if key in settled}
-            self._set(self._controls)
+        self._change(
+            focus=settled.get("LensPosition") if has_a_motor else None,
+            exposure=settled.get("ExposureTime"),
+            gain=settled.get("AnalogueGain"),
+            colour=list(settled.get("ColourGains", ())) or None,
+        )
+
+    def hold(self, lock: Lock | None) -> None:
+        self.held = lock if lock and lock.camera == self._model else Lock(camera=self._model or "")
+        if self._running:
+            with _explaining_faults():
+                self._set((RELEASED if self.held.exposure is None else {}) | _controls_for(self.held))
+
+    def scale_exposure(self, factor: float) -> None:
+        exposure, gain = (self.held.exposure, self.held.gain) if self.held else (None, None)
+        if not (exposure and gain):
+            if factor > 1:
+                return
+            with _explaining_faults():
+                now = self._skip(1)
+            exposure, gain = now["ExposureTime"], now["AnalogueGain"]
+        # The gain first, since a change of time may bring out a lamp's flicker, or blur a moving card.
+        light, gain = exposure * gain * factor, min(max(gain * factor, 1), MAX_GAIN)
+        self._change(exposure=min(max(round(light / gain), MIN_EXPOSURE), MAX_EXPOSURE), gain=gain)
 
     def rest(self) -> None:
         if self._running:
@@ -106,16 +136,20 @@ class PiCamera(Camera):
 
     def _wake(self) -> None:
         if not self._running:
-            self._set(PACE | self._controls)  # picamera2 sends controls once, and forgets them
+            self._set(PACE | _controls_for(self.held))  # picamera2 sends controls once, and forgets them
             self._camera.start()
             self._running = True
             self._skip(WAKING_FRAMES)
 
-    def _focus(self) -> None:
+    def _change(self, **values: object) -> None:
+        self.hold(self.held and self.held.model_copy(update=values))
+
+    def _focus(self) -> bool:
         try:
-            self._camera.autofocus_cycle(wait=FOCUS_SECONDS)
-        except TimeoutError:  # a bare tray may give the lens nothing to find
+            return bool(self._camera.autofocus_cycle(wait=FOCUS_SECONDS))
+        except TimeoutError:
             self._camera.cancel_all_and_flush()
+            return False
 
     def _skip(self, frames: int) -> dict[str, Any]:
         """Lets frames go by, and gives the last one's metadata."""
@@ -127,6 +161,20 @@ class PiCamera(Camera):
         """Set the controls that this camera has. Any other would raise, and few have a motorised lens."""
         offered = self._camera.camera_controls
         self._camera.set_controls({name: value for name, value in controls.items() if name in offered})
+
+
+def _controls_for(lock: Lock | None) -> dict[str, Any]:
+    """picamera2 turns off whichever automatic control would change a value that is given."""
+    controls: dict[str, Any] = dict(AUTOMATIC)
+    if lock and lock.focus is not None:
+        controls |= {"AfMode": MANUAL_FOCUS, "LensPosition": lock.focus}
+    if lock and lock.exposure and lock.gain:
+        del controls["AeEnable"]
+        controls |= {"ExposureTime": round(lock.exposure), "AnalogueGain": lock.gain}
+    if lock and lock.colour:
+        del controls["AwbEnable"]
+        controls["ColourGains"] = (lock.colour[0], lock.colour[-1])
+    return controls
 
 
 def has_pi_camera() -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from companion.errors import BadInput
 from companion.text.translation import gettext
-from hardware.system.pi_os import CommandFailed
+from hardware.system.commands import CommandFailed
 from hardware.system.requests import Answer, SystemRequest, parse_request
 
 MAX_REQUEST_BYTES = 2000

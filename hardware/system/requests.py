@@ -13,7 +13,9 @@ from companion.text.translation import gettext
 from companion.text.validation import problems_in
 
 COUNTRIES = Path("/usr/share/zoneinfo/iso3166.tab")
-HOTSPOT_ADDRESS = "10.42.0.1"
+HOTSPOT_ADDRESS, HOTSPOT_NETWORK = "10.42.0.1", "10.42.0.0/24"
+MAX_CLIENTS = 19
+"""With the firmware that the installer selects."""
 TRIAL_MINUTES = 5
 MAX_SSID = 32
 
@@ -72,6 +74,14 @@ class NoteCode(_Request):
     code: str = Field(pattern="^[ -~]{1,200}$")
 
 
+class QuietBuzzer(_Request):
+    """From power-up, hold the buzzer's pin at the level at which it is silent."""
+
+    do: Literal["quiet_buzzer"] = "quiet_buzzer"
+    pin: int | None = Field(ge=2, le=27)
+    high: bool
+
+
 class Rename(_Request):
     do: Literal["rename"] = "rename"
     name: Annotated[str, AfterValidator(_name)]
@@ -111,7 +121,7 @@ class ShutDown(_Request):
 
 
 Change = Rename | SetCountry | Join | Forget | AllowHotspot | UseHotspot | NewPassword
-SystemRequest = Change | Report | Reached | NoteCode | ShutDown
+SystemRequest = Change | Report | Reached | NoteCode | QuietBuzzer | ShutDown
 _REQUEST: TypeAdapter[SystemRequest] = TypeAdapter(Annotated[SystemRequest, Field(discriminator="do")])
 
 
@@ -127,6 +137,9 @@ def parse_request(json: bytes) -> SystemRequest:
         raise BadInput(gettext("That is not something that the box can be asked.")) from None
 
 
+Radio = Literal["on", "off", "absent"]
+
+
 class Network(BaseModel):
     id: UUID
     ssid: str
@@ -136,6 +149,7 @@ class Network(BaseModel):
 class Status(BaseModel):
     name: str
     country: str | None
+    radio: Radio
     hotspot_allowed: bool
     hotspot_in_use: bool
     hotspot_password: str

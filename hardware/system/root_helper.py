@@ -6,15 +6,17 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import assert_never
+from typing import NoReturn, assert_never
 from uuid import UUID
 
 from companion.errors import BadInput
 from companion.files import write_whole
 from companion.text.translation import gettext
 from hardware.system import requests
+from hardware.system.commands import CommandFailed
+from hardware.system.hotspot_watch import LOOK_SECONDS, HotspotWatch
 from hardware.system.identity import Identity, identity_in, new_name, new_password
-from hardware.system.pi_os import CommandFailed, PiOs
+from hardware.system.pi_os import PiOs
 from hardware.system.profiles import HOTSPOT, hotspot_profile, id_of, network_profile
 from hardware.system.requests import TRIAL_MINUTES, Answer, Status, SystemRequest
 
@@ -34,8 +36,10 @@ class RootHelper:
         identity_file: Path,
         board: str | None,
         sleep: Callable[[float], None] = time.sleep,
+        now: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._system = system
+        self._system, self._wifi = system, system.wifi
+        self._hotspot = HotspotWatch(system.wifi, now)
         self._identity_file = identity_file
         self._sleep = sleep
         self._changing = threading.Lock()
@@ -46,9 +50,28 @@ class RootHelper:
         self._identity = self._own_identity(board)
         self._remember()
         with self._noting_faults():
-            system.end_trial()
+            self._wifi.end_trial()
             if self._write_hotspot():
                 self._apply_name_and_password()
+        with self._noting_faults():
+            if country := self._wifi.country():
+                self._wifi.switch_on(country)
+                self._wifi.stay_awake()
+
+    def watch_the_hotspot(self) -> NoReturn:
+        while True:
+            self._sleep(LOOK_SECONDS)
+            self.look_for_a_way_back()
+
+    def look_for_a_way_back(self) -> None:
+        try:
+            if (network := self._hotspot.way_back()) and self._changing.acquire(blocking=False):
+                try:
+                    self._hotspot.go_back_to(network)
+                finally:
+                    self._changing.release()
+        except CommandFailed as error:
+            log.warning("%s", error)
 
     def handle(self, request: SystemRequest, answer: Callable[[Answer], None]) -> None:
         """Answers once, and only then does whatever may cut the tablet off. Any thread may call it."""
@@ -60,6 +83,9 @@ class RootHelper:
                 answer(Answer(trying=self._trying))
             case requests.NoteCode():
                 self._remember(code=request.code)
+                answer(Answer())
+            case requests.QuietBuzzer():
+                self._system.hold_at_power_up(request.pin, request.high)
                 answer(Answer())
             case requests.ShutDown():
                 answer(Answer())
@@ -74,14 +100,15 @@ class RootHelper:
     def _change(self, request: requests.Change) -> Afterwards | None:
         match request:
             case requests.SetCountry():
-                self._system.set_country(request.country)
+                self._wifi.set_country(request.country)
             case requests.Forget():
                 self._forget(request.network)
             case requests.AllowHotspot():
                 self._allow_hotspot(request.allowed)
             case requests.UseHotspot():
                 self._require_country()
-                return lambda: self._system.connect(HOTSPOT)
+                self._hotspot.asked_for = True
+                return lambda: self._wifi.connect(HOTSPOT)
             case requests.Rename():
                 self._system.rename(request.name)
                 self._remember()
@@ -91,7 +118,7 @@ class RootHelper:
                 return self._apply_name_and_password if self._write_hotspot() else None
             case requests.Join():
                 self._require_country()
-                before, self._trying = self._in_use(), request.ssid
+                before, self._trying = self._wifi.in_use(), request.ssid
                 return lambda: self._try(request, before)
             case _:
                 assert_never(request)
@@ -102,6 +129,9 @@ class RootHelper:
         kept = identity_in(self._identity_file)
         if kept and kept.board == board:
             return kept
+        if kept:
+            with self._noting_faults():
+                self._system.renew_ssh_keys()
         if kept or self._system.name == FACTORY_NAME:
             self._system.rename(new_name())
         return Identity(board=board)
@@ -116,37 +146,35 @@ class RootHelper:
                 self._system.leave_note(identity.note(self._system.name))
 
     def _status(self) -> Status:
-        networks = self._system.networks()
+        networks = self._wifi.networks()
         return Status(
             name=self._system.name,
-            country=self._system.country(),
+            country=self._wifi.country(),
+            radio=self._wifi.radio(),
             hotspot_allowed=self._identity.hotspot_allowed,
             hotspot_in_use=any(network.in_use for network in networks if network.id == HOTSPOT),
             hotspot_password=self._identity.password,
             known=[network for network in networks if network.id != HOTSPOT],
-            nearby=[ssid for ssid in self._system.nearby() if ssid != self._system.name],
+            nearby=sorted(self._hotspot.nearby() - {self._system.name}),
             fault=self._fault,
         )
 
-    def _in_use(self) -> UUID | None:
-        return next((network.id for network in self._system.networks() if network.in_use), None)
-
     def _require_country(self) -> None:
-        if not self._system.country():
+        if not self._wifi.country():
             raise BadInput(gettext("Choose the Wi-Fi country first: until then the radio stays off."))
 
     def _write_hotspot(self) -> bool:
         identity = self._identity
         profile = hotspot_profile(self._system.name, identity.password, identity.hotspot_allowed)
-        return self._system.keep(HOTSPOT, profile)
+        return self._wifi.keep(HOTSPOT, profile)
 
     def _apply_name_and_password(self) -> None:
         self._system.announce_name()
-        if self._in_use() == HOTSPOT:
-            self._system.connect(HOTSPOT)
+        if self._wifi.in_use() == HOTSPOT:
+            self._wifi.connect(HOTSPOT)
 
     def _allow_hotspot(self, allowed: bool) -> None:
-        if not allowed and self._in_use() == HOTSPOT:
+        if not allowed and self._wifi.in_use() == HOTSPOT:
             raise BadInput(
                 gettext("The hotspot is in use: join a network first, or the box could not be reached.")
             )
@@ -155,22 +183,22 @@ class RootHelper:
 
     def _forget(self, id: UUID) -> None:
         """Forget a network. Only Wi-Fi, so that the table cannot remove a cable's or a VPN's profile."""
-        network = next((one for one in self._system.networks() if one.id == id != HOTSPOT), None)
+        network = next((one for one in self._wifi.networks() if one.id == id != HOTSPOT), None)
         if network is None:
             raise BadInput(gettext("The box does not know that network."))
         if network.in_use:
             raise BadInput(gettext("That network is in use: switch to the hotspot first."))
-        self._system.forget(id)
+        self._wifi.forget(id)
 
     def _try(self, join: requests.Join, before: UUID | None) -> None:
         """Join a network, and keep it only if the GM's tablet reaches the box: some isolate clients."""
         network, profile, kept = id_of(join.ssid), network_profile(join.ssid, join.password), False
         try:
-            self._system.begin_trial(network, profile)
-            self._system.connect(network)
+            self._wifi.begin_trial(network, profile)
+            self._wifi.connect(network)
             self._await_the_gm(network)
-            self._system.keep(network, profile)
-            kept = True
+            self._wifi.keep(network, profile)
+            kept, self._hotspot.asked_for = True, False
         except CommandFailed as error:
             self._fault = gettext(
                 "The box could not use %(ssid)s. Check its name and password. %(cause)s",
@@ -180,12 +208,12 @@ class RootHelper:
         finally:
             self._trying = None
             with self._noting_faults():
-                self._system.end_trial()
+                self._wifi.end_trial()
             if not kept:
                 self._go_back_to(before or HOTSPOT)
 
     def _await_the_gm(self, network: UUID) -> None:
-        address, self._reached = self._system.address_on(network), False
+        address, self._reached = self._wifi.address_on(network), False
         for _ in range(TRIAL_MINUTES * 60):
             self._sleep(1)
             if self._reached:
@@ -202,7 +230,7 @@ class RootHelper:
         """Reconnect to a network, or else to the hotspot, even if that is off: the GM needs some way in."""
         for way_in in dict.fromkeys([network, HOTSPOT]):
             try:
-                return self._system.connect(way_in)
+                return self._wifi.connect(way_in)
             except CommandFailed as error:
                 log.warning("%s", error)
         return None

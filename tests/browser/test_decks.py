@@ -222,3 +222,22 @@ def test_a_card_is_found_in_a_deck_of_500(serve, visit, look, tmp_path):
     page.get_by_label("Find a card").fill("WREN")
     page.keyboard.press("Enter")
     expect(page.locator(".faces li")).to_have_count(1)
+
+
+def test_a_swipe_back_loses_no_card_that_is_being_taught(serve, visit, tmp_path):
+    show(tmp_path / "tray", tray_of(1, 2))
+    page = visit(serve(f"folder:{tmp_path / 'tray'}"))
+    open_from_the_menu(page, "Decks")
+    page.get_by_label("The deck’s name").fill("Birds")
+    page.keyboard.press("Enter")
+    cut_out_by_enter(page, 2)
+    page.keyboard.type("Owl")
+    page.get_by_role("button", name="Turn").last.click()
+    page.go_back()
+    page.go_forward()
+    expect(page.get_by_label("Name", exact=True).first).to_have_value("Owl")
+    expect(page.locator("#cuts li").last).to_have_attribute("data-turns", "1")
+    tap(page, "Keep these cards")
+    expect(page.locator("#progress")).to_contain_text("Cards in the deck: 2")
+    page.reload()
+    expect(page.locator("#naming")).to_be_hidden()

@@ -81,7 +81,6 @@ def play_a_whole_game(page, display, look, box, identities, lay, show, clear=lam
 def test_a_whole_game_on_the_demo_table(serve, visit, look):
     box = serve("demo")
     page, display = visit(box), visit(box, "/table", "phone")
-    expect(page.get_by_text("Camera: Demo table")).to_be_visible()
     look(page, "0-seating", audit=True)
     identities = ["QS", "7H", "KD", "2C"]
 

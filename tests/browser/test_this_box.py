@@ -19,7 +19,7 @@ def installed(tmp_path):
         server = stack.enter_context(listening("127.0.0.1", 0))
         box = stack.enter_context(open_box(tmp_path / "data", "none", "mock"))
         pairing = Pairing(keys_in(box.data), box.table.now)
-        host_info = HostInfo(stack.enter_context(pi.open_hatch()), lambda: ["http://10.42.0.1"])
+        host_info = HostInfo(stack.enter_context(pi.open_socket()), lambda: ["http://10.42.0.1"])
         server.wsgi_app = create_app(box, pairing, host_info)
         threading.Thread(target=server.serve, daemon=True).start()
         yield Served(box, server.bind_addr[1], pairing.keys.code), pi, pairing

@@ -17,7 +17,7 @@ UNPLUGGED = "The camera is unplugged: plug it in."
 
 
 class StageCamera:
-    label = "Stage"
+    label, held = "Stage", None
 
     def __init__(self, stage):
         self.stage, self.calls = stage, []
@@ -35,7 +35,7 @@ class StageCamera:
         return self.stage.frame()
 
     def __getattr__(self, name):
-        return lambda: self._call(name)
+        return lambda *_: self._call(name)
 
 
 class Rig:
@@ -69,7 +69,7 @@ def rig():
 def test_at_rest_the_camera_is_tried_once_and_nothing_is_read_or_shown(rig):
     rig.stage.cards["QS"] = HERE
     assert rig.run(10) == [Tray("resting")]
-    assert [call for call in rig.camera.calls if call != "rest"] == ["open", "capture"]
+    assert [call for call in rig.camera.calls if call != "rest"] == ["open", "hold", "capture"]
     assert (rig.stage.readings, rig.camera_loop.preview()) == (0, None)
 
 
@@ -237,14 +237,21 @@ def test_only_the_tray_is_looked_at_and_movement_beside_it_is_ignored(rig):
     assert rig.camera_loop.look(whole=False).shape == (HEIGHT / 2, WIDTH / 4, 3)
 
 
-def test_a_lock_is_made_once_even_at_rest_and_again_after_a_reopening(rig):
-    rig.run()
+def test_a_reopened_camera_goes_back_to_its_lock_and_never_locks_anew(rig):
     rig.camera_loop.lock()
-    assert "lock" not in rig.camera.calls
-    rig.run()
-    assert rig.camera.calls.count("lock") == 1
     rig.camera.trouble["capture"] = CameraError(UNPLUGGED)
     rig.wake()
     rig.camera.trouble.clear()
+    rig.camera.calls.clear()
     rig.run(seconds_each=5)
-    assert rig.camera.calls.count("lock") == 2
+    assert rig.camera.calls[:3] == ["open", "hold", "capture"]
+    assert "lock" not in rig.camera.calls
+
+
+def test_a_camera_that_is_switched_off_is_freed_and_is_no_fault(rig):
+    rig.wake()
+    rig.camera_loop.switch(False)
+    assert rig.run() == [Tray("absent")]
+    assert (rig.camera.calls[-1], rig.camera_loop.has_camera) == ("close", False)
+    rig.camera_loop.switch(True)
+    assert rig.run()[-1].activity == "settled"

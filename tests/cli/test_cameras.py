@@ -1,9 +1,11 @@
+from contextlib import suppress
 from functools import partial
 
 import pytest
 
 from companion.cli import cameras
 from companion.errors import BadInput
+from hardware.cameras import CameraError, whichever
 
 choose = partial(cameras.choose_camera, paint=None)
 
@@ -43,6 +45,20 @@ def test_anything_else_is_refused_with_the_choices(spec):
 )
 def test_auto_takes_what_is_there_and_a_pi_never_gets_the_demo(monkeypatch, pi, ribbon, webcam, chosen):
     monkeypatch.setattr(cameras, "on_a_pi", lambda: pi)
-    monkeypatch.setattr(cameras, "has_pi_camera", lambda: ribbon)
-    monkeypatch.setattr(cameras, "find_webcam", lambda: webcam)
-    assert choose("auto").label.startswith(chosen)
+    monkeypatch.setattr(whichever, "has_pi_camera", lambda: ribbon)
+    for module in cameras, whichever:
+        monkeypatch.setattr(module, "find_webcam", lambda: webcam)
+    camera = choose("auto")
+    with suppress(CameraError):
+        camera.open()
+    assert camera.label.startswith(chosen)
+
+
+def test_a_webcam_that_comes_after_the_start_is_taken(monkeypatch):
+    webcams = iter([None, 91])
+    monkeypatch.setattr(whichever, "has_pi_camera", lambda: False)
+    monkeypatch.setattr(whichever, "find_webcam", lambda: next(webcams))
+    camera = whichever.WhicheverCamera()
+    for complaint in "picamera2", "USB camera 91":
+        with pytest.raises(CameraError, match=complaint):
+            camera.open()

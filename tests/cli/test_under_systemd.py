@@ -42,7 +42,7 @@ def test_it_says_when_it_is_ready_alive_and_stopping(tmp_path):
                 assert service.wait(60) == 0
             finally:
                 service.kill()
-    assert Service(unit).pins_last_used() == Wiring()
+    assert Service(unit).pins_last_used() == Wiring(buzzer_sounds_low=False)
 
 
 def test_after_a_death_the_pins_that_were_in_use_are_driven_off(tmp_path, monkeypatch):

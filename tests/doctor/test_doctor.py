@@ -182,3 +182,12 @@ def test_cards_of_which_none_reads_are_a_fault(birds, tmp_path):
     show(tmp_path / "camera", tray_of(8, 9))
     status, told = doctor(birds, "--camera", f"folder:{tmp_path / 'camera'}")
     assert (status, "good" in str(told["Picture"])) == (1, False)
+
+
+def test_the_report_is_one_file_that_names_no_deck_player_or_folder(birds, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    options = ["--data", str(birds), "--camera", f"folder:{tmp_path}/gone", "--report"]
+    assert CliRunner().invoke(main, ["doctor", *options], catch_exceptions=False).exit_code == 0
+    report = (tmp_path / "table-companion-report.txt").read_text()
+    assert all(fact in report for fact in ("Python 3", "Reader", "Video devices"))
+    assert not any(name in report for name in ("Birds", "Owl", "Ana", tmp_path.name))

@@ -1,6 +1,7 @@
-"""Raspberry Pi OS in a folder: the steward's commands, answered from the files that it writes."""
+"""Raspberry Pi OS in a folder: the root helper's commands, answered from the files that it writes."""
 
 import configparser
+import secrets
 import socket
 import tempfile
 import threading
@@ -8,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hardware.system import helper_socket
-from hardware.system.pi_os import CommandFailed, PiOs
+from hardware.system.commands import CommandFailed
+from hardware.system.pi_os import PiOs
 from hardware.system.profiles import HOTSPOT
 from hardware.system.root_helper import RootHelper
 
@@ -20,19 +22,25 @@ class FakePi:
         self.root = root
         self.country = "GB"
         self.in_reach = {"Home": "open sesame"}
+        self.radio_on, self.clients, self.can_scan, self.now = True, 0, True, 0.0
         self.active = None
         self.profiles = {}
         self.commands = []
         self.while_waiting = lambda: None
-        for folder in "etc/NetworkManager/system-connections", "boot/firmware":
+        for folder in "etc/NetworkManager/system-connections", "etc/ssh", "boot/firmware":
             (root / folder).mkdir(parents=True)
         (root / "etc/hostname").write_text(f"{name}\n")
+        (root / "etc/ssh/sshd_config").touch()
+        (root / "boot/firmware/config.txt").write_text("[cm5]\ndtoverlay=dwc2\n")
+        self.run("ssh-keygen", "-A")
 
     def power_up(self, board="one"):
         self.reload()
         if str(HOTSPOT) in self.profiles:
             self.connect(str(HOTSPOT))
-        self.steward = RootHelper(PiOs(self.root, self.run), self.root / "identity.json", board, self.sleep)
+        self.helper = RootHelper(
+            PiOs(self.root, self.run), self.root / "identity.json", board, self.sleep, lambda: self.now
+        )
         return self
 
     def sleep(self, seconds):
@@ -60,6 +68,21 @@ class FakePi:
                 return self.country or "00"
             case "raspi-config", "nonint", "do_wifi_country", code:
                 self.country = code
+            case "nmcli", "radio", "wifi", "on":
+                self.radio_on = True
+            case "iw", "dev", "wlan0", "station", "dump":
+                return "Station 02:00:00:00:02:00 (on wlan0)\n" * self.clients
+            case "iw", "dev", "wlan0", "scan", "ap-force":
+                if not self.can_scan:
+                    raise CommandFailed("Operation not supported.")
+                return "".join(
+                    f"BSS 02:00\n\tSSID: {as_iw_has_it(ssid)}\n" for ssid in [*self.in_reach, "\0\0"]
+                )
+            case ("iw", "reg", "set", _) | ("iw", "dev", "wlan0", "set", "power_save", "off"):
+                pass
+            case "ssh-keygen", "-A":
+                if not (key := self.root / "etc/ssh/ssh_host_ed25519_key").exists():
+                    key.write_text(secrets.token_hex())
             case "nmcli", "connection", "reload":
                 self.reload()
             case "nmcli", "--wait", _, "connection", "up", "uuid", id:
@@ -80,7 +103,11 @@ class FakePi:
             return ssid_of(self.profiles[id])
         return {
             "UUID,TYPE,ACTIVE": "\n".join([f"{CABLE}:802-3-ethernet:no", *rows]),
-            "SSID": "\n".join(self.in_reach),
+            "SSID": "" if active == str(HOTSPOT) else "\n".join(self.in_reach),
+            "DEVICE,TYPE": "eth0:ethernet\nwlan0:wifi\np2p-dev-wlan0:wifi-p2p",
+            "WIFI-HW,WIFI": f"enabled:{'enabled' if self.radio_on else 'disabled'}",
+            "GENERAL.DEVICES": "wlan0",
+            "802-11-wireless.hidden": "no",
             "IP4.ADDRESS": "192.0.2.7/24",
         }[field]
 
@@ -102,18 +129,24 @@ class FakePi:
             raise CommandFailed("Secrets were required.")
 
     @contextmanager
-    def open_hatch(self):
+    def open_socket(self):
         # A socket's path must be short.
         with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as listener:
-            listener.bind(f"{folder}/hatch")
+            listener.bind(f"{folder}/socket")
             listener.listen()
-            server = threading.Thread(target=helper_socket.serve, args=(listener, self.steward.handle))
+            server = threading.Thread(target=helper_socket.serve, args=(listener, self.helper.handle))
             server.start()
             try:
-                yield helper_socket.HelperSocket(Path(folder, "hatch"))
+                yield helper_socket.HelperSocket(Path(folder, "socket"))
             finally:
                 listener.shutdown(socket.SHUT_RDWR)
                 server.join()
+
+
+def as_iw_has_it(ssid):
+    return "".join(
+        chr(byte) if 32 <= byte < 127 and byte != 92 else f"\\x{byte:02x}" for byte in ssid.encode()
+    )
 
 
 def ssid_of(profile):

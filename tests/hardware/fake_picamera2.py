@@ -12,7 +12,15 @@ SENSORS = {
     "imx477": ((4056, 3040), [(2028, 1520), (4056, 3040)]),
     "imx296": ((1456, 1088), [(1456, 1088)]),
 }
-CONTROLS = {"AeEnable", "AwbEnable", "ExposureTime", "AnalogueGain", "ColourGains", "FrameDurationLimits"}
+CONTROLS = {
+    "AeEnable",
+    "AeConstraintMode",
+    "AwbEnable",
+    "ExposureTime",
+    "AnalogueGain",
+    "ColourGains",
+    "FrameDurationLimits",
+}
 LENS_CONTROLS = {"AfMode", "AfTrigger", "LensPosition"}
 RED_AS = {"RGB888": (0, 0, 255), "BGR888": (255, 0, 0), "XBGR8888": (255, 0, 0, 255)}
 BRIGHTNESS_OF_RED = 81
@@ -27,6 +35,9 @@ class Rig:
         self.webcam = False
         self.busy = self.hung = self.out_of_memory = False
         self.forced_format = None
+        self.scene = None
+        """Called with the controls in force, it gives the picture, in place of the red."""
+        self.finds_focus = True
         self.camera = None
         self.misuses = []
         self.Picamera2 = type("Picamera2", (Picamera2,), {"rig": self})
@@ -40,9 +51,11 @@ class Rig:
 
 class Request:
     def __init__(self, camera):
-        self._main = camera.camera_config["main"]
+        self._main, self._camera = camera.camera_config["main"], camera
 
     def make_array(self, name):
+        if scene := self._camera.rig.scene:
+            return scene(self._camera.in_force())
         width, height = {"main": self._main}[name]["size"]
         if self._main["format"] == "NV12":
             return np.full((height * 3 // 2, width), BRIGHTNESS_OF_RED, np.uint8)
@@ -72,7 +85,8 @@ class Picamera2:
         self.camera_controls = dict.fromkeys(CONTROLS | LENS_CONTROLS if self._has_lens else CONTROLS)
         self.camera_config = None
         self.controls = {}
-        self.started = self._job_is_queued = self._focused = False
+        self.started = self._job_is_queued = False
+        self._lens = 1.0
 
     def create_video_configuration(self, main, sensor=None, buffer_count=6, controls=None):
         for key in main.keys() - {"size", "format", "preserve_ar"}:
@@ -128,13 +142,21 @@ class Picamera2:
 
     def capture_metadata(self, wait=None):
         self._await_frame(wait)
-        return SETTLED | ({"LensPosition": 3.2 if self._focused else 1.0} if self._has_lens else {})
+        return self.in_force()
+
+    def in_force(self):
+        """A value of 0 is left to the camera. A lens that has found nothing stays at the end of its scan."""
+        lens = {"LensPosition": self._lens} if self._has_lens else {}
+        given = {name: value for name, value in self.controls.items() if name in SETTLED and value}
+        if self.controls.get("AfMode") == 0:
+            lens["LensPosition"] = self.controls["LensPosition"]
+        return SETTLED | lens | given
 
     def autofocus_cycle(self, wait=None):
         self.set_controls({"AfMode": 1, "AfTrigger": 0})
         self._await_frame(wait)
-        self._focused = True
-        return True
+        self._lens = 3.2 if self.rig.finds_focus else 12.0
+        return self.rig.finds_focus
 
     def _await_frame(self, wait):
         self.rig.require(type(wait) is float, "a capture with no time-out may block for ever")

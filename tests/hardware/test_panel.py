@@ -7,7 +7,9 @@ from gpiozero import LED
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 from pydantic import ValidationError
 
+from companion.errors import BadInput
 from hardware import board, pins
+from hardware.buzzer import for_a_piezo
 from hardware.panel import Beat, Panel, Wiring, open_panel
 from hardware.patterns import BACKLOG
 from tests.hardware.recording import Recording
@@ -29,7 +31,7 @@ def test_patterns_play_in_the_order_they_were_queued(recording):
     recording.panel.play(RISE)
     recording.finish()
     assert recording.beacon == [(0, True), (0.1, False), (0.7, True), (1.2, False)]
-    assert recording.buzzer == [(0, 2000), (0.1, False), (0.2, 440), (0.7, 880), (1.2, False)]
+    assert recording.buzzer == [(0, 4000), (0.1, False), (0.2, 2665), (0.7, 3265), (1.2, False)]
     assert recording.lantern == []
 
 
@@ -40,11 +42,60 @@ def test_an_active_buzzer_just_sounds():
     assert recording.buzzer == [(0, True), (1, False)]
 
 
+def test_every_tone_is_in_a_piezos_loud_band_and_keeps_its_order():
+    tones = [for_a_piezo(tone) for tone in (100, 165, 220, 523, 1047, 1760, 5000)]
+    assert (tones[0], tones[-1]) == (2000, 4000)
+    assert tones[1:-1] == sorted(set(tones))
+
+
+@pytest.mark.parametrize("kind", ["active", "passive"])
+def test_a_module_that_sounds_on_a_low_pin_rests_high(kind):
+    with Recording(Wiring(buzzer_kind=kind, buzzer_sounds_low=True)) as recording:
+        pin = recording.pins.pin(18)
+        assert pin.state == 1
+        recording.panel.play(TICK)
+        assert pin.state == {"active": 0, "passive": 0.5}[kind]
+        recording.finish()
+        assert pin.state == 1
+
+
+def test_such_a_module_is_noticed_by_its_pull_on_the_pin():
+    class PulledHigh(MockPWMPin):
+        def _set_pull(self, value):
+            self._pull = value
+            self.drive_high()
+
+    pins = MockFactory(pin_class=MockPWMPin)
+    buzzer = pins.pin(18, pin_class=PulledHigh)
+    with Panel(Wiring(), pins) as panel:
+        assert (panel.buzzer_sounds_low, buzzer.function, buzzer.state) == (True, "output", 1)
+    with Recording() as recording:
+        assert not recording.panel.buzzer_sounds_low
+
+
+def test_a_box_with_no_parts_plays_in_silence():
+    with Recording(Wiring(beacon=False, lantern=False, buzzer=False, button=False)) as recording:
+        recording.panel.play(RISE)
+        recording.finish()
+        assert (recording.pins.records, recording.panel.fault) == ({}, None)
+
+
+def test_rewiring_moves_a_part_and_a_pin_that_is_taken_changes_nothing(recording):
+    recording.panel.rewire(Wiring(beacon=5))
+    with LED(6, pin_factory=recording.pins), pytest.raises(BadInput, match="cannot be used"):
+        recording.panel.rewire(Wiring(beacon=6))
+    recording.panel.play(TICK)
+    assert (recording.beacon, recording.pins.records["GPIO5"]) == ([], [(0, True)])
+
+
 def test_a_backlog_keeps_only_the_latest_patterns(recording):
-    for tone in range(1000, 2000):
+    for tone in range(200, 1700, 10):
         recording.panel.play((Beat(1, tone=tone),))
     recording.finish()
-    assert [tone for _, tone in recording.buzzer] == [1000, *range(2000 - BACKLOG, 2000), False]
+    assert [tone for _, tone in recording.buzzer] == [
+        *map(for_a_piezo, [200, *range(1700 - 10 * BACKLOG, 1700, 10)]),
+        False,
+    ]
 
 
 def test_a_resting_blink_repeats_in_silence_and_keeps_its_step_when_set_again(recording):
@@ -103,7 +154,7 @@ def test_closing_drives_everything_off_for_good():
     recording.panel.play(TICK)
     recording.panel.glow(True)
     assert recording.beacon == recording.lantern == [(0, True), (1, False)]
-    assert recording.buzzer == [(0, 440), (1, False)]
+    assert recording.buzzer == [(0, 2665), (1, False)]
     assert recording.panel.fault is None
 
 
@@ -135,7 +186,7 @@ def test_a_pin_that_fails_in_play_is_a_fault_and_the_rest_goes_on(recording, mon
     recording.panel.play(TICK)
     recording.finish()
     assert "bad write" in recording.panel.fault
-    assert recording.buzzer == [(0, 2000), (0.1, False)]
+    assert recording.buzzer == [(0, 4000), (0.1, False)]
     assert not recording.panel.has_lantern
 
 
@@ -151,7 +202,8 @@ def test_mock_pins_do_not_hoard_their_history():
     [
         ({"buzzer": 17}, "the beacon and the buzzer cannot share GPIO 17"),
         ({"beacon": 40}, "the beacon needs a GPIO number from 2 to 27"),
-        ({"beacon": False}, "the beacon needs a GPIO number"),
+        ({"beacon": True}, "the beacon needs a GPIO number"),
+        ({"table_button": 23}, "the button and the table_button cannot share"),
         ({"button": True}, "or false if it is not wired"),
         ({"lantern": 0}, "the lantern needs a GPIO number"),
         ({"buzzer_kind": "loud"}, "'active' or 'passive'"),

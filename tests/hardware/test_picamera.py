@@ -43,7 +43,7 @@ def test_a_lock_holds_the_settled_focus_and_exposure_even_after_a_rest(rig):
     camera.lock()
     camera.rest()
     camera.capture()
-    assert rig.camera.controls == SETTLED | PACE | {"AfMode": 0, "LensPosition": 3.2}
+    assert rig.camera.controls == SETTLED | PACE | {"AeConstraintMode": 1, "AfMode": 0, "LensPosition": 3.2}
 
 
 def test_a_camera_with_no_motor_locks_its_exposure_alone(rig):

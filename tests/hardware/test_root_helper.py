@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from companion.errors import BadInput
+from hardware.system.commands import CommandFailed, run
 from hardware.system.helper_socket import HelperSocket
-from hardware.system.pi_os import CommandFailed, run
 from hardware.system.profiles import HOTSPOT, id_of
 from hardware.system.requests import Report, parse_request
 from tests.hardware.fake_pi_os import CABLE, FakePi
@@ -20,7 +20,7 @@ def pi(tmp_path):
 
 def ask(pi, do, **fields):
     answers = []
-    pi.steward.handle(parse_request(json.dumps({"do": do, **fields}).encode()), answers.append)
+    pi.helper.handle(parse_request(json.dumps({"do": do, **fields}).encode()), answers.append)
     [answer] = answers
     return answer
 
@@ -119,10 +119,10 @@ def test_during_a_trial_other_changes_wait_but_reports_and_shutting_down_do_not(
     assert ("systemctl", "--no-block", "poweroff") in pi.commands
 
 
-@pytest.mark.parametrize("errand", [{"do": "new_password"}, {"do": "rename", "name": "attic"}])
-def test_the_answer_goes_out_before_the_hotspot_changes(pi, errand):
+@pytest.mark.parametrize("asked", [{"do": "new_password"}, {"do": "rename", "name": "attic"}])
+def test_the_answer_goes_out_before_the_hotspot_changes(pi, asked):
     before, at_the_answer = pi.on_air, []
-    pi.steward.handle(parse_request(json.dumps(errand).encode()), lambda _: at_the_answer.append(pi.on_air))
+    pi.helper.handle(parse_request(json.dumps(asked).encode()), lambda _: at_the_answer.append(pi.on_air))
     assert at_the_answer == [before]
     assert pi.on_air == (status(pi).name, status(pi).hotspot_password) != before
 
@@ -152,15 +152,90 @@ def test_the_hotspot_cannot_be_switched_off_from_under_the_gm(pi):
 
 
 def test_the_country_comes_first(pi):
-    pi.country = None
+    pi.country, pi.radio_on = None, False
+    assert status(pi.power_up()).radio == "off"
     with pytest.raises(BadInput, match="country first"):
         join(pi)
     ask(pi, "country", country="NZ")
-    assert status(pi).country == "NZ"
+    assert (status(pi).country, status(pi).radio) == ("NZ", "on")
+
+
+def test_a_box_with_a_country_switches_its_radio_on_at_the_start(pi):
+    pi.radio_on = False
+    assert status(pi.power_up()).radio == "on"
+    assert ("iw", "reg", "set", "GB") in pi.commands
+
+
+def lose_the_router(pi):
+    join(pi)
+    pi.connect(str(HOTSPOT))
+
+
+def is_back_home(pi, after=20):
+    pi.now += after
+    pi.helper.look_for_a_way_back()
+    return pi.on_air[0] == "Home"
+
+
+def test_a_hotspot_that_came_on_by_itself_gives_way_once_nobody_is_on_it(pi):
+    lose_the_router(pi)
+    pi.clients = 1
+    assert not is_back_home(pi)
+    pi.clients = 0
+    assert is_back_home(pi)
+
+
+def test_a_hotspot_that_the_gm_chose_stays(pi):
+    join(pi)
+    ask(pi, "use_hotspot")
+    assert not is_back_home(pi, after=3600)
+
+
+def test_the_hotspot_is_not_dropped_for_a_network_that_is_away_nor_often_for_one_that_fails(pi):
+    def tries():
+        return sum("up" in command and str(id_of("Home")) in command for command in pi.commands)
+
+    lose_the_router(pi)
+    pi.in_reach, pi.commands = {}, []
+    assert (is_back_home(pi, after=3600), tries()) == (False, 0)
+    pi.in_reach = {"Home": "a new password"}
+    assert ([is_back_home(pi) for _ in range(10)], tries()) == ([False] * 10, 1)
+
+
+def test_a_radio_that_cannot_scan_as_a_hotspot_tries_now_and_then(pi):
+    lose_the_router(pi)
+    pi.can_scan = False
+    assert not is_back_home(pi)
+    assert is_back_home(pi, after=300)
+
+
+def test_the_hotspot_knows_the_networks_in_reach_and_does_not_scan_again_under_its_clients(pi):
+    pi.in_reach, pi.clients = {"Café \\ 2": "", "Home": ""}, 1
+    assert status(pi).nearby == status(pi).nearby == ["Café \\ 2", "Home"]
+    assert sum("scan" in command for command in pi.commands) == 1
+
+
+def test_only_a_clone_makes_new_ssh_keys(pi):
+    key = pi.root / "etc/ssh/ssh_host_ed25519_key"
+    first = key.read_text()
+    pi.power_up()
+    assert key.read_text() == first
+    pi.power_up(board="two")
+    assert key.read_text() != first
+
+
+def test_the_boot_file_holds_the_buzzer_quiet_and_keeps_the_rest(pi):
+    config = pi.root / "boot/firmware/config.txt"
+    before = config.read_text()
+    ask(pi, "quiet_buzzer", pin=18, high=False)
+    ask(pi, "quiet_buzzer", pin=12, high=True)
+    assert re.findall(r"\[all\]\n(gpio=.*)", config.read_text()) == ["gpio=12=op,dh"]
+    ask(pi, "quiet_buzzer", pin=None, high=False)
+    assert config.read_text() == before
 
 
 @pytest.mark.parametrize(
-    ("errand", "cause"),
+    ("asked", "cause"),
     [
         ({"do": "rename", "name": "-x"}, "letters and digits"),
         ({"do": "rename", "name": "attic\n"}, "letters and digits"),
@@ -175,24 +250,24 @@ def test_the_country_comes_first(pi):
         ([], "not something"),
     ],
 )
-def test_a_bad_errand_gets_one_sentence(errand, cause):
+def test_a_bad_request_gets_one_sentence(asked, cause):
     with pytest.raises(BadInput, match=cause):
-        parse_request(json.dumps(errand).encode())
+        parse_request(json.dumps(asked).encode())
 
 
-def test_the_hatch_carries_answers_and_the_steward_checks_for_itself(pi):
+def test_the_socket_carries_answers_and_the_helper_checks_for_itself(pi):
     unchecked = type(parse_request(b'{"do": "rename", "name": "a"}')).model_construct(name="$(x)")
-    with pi.open_hatch() as hatch:
-        assert hatch.ask(Report()).status.hotspot_in_use
+    with pi.open_socket() as helper:
+        assert helper.ask(Report()).status.hotspot_in_use
         with pytest.raises(BadInput, match="letters and digits"):
-            hatch.ask(unchecked)
+            helper.ask(unchecked)
 
 
-def test_a_steward_that_is_gone_gets_one_sentence(tmp_path):
+def test_a_helper_that_is_gone_gets_one_sentence(tmp_path):
     with pytest.raises(BadInput, match="does not answer"):
         HelperSocket(tmp_path / "none").ask(Report())
 
 
-def test_a_command_that_fails_gives_its_first_line():
+def test_a_command_that_fails_gives_its_error_and_not_its_warning():
     with pytest.raises(CommandFailed, match=r"failed: No radio\.$"):
-        run(sys.executable, "-c", "raise SystemExit('Error: No radio.\\nHint: more')")
+        run(sys.executable, "-c", "raise SystemExit('Warning: no password\\nError: No radio.\\nHint: more')")

@@ -19,7 +19,9 @@ PI_PACKAGES = {
 }
 ON_THE_IMAGE = ["network-manager", "avahi-daemon", "curl"]
 TO_FETCH = ["python3-numpy", "python3-pil", "python3-gpiozero", "python3-venv"]
-TO_FETCH += ["dnsmasq-base", "libnss-myhostname", "tzdata"]
+TO_FETCH += ["dnsmasq-base", "libnss-myhostname", "tzdata", "iw", "alsa-utils"]
+TO_FETCH += ["cage", "chromium", "libpam-systemd", "kbd", "fonts-dejavu-core"]
+INSTALL = "/root/my\\ clone/systemd/install.sh"
 PI_4B = bytes.fromhex("00c03114")
 
 
@@ -60,7 +62,34 @@ def dress(root):
     write(root / "etc/hostname", "raspberrypi\n")
     write(root / "boot/firmware/config.txt", "camera_auto_detect=1\n\n[cm5]\ndtoverlay=dwc2\n")
     write(root / "boot/firmware/cmdline.txt", "rootwait cfg80211.ieee80211_regdom=\n")
+    for kind, priority in ("standard", "50"), ("minimal", "10"):
+        firmware = f"/usr/lib/firmware/cypress/cyfmac43455-sdio-{kind}.bin"
+        write(root / firmware[1:], "")
+        link = firmware.replace(f"-{kind}", "")
+        inside(root, "update-alternatives", "--quiet", "--install", link, Path(link).name, firmware, priority)
     (root / "usr/sbin/policy-rc.d").unlink(missing_ok=True)
+
+
+def clone_the_project(root):
+    """The working tree as git would have it, in a place that only root may read."""
+    folder = root / "root/my clone"
+    shutil.rmtree(folder, ignore_errors=True)
+    listing = run(
+        "git",
+        "ls-files",
+        "-z",
+        "--cached",
+        "--others",
+        "--exclude-standard",
+        cwd=CHECKOUT,
+        capture_output=True,
+        text=True,
+    )
+    for name in filter(lambda name: (CHECKOUT / name).is_file(), listing.stdout.split("\0")):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(CHECKOUT / name, folder / name)
+    folder.parent.chmod(0o700)
+    return folder
 
 
 def write(path, text):
@@ -117,9 +146,9 @@ def _init_below(pid):
 
 
 @contextmanager
-def fresh_pi(suite, folder):
+def fresh_pi(original, folder):
     pi = Pi(folder / "root")
-    run("cp", "--archive", image(suite), pi.root)
+    run("cp", "--archive", original, pi.root)
     try:
         dress(pi.root)
         pi.power_up(serial="1000000000000001")

@@ -52,9 +52,9 @@ class Guard:
     def is_paired(self) -> bool:
         return self.pairing.knows(request.cookies.get(self._cookie, ""))
 
-    def require_code(self, code: str) -> None:
+    def require_code(self, code: str, to_pair: bool = False) -> None:
         try:
-            if not self.pairing.accepts(code, request.remote_addr or ""):
+            if not self.pairing.accepts(code, request.remote_addr or "", to_pair):
                 abort(401, gettext("That is not the GM's code."))
         except TooManyGuesses:
             abort(429, gettext("Too many wrong codes. Wait a minute, then try again."))
@@ -66,6 +66,7 @@ class Guard:
             abort(403, gettext("That request came from another site."))
 
     def pair(self, response: Response) -> Response:
+        self.pairing.note_a_tablet()
         response.set_cookie(self._cookie, self.pairing.token, max_age=YEAR, httponly=True, samesite="Lax")
         return response
 

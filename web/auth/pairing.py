@@ -7,6 +7,7 @@ import secrets
 import threading
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from math import inf
 from pathlib import Path
 from typing import Literal
@@ -30,12 +31,18 @@ MAX_WRONG_PER_SENDER, MAX_WRONG_IN_ALL = 10, 19
 PAIRING_WINDOW_MINUTES = 3
 
 
+def _new_code() -> str:
+    return "".join(secrets.choice(LETTERS) for _ in range(6))
+
+
 class Keys(BaseModel):
     format: Literal[1] = 1
-    code: str = Field(default_factory=lambda: "".join(secrets.choice(LETTERS) for _ in range(6)))
+    code: str = Field(default_factory=_new_code)
     secret: str = Field(default_factory=secrets.token_hex)
     board: str | None = None
     """The serial number of the Pi that made them."""
+    ever_paired: bool = True
+    """Until a tablet is, the Pi's own screen shows how to pair one."""
 
 
 class DamagedKeys(BadInput):
@@ -64,11 +71,12 @@ def keys_in(data: Path, board: str | None = None) -> Keys:
     except DamagedKeys:
         folder = quarantine([path], data, prefix="pairing-")
         log.warning("%s was damaged, and is set aside in %s. Pair again with the new code.", path, folder)
-    return keys if keys and board in (None, keys.board) else _new_keys_in(data, board)
+    return (
+        keys if keys and board in (None, keys.board) else _saved(Keys(board=board, ever_paired=False), data)
+    )
 
 
-def _new_keys_in(data: Path, board: str | None) -> Keys:
-    keys = Keys(board=board)
+def _saved(keys: Keys, data: Path) -> Keys:
     write_whole(data / FILE_NAME, keys.model_dump_json().encode(), mode=0o600)
     return keys
 
@@ -78,9 +86,14 @@ class TooManyGuesses(Exception):
 
 
 class Pairing:
-    def __init__(self, keys: Keys, now: Callable[[], float], given_code: str | None = None) -> None:
+    def __init__(
+        self, keys: Keys, now: Callable[[], float], given_code: str | None = None, data: Path | None = None
+    ) -> None:
+        self._stored, self._data = keys, data
         self._given = {"code": given_code} if given_code else {}
         self.keys = keys.model_copy(update=self._given)
+        self.first_code = None if keys.ever_paired else _new_code()
+        """For the Pi's own screen, which the whole room sees. It pairs one tablet, and opens nothing else."""
         self._window_ends = -inf
         self._now = now
         self._wrong: deque[tuple[float, str]] = deque()
@@ -94,7 +107,7 @@ class Pairing:
     def knows(self, token: str) -> bool:
         return hmac.compare_digest(token.encode(), self.token.encode())
 
-    def accepts(self, code: str, sender: str) -> bool:
+    def accepts(self, code: str, sender: str, to_pair: bool = False) -> bool:
         """Check a code. Over the rate limit even the right one is refused, or guessing could go on."""
         with self._lock:
             while self._wrong and self._wrong[0][0] <= self._now() - MINUTE:
@@ -102,10 +115,19 @@ class Pairing:
             senders = [guesser for _, guesser in self._wrong]
             if len(senders) >= MAX_WRONG_IN_ALL or senders.count(sender) >= MAX_WRONG_PER_SENDER:
                 raise TooManyGuesses
-            right = hmac.compare_digest(_as_typed(code), _as_typed(self.keys.code))
+            good = filter(None, (self.keys.code, self.first_code if to_pair else None))
+            right = any(hmac.compare_digest(_as_typed(code), _as_typed(one)) for one in good)
             if not right:
                 self._wrong.append((self._now(), sender))
             return right
+
+    def note_a_tablet(self) -> None:
+        with self._lock:
+            if self.first_code:
+                self.first_code = None
+                if self._data:
+                    with suppress(OSError):  # a tablet pairs on a full disk too
+                        _saved(self._stored.model_copy(update={"ever_paired": True}), self._data)
 
     @property
     def code_is_fixed(self) -> bool:
@@ -114,7 +136,8 @@ class Pairing:
     def unpair_all(self, data: Path) -> None:
         """Make a new secret and a new code, so that nobody can pair again. One given with --code stays."""
         with self._lock:
-            self.keys = _new_keys_in(data, self.keys.board).model_copy(update=self._given)
+            self._stored, self.first_code = _saved(Keys(board=self.keys.board), data), None
+            self.keys = self._stored.model_copy(update=self._given)
             self._window_ends = -inf
 
     @property

@@ -4,6 +4,7 @@ from flask import Blueprint, abort, jsonify, redirect, url_for
 from pydantic import BaseModel
 from werkzeug import Response
 
+from companion.engine.broadcast import Broadcast
 from companion.text.translation import gettext
 from web.auth.guard import Guard
 from web.pages import Pages
@@ -14,8 +15,12 @@ class PairingForm(BaseModel, coerce_numbers_to_str=True):
     code: str = ""
 
 
-def routes(guard: Guard, pages: Pages) -> Blueprint:
+def routes(guard: Guard, pages: Pages, broadcast: Broadcast) -> Blueprint:
     pair = Blueprint("pair", __name__)
+
+    def paired() -> Response:
+        first_page = "parts.page" if broadcast.latest.box.first_start else "gm.panel"
+        return guard.pair(jsonify(go=url_for(first_page)))
 
     @pair.get("/pair")
     def form() -> Response | str:
@@ -26,8 +31,8 @@ def routes(guard: Guard, pages: Pages) -> Blueprint:
     @pair.post("/pair")
     def with_code() -> Response:
         guard.require_own_page()
-        guard.require_code(sent(PairingForm).code)
-        return guard.pair(jsonify(go=url_for("gm.panel")))
+        guard.require_code(sent(PairingForm).code, to_pair=True)
+        return paired()
 
     @pair.post("/pair/button")
     def by_the_button() -> Response:
@@ -39,6 +44,6 @@ def routes(guard: Guard, pages: Pages) -> Blueprint:
                     "The time has run out, or another tablet was first. Power up with the button held again."
                 ),
             )
-        return guard.pair(jsonify(go=url_for("gm.panel")))
+        return paired()
 
     return pair

@@ -7,12 +7,14 @@ from dataclasses import asdict
 from flask import Blueprint, Response, jsonify, request
 
 from companion.doctor.checkup import Checkup, Doctor
-from companion.doctor.finding import Part
 from companion.doctor.pins import PRESS_SECONDS
+from hardware.wiring import Part
 from web.auth.guard import Guard
+from web.manage.host_info import HostInfo
 from web.pages import Pages
 
 PASS_HEADER = "Doctors-Pass"
+REPORT_FILE = "table-companion-report.txt"
 
 
 def page(doctor: Doctor, on_fault: Callable[[], None], pages: Pages) -> Blueprint:
@@ -32,20 +34,31 @@ def page(doctor: Doctor, on_fault: Callable[[], None], pages: Pages) -> Blueprin
     return routes
 
 
-def api(doctor: Doctor, on_fault: Callable[[], None], guard: Guard, doctors_pass: str | None) -> Blueprint:
+def api(doctor: Doctor, on_fault: Callable[[], None], guard: Guard, host: HostInfo) -> Blueprint:
     routes = Blueprint("doctor_api", __name__, url_prefix="/api/doctor")
 
     @routes.before_request
     def require_the_pass_or_the_gm() -> None:
         shown = request.headers.get(PASS_HEADER, "")
-        if not (doctors_pass and hmac.compare_digest(shown.encode(), doctors_pass.encode())):
+        if not (host.doctors_pass and hmac.compare_digest(shown.encode(), host.doctors_pass.encode())):
             guard.require_gm()
 
     @routes.get("")
     def findings() -> Response:
         return jsonify(_checkup_of(doctor, on_fault).model_dump())
 
-    @routes.post("/<any(beacon, lantern, buzzer, button):part>")
+    @routes.get("/report")
+    def report() -> Response:
+        text = doctor.report(host.status())
+        if request.args.get("as") == "json":
+            return jsonify(report=text)
+        return Response(
+            text,
+            mimetype="text/plain",
+            headers={"Content-Disposition": f"attachment; filename={REPORT_FILE}"},
+        )
+
+    @routes.post("/<any(beacon, lantern, buzzer, button, table_button):part>")
     def try_one(part: Part) -> Response:
         return jsonify(asdict(doctor.try_part(part)))
 

@@ -9,7 +9,7 @@ from werkzeug import Response
 from companion.errors import BadInput
 from companion.text.translation import N_, gettext
 from hardware.system import requests
-from hardware.system.requests import HOTSPOT_ADDRESS, TRIAL_MINUTES, Answer, parse_request
+from hardware.system.requests import HOTSPOT_ADDRESS, MAX_CLIENTS, TRIAL_MINUTES, Answer, parse_request
 from web.auth.guard import Guard
 from web.manage.host_info import HostInfo
 from web.pages import Pages
@@ -50,7 +50,7 @@ def routes(data: Path, guard: Guard, host_info: HostInfo, pages: Pages) -> Bluep
             code_is_fixed=guard.pairing.code_is_fixed,
             unpaired="unpaired" in request.args,
             countries=requests.countries() if answer.status else {},
-            HOTSPOT_ADDRESS=HOTSPOT_ADDRESS,
+            MAX_CLIENTS=MAX_CLIENTS,
             TRIAL_MINUTES=TRIAL_MINUTES,
         )
 

@@ -1,5 +1,7 @@
 """The pictures that the screens show: cards, and the display's QR code."""
 
+from collections.abc import Callable
+
 import segno
 from flask import Blueprint, Response, abort, request, url_for
 
@@ -14,7 +16,9 @@ from web.server.caching import A_DAY
 MAX_HOST = 260
 
 
-def routes(decks: DeckCatalogue, guard: Guard, screens: Screens) -> Blueprint:
+def routes(
+    decks: DeckCatalogue, guard: Guard, screens: Screens, origins: Callable[[], list[str]]
+) -> Blueprint:
     assets = Blueprint("assets", __name__)
 
     @assets.get("/card.jpg")
@@ -42,7 +46,14 @@ def routes(decks: DeckCatalogue, guard: Guard, screens: Screens) -> Blueprint:
     def table_qr() -> Response:
         if len(request.host) > MAX_HOST:
             abort(400, gettext("That is no address of this box."))
-        code = segno.make_qr(url_for("display.page", _external=True))
+        # The box's own screen knows it by an address that is no use to a phone.
+        origin, is_local = (
+            request.host_url.rstrip("/"),
+            request.host.partition(":")[0] in ("127.0.0.1", "localhost"),
+        )
+        code = segno.make_qr(
+            (next(iter(origins()), origin) if is_local else origin) + url_for("display.page")
+        )
         svg = code.svg_inline(light="white", border=2, omitsize=True)
         return Response(
             svg.replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"'), mimetype="image/svg+xml"

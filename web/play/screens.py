@@ -22,7 +22,15 @@ BEAT = "event: beat\ndata:"
 
 
 class Screens:
-    def __init__(self, app: Flask, pages: Pages, broadcast: Broadcast, now: Callable[[], float]) -> None:
+    def __init__(
+        self,
+        app: Flask,
+        pages: Pages,
+        broadcast: Broadcast,
+        now: Callable[[], float],
+        hotspot: Callable[[], str | None],
+    ) -> None:
+        self._hotspot = hotspot
         self._app = app
         self._pages = pages
         self._broadcast = broadcast
@@ -30,10 +38,17 @@ class Screens:
         self._drawn: dict[Screen, tuple[Snapshot, str]] = {}
         self._drawing = threading.Lock()
 
-    def page(self, screen: Screen) -> str:
+    def page(self, screen: Screen, own_screen: bool = False) -> str:
         snapshot = self._broadcast.latest
         body = Markup(self._body(screen, snapshot))
-        return self._pages.render("play/live.html", snapshot, screen=screen, body=body)
+        return self._pages.render(
+            "play/live.html",
+            snapshot,
+            screen=screen,
+            body=body,
+            own_screen=own_screen,
+            hotspot=self._hotspot(),
+        )
 
     def shows_in_public(self, card_id: str) -> bool:
         snapshot = self._broadcast.latest

@@ -8,6 +8,7 @@
 //   data-post="/demo"                        sends there instead; a reply's `go` is opened, its `note` shown
 //   data-confirm="Sure?"                     asks first
 //   data-note="Done."                      is shown once it has been accepted
+//   <form data-fields>                       adds its fields to whatever its buttons send
 //   data-on-change                           sends whenever a field changes
 import { message } from "./messages.js";
 
@@ -45,7 +46,7 @@ function valueOf(control) {
   return ["text", "textarea"].includes(control.type) ? control.value.trim() : control.value;
 }
 
-function fieldsOf(form, submitter) {
+export function fieldsOf(form, submitter) {
   const fields = form.dataset.do ? { do: form.dataset.do } : {};
   for (const control of form.elements) {
     if (!control.name || control.disabled || (control.type === "submit" && control !== submitter)) continue;
@@ -133,7 +134,8 @@ document.addEventListener(
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button[type=button][data-command]");
-  if (button && confirmed(button)) sendFrom(button, JSON.parse(button.dataset.command));
+  const form = button?.closest("form[data-fields]");
+  if (button && confirmed(button)) sendFrom(button, form ? fieldsOf(form, button) : JSON.parse(button.dataset.command));
   for (const drawer of document.querySelectorAll(".drawer[open]")) drawer.open = drawer.contains(event.target);
 });
 

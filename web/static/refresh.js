@@ -9,7 +9,9 @@ const lost = document.getElementById("lost");
 let version = "";
 
 async function refresh() {
-  const options = { headers: { "If-None-Match": version }, signal: AbortSignal.timeout(TIMEOUT_MS) };
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), TIMEOUT_MS);
+  const options = { headers: { "If-None-Match": version }, signal: patience.signal };
   const reply = await fetch(part.dataset.refresh, options);
   if (reply.ok) {
     morph(part, await reply.text());

@@ -1,7 +1,6 @@
-"""As much of lgpio as gpiozero asks for. Like the real one, it needs a working folder that it can write to.
+"""As much of lgpio as gpiozero asks for, with nothing wired to any pin.
 
-Each level that a pin is driven to is kept there, in a file that outlives the process, as it does on a Pi.
-The button is down while /srv/button exists.
+Like the real one, it needs a working folder that it can write to.
 """
 
 from pathlib import Path
@@ -28,12 +27,8 @@ def gpio_get_mode(handle, pin):
     return modes[pin]
 
 
-def gpio_write(handle, pin, level):
-    Path(f"pin{pin}").write_text(str(int(level)))
-
-
 def gpio_read(handle, pin):
-    return not Path("/srv/button").exists()
+    return modes[pin] == SET_PULL_UP
 
 
 def callback(*_):
@@ -44,4 +39,4 @@ def gpiochip_open(*_):
     return 0
 
 
-gpiochip_close = gpio_free = gpio_claim_alert = gpio_set_debounce_micros = gpiochip_open
+gpiochip_close = gpio_free = gpio_write = gpio_claim_alert = gpio_set_debounce_micros = gpiochip_open

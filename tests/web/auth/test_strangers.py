@@ -14,6 +14,9 @@ from web.manage.host_info import HostInfo
 PUBLIC = {
     "GET /table",
     "GET /live/table",
+    "GET /screen",
+    "GET /welcome",
+    "POST /welcome",
     "GET /api/table",
     "GET /api/events",
     "GET /api/health",
@@ -126,7 +129,11 @@ def test_the_doctors_pass_opens_only_the_doctors_routes(app, stranger):
         and stranger.open(path, method=method, json={}, headers={"Doctors-Pass": "the-pass"}).status_code
         not in (401, 429)
     }
-    assert {name.split("/<")[0] for name in opened} == {"GET /api/doctor", "POST /api/doctor"}
+    assert {name.split("/<")[0] for name in opened} == {
+        "GET /api/doctor",
+        "GET /api/doctor/report",
+        "POST /api/doctor",
+    }
 
 
 def test_a_huge_upload_is_refused_by_its_stated_length(app, gm):

@@ -4,7 +4,6 @@ from companion.cli.bootstrap import open_box
 from companion.errors import BadInput
 from companion.storage.settings import load_settings
 from companion.vision.pictures import decode_picture
-from hardware.cameras.folder import FolderCamera
 from tests.taught_decks import eventually, shelve, show, tray_of
 
 LEFT_HALF = [[0, 0], [0.5, 0], [0.5, 1], [0, 1]]
@@ -96,13 +95,11 @@ def test_corners_that_are_no_tray_change_nothing(gm, box, corners):
     assert not (box.data / "settings.toml").exists()
 
 
-def test_the_saved_tray_and_lock_hold_from_the_start(tmp_path, monkeypatch):
-    locks = []
-    monkeypatch.setattr(FolderCamera, "lock", lambda camera: locks.append(camera))
+def test_the_saved_tray_holds_from_the_start(tmp_path):
     show(tmp_path / "tray", tray_of())
     (tmp_path / "settings.toml").write_text(f"tray = {LEFT_HALF}\nlock_camera = true\n")
     with open_box(tmp_path, f"folder:{tmp_path / 'tray'}", "mock") as box:
-        assert eventually(lambda: box.camera_loop.look(whole=False) is not None and locks)
+        eventually(lambda: box.camera_loop.look(whole=False) is not None)
         assert box.camera_loop.look(whole=False).shape == (720, 640, 3)
 
 

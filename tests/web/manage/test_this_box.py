@@ -25,8 +25,8 @@ def pairing(box):
 
 @pytest.fixture
 def installed(box, pi, pairing):
-    with pi.open_hatch() as hatch:
-        yield create_app(box, pairing, HostInfo(hatch, lambda: [HOME]))
+    with pi.open_socket() as helper:
+        yield create_app(box, pairing, HostInfo(helper, lambda: [HOME]))
 
 
 def paired(app, pairing):
@@ -64,8 +64,8 @@ def test_off_a_pi_the_page_says_what_is_not_available(gm):
 
 
 def test_without_its_steward_the_page_says_so(box, pi, pairing):
-    with pi.open_hatch() as hatch:
-        tablet = paired(create_app(box, pairing, HostInfo(hatch, list)), pairing)
+    with pi.open_socket() as helper:
+        tablet = paired(create_app(box, pairing, HostInfo(helper, list)), pairing)
     assert "does not answer" in tablet.get("/box").text
 
 

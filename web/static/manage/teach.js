@@ -19,14 +19,38 @@ function roleTitled(select, name) {
 
 function addRow({ id, flaw }, name = "") {
   const row = byId("cut-out").content.firstElementChild.cloneNode(true);
-  row.dataset.cut = id;
+  Object.assign(row.dataset, { cut: id }, flaw && { flaw });
   row.querySelector("img").src = `/decks/cut/${id}.jpg`;
-  row.querySelector(`[data-flaw=${flaw}]`)?.removeAttribute("hidden");
+  row.querySelector(`.fault[data-flaw=${flaw}]`)?.removeAttribute("hidden");
   if (field(row, "name")) field(row, "name").value = name;
   list.append(row);
+  return row;
+}
+
+// A swipe back leaves the page without asking, so what is typed is kept on the tablet until the cards are.
+const draftKey = `teaching ${form.dataset.to}`;
+
+function saveDraft() {
+  const typedIn = (row) => [...row.querySelectorAll("[name]")].map((one) => [one.name, one.value, one.dataset.set]);
+  const rows = [...list.children].map((row) => ({ ...row.dataset, typed: typedIn(row) }));
+  if (rows.length) localStorage.setItem(draftKey, JSON.stringify(rows));
+  else localStorage.removeItem(draftKey);
+}
+
+function restoreDraft() {
+  for (const { cut, flaw, turns, typed } of JSON.parse(localStorage.getItem(draftKey) ?? "[]")) {
+    const row = addRow({ id: cut, flaw });
+    if (turns) row.dataset.turns = turns;
+    for (const [name, value, set] of typed) {
+      field(row, name).value = value;
+      if (set) field(row, name).dataset.set = set;
+    }
+  }
+  if (list.children.length) begin();
 }
 
 function showRows() {
+  saveDraft();
   form.hidden = !list.children.length;
   byId("laying").hidden = !form.hidden;
   if (form.hidden) return cutButton?.focus();
@@ -139,7 +163,8 @@ form.addEventListener("submit", (event) => {
 
 form.addEventListener("input", ({ target }) => {
   target.dataset.set = "yes";
-  suggest();
+  if (list.querySelector("[name=name]")) suggest();
+  saveDraft();
 });
 
 form.addEventListener("keydown", (event) => {
@@ -149,12 +174,13 @@ form.addEventListener("keydown", (event) => {
   const row = event.target.closest("li");
   const next = event.target.name === "suit" ? field(row, "number") : row.nextElementSibling?.querySelector("input");
   if (next) goTo(next);
-  else form.requestSubmit();
+  else form.querySelector(":scope > .row > .primary").click();
 });
 
 list.addEventListener("click", ({ target }) => {
   const row = target.closest("li");
   if ("turn" in target.dataset) row.dataset.turns = (Number(row.dataset.turns ?? 0) + 1) % 4;
+  saveDraft();
   if ("leaveOut" in target.dataset) {
     const neighbour = row.nextElementSibling ?? row.previousElementSibling;
     row.remove();
@@ -168,4 +194,4 @@ byId("discard").addEventListener("click", () => {
   if (!typed || confirm(message("confirm-discard"))) discard();
 });
 
-addEventListener("beforeunload", (event) => list.children.length && event.preventDefault());
+restoreDraft();

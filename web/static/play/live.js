@@ -3,6 +3,7 @@ import { setClocks } from "./clocks.js";
 import { refreshHeld } from "./hold.js";
 import { morph } from "../morph.js";
 import { showSignals } from "./signals.js";
+import "./awake.js";
 import "./finder.js";
 import "./fit.js";
 import "./onward.js";

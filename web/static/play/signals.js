@@ -1,4 +1,5 @@
 // The beacon and the buzzer, on screen.
+import { audio, wakeAudio } from "./audio.js";
 import { flashFor } from "./slot.js";
 import { message } from "../messages.js";
 
@@ -11,17 +12,18 @@ const CAPTIONS = {
 const soundKey = `sound on ${location.pathname}`;
 
 let sound = (localStorage.getItem(soundKey) ?? document.body.dataset.sound) === "on";
-let audio, cueNumber;
+let cueNumber;
 let playing = Promise.resolve();
 
 const sleep = (seconds) => new Promise((resolve) => setTimeout(resolve, seconds * 1000));
 
 function buzz(tone, seconds) {
-  if (!sound || audio?.state !== "running") return;
-  const voice = new OscillatorNode(audio, { type: "triangle", frequency: tone });
-  voice.connect(new GainNode(audio, { gain: 0.25 })).connect(audio.destination);
+  const context = sound && audio();
+  if (!context) return;
+  const voice = new OscillatorNode(context, { type: "triangle", frequency: tone });
+  voice.connect(new GainNode(context, { gain: 0.25 })).connect(context.destination);
   voice.start();
-  voice.stop(audio.currentTime + seconds);
+  voice.stop(context.currentTime + seconds);
 }
 
 async function play({ name, beats }) {
@@ -50,14 +52,14 @@ export function showSignals(update, catchingUp) {
   cueNumber = update.cue_number;
 }
 
-// Browsers stay silent until they have been tapped.
 addEventListener("click", ({ target }) => {
   if (target.closest("[data-mute]")) {
     sound = !sound;
     localStorage.setItem(soundKey, sound ? "on" : "off");
     showSound();
   }
-  if (sound) (audio ??= new AudioContext()).resume();
+  if (sound) wakeAudio();
 });
 
 showSound();
+if (sound && "ownScreen" in document.body.dataset) wakeAudio();
