@@ -13,7 +13,7 @@ from companion.vision.standard.finder import Finder
 from companion.vision.standard.indices import Index, Pose
 from companion.vision.standard.letters import COURTS, LETTERS, UNKNOWN, Indices
 from companion.vision.standard.namer import Namer, sharpness
-from companion.vision.standard.verdict import detections, translated
+from companion.vision.standard.verdict import SURE, detections, translated
 
 WORTH_A_SECOND_LOOK = 0.1
 PRESENT = 0.5
@@ -68,18 +68,25 @@ class StandardReader:
         return [
             replace(
                 last,
-                letters=_unless_mirrored((first.letters + last.letters) / 2, flipped.letters),
-                suits=(first.suits + last.suits) / 2,
+                letters=_unless_mirrored(_agreed(first.letters, last.letters), flipped.letters),
+                suits=_agreed(first.suits, last.suits),
                 sharpness=sharpness(picture, last.pose),
             )
             for first, last, flipped in zip(second, third, in_a_mirror, strict=True)
         ]
 
 
+def _agreed(first: Floats, second: Floats) -> Floats:
+    """The geometric mean of two looks' chances, which drops what only one of them suspects."""
+    neither = max((1 - first.sum()) * (1 - second.sum()), 0) ** 0.5
+    both: Floats = np.sqrt(first * second)
+    return both / (both.sum() + neither + 1e-9)
+
+
 def _unless_mirrored(letters: Floats, flipped: Floats) -> Floats:
     """A mirrored 9 is much like a Q, but flipped it is more plainly a 9."""
     unknown = LETTERS.index(UNKNOWN)
-    if flipped.argmax() in (letters.argmax(), unknown) or flipped.max() < max(letters.max(), PLAIN):
+    if flipped.argmax() in (letters.argmax(), unknown) or flipped.max() < max(letters.max(), SURE[-1]):
         return letters
     return np.where(np.arange(len(LETTERS)) == unknown, letters.sum(), np.float32(0))
 

@@ -69,15 +69,17 @@ def _is_artwork(lone: Index, card: Card, detection: Detection) -> bool:
 
 def _judge(card: Card, picture_shape: tuple[int, ...]) -> Detection | None:
     """None for marks that may not be a card at all."""
-    presence = 1 - float(np.prod([1 - index.presence for index in card]))
-    if presence < CARD_LIKE:
+    if 1 - np.prod([1 - index.presence for index in card]) < CARD_LIKE:
         return None
+    presence = max(index.presence for index in card)  # Two doubtful marks make no sure one.
     letters = _pooled([index.letters for index in card], USUAL_LETTERS)
     suits = _pooled([index.suits for index in card])
     confidence = presence * float(letters.max() * suits.max())
     corners = outline(card)
     letter, sharpness = LETTERS[letters.argmax()], max(index.sharpness for index in card)
     sure = inf if letter in LEFT_BY_BLUR and sharpness < BLURRED else np.interp(sharpness, SHARPNESSES, SURE)
+    if letter == "1" and len(card) == 1:  # Any bare stroke is like it.
+        sure = max(sure, BEYOND_DOUBT)
     named = letter != UNKNOWN and confidence >= sure and _share_in_view(corners, picture_shape) >= MIN_IN_VIEW
     return Detection(letter + SUITS[suits.argmax()] if named else None, confidence, corners)
 

@@ -17,6 +17,8 @@ MARGIN = 8
 """The table is cut out with this many pixels to spare all round."""
 RIM = 2
 BLURS, STEPS = (3.0, 1.0), 5
+BOLD = 0.8
+"""In a relief, what is print and not the grain of the paper."""
 SETTLED = 1.5
 """After a larger bend than this, the card is cut out afresh."""
 LIKENESS_TO_GO_ON = (0.25, 0.45, 0.55)
@@ -50,6 +52,8 @@ class Alignment:
     pose: Array
     likeness: float
     """How well the shapes correlate, up to 1."""
+    print_likeness: float
+    """The same without the bare paper, where glare and shade make shapes of their own."""
 
 
 class Aligner:
@@ -60,6 +64,7 @@ class Aligner:
         for relief in _reliefs(face):
             slopes = [cv2.Sobel(relief, -1, x, 1 - x, scale=1 / 8)[::2, ::2].ravel() * _TERMS for x in (1, 0)]
             self._stages.append((relief[::2, ::2].copy(), np.concatenate(slopes)))
+        self._near_print = cv2.dilate(np.abs(self._stages[-1][0]), np.ones((3, 3), np.uint8)) > BOLD
 
     def align(self, picture: Pyramid, pose: Array, steer_by: Array) -> Alignment | None:
         """None if the card near `pose` is nothing like this one. `steer_by` is a mask of its face."""
@@ -68,7 +73,8 @@ class Aligner:
             if not is_card_shaped(pose):
                 return None
             wide = picture.cut(within(pose, _WITH_MARGIN), _WIDE)
-            bend, likeness = self._bend(wide[MARGIN:-MARGIN, MARGIN:-MARGIN], weights.ravel())
+            bend, seen = self._bend(wide[MARGIN:-MARGIN, MARGIN:-MARGIN], weights.ravel())
+            likeness = self._likeness(seen, weights)
             if likeness < least:
                 return None
             pose = within(pose, _corners(bend, weights))
@@ -76,9 +82,16 @@ class Aligner:
                 break
         across, down = _PIXELS + _DOWN @ (2 * bend.reshape(2, 3, 3)) @ _ACROSS
         face = cv2.remap(wide, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return Alignment(face, pose, likeness) if is_card_shaped(pose) else None
+        print_likeness = self._likeness(seen, weights * self._near_print)
+        return Alignment(face, pose, likeness, print_likeness) if is_card_shaped(pose) else None
 
-    def _bend(self, face: Array, weights: Array) -> tuple[Array, float]:
+    def _likeness(self, seen: Array, weights: Array) -> float:
+        taught = self._stages[-1][0]
+        spread = np.vdot(weights, seen**2) * np.vdot(weights, taught**2)
+        return float(np.vdot(weights, seen * taught) / np.sqrt(spread + 1))
+
+    def _bend(self, face: Array, weights: Array) -> tuple[Array, Array]:
+        """The best bend, and the fine relief as it lies then."""
         bend = np.zeros((2, len(_TERMS)), np.float32)
         for blur, relief, (target, slopes) in zip(BLURS, _reliefs(face), self._stages, strict=True):
             for _ in range(STEPS):
@@ -92,10 +105,7 @@ class Aligner:
                 bend = bend + 1.3 * step.reshape(2, -1)
                 if cv2.norm(step, cv2.NORM_INF) < 0.15 * blur**2:
                     break
-        seen, taught = seen.ravel(), target.ravel()
-        return bend, float(
-            weights @ (seen * taught) / np.sqrt((weights @ seen**2) * (weights @ taught**2) + 1)
-        )
+        return bend, seen
 
 
 def _reliefs(face: Array) -> list[Array]:

@@ -29,6 +29,7 @@ class Fit:
     face: Array
     """The card on the table, lined up with the taught one."""
     likeness: float
+    print_likeness: float
     match: Match
     print: Floats
     """How much is printed in each cell of the taught card, from 0 to 1."""
@@ -68,7 +69,9 @@ class Fitter:
         if is_other_ink(contrasts_of(found.face), contrasts, match.same):
             match = Match(match.same * (1 - printed), match.recoloured + match.same * printed, match.redrawn)
         unexplained = match.covered & (cv2.erode(shrunk(visible, GRID), np.ones((3, 3))) > 190)
-        return Fit(card, found.pose, found.face, found.likeness, match, printed, unexplained)
+        return Fit(
+            card, found.pose, found.face, found.likeness, found.print_likeness, match, printed, unexplained
+        )
 
     def _prepare(self, card: int) -> tuple[Aligner, Floats, Array]:
         face = self.face(card)

@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.vision.taught.checker import CELL, SIZE
 from companion.vision.taught.fitting import Fit, Fitter
-from companion.vision.taught.geometry import Array, frame, turned
+from companion.vision.taught.geometry import UNIT, Array, frame, turned, within
 from companion.vision.taught.search import CardSearch
 from companion.vision.taught.strictness import A_PICTURE, Grade, Strictness
 from companion.vision.taught.thumbnails import Candidate, thumbnail
@@ -21,6 +21,7 @@ NEARLY_AS_LIKELY, AS_LIKELY = 0.12, 0.03
 PLAIN = 0.3
 """With fewer objections than this, no other card is tried."""
 WORTH_A_RIVAL = 0.55
+TRIM = 0.08
 OF_THIS_DECK = 0.8
 """What is so like a taught card is a card, be it that one or an untaught twin."""
 
@@ -67,7 +68,7 @@ class Judge:
         )
 
     def _fits(self, search: CardSearch, guess: Guess, tried: list[tuple[Fit, Grade]]) -> Iterator[Fit]:
-        """The guess, its rivals, and then the best of those that have been `tried`, the other way up."""
+        """The guess, its rivals, and then the best of those that have been `tried`, placed otherwise."""
         if first := self._fit(search, guess):
             yield first
         if first is None or first.likeness < WORTH_A_RIVAL:
@@ -81,6 +82,8 @@ class Judge:
         once = [fit.card for fit, _ in tried].count(best.card) == 1
         if once and not grade.passes and best.likeness > WORTH_A_RIVAL:
             yield from filter(None, [self._fit(search, Guess(best.card, turned(best.pose, 2), guess.clues))])
+        if guess.clues is None and not any(grade.passes for _, grade in tried) and _takes_in_table(best):
+            yield from filter(None, [self._fit(search, Guess(best.card, _trimmed(best)))])
 
     def _fit(self, search: CardSearch, guess: Guess) -> Fit | None:
         visible = search.visible_part(guess.pose)
@@ -126,6 +129,24 @@ class Judge:
                 around, first.face[y - 11 : y + 11, x - 11 : x + 11], cv2.TM_CCOEFF_NORMED
             ).max()
         )
+
+
+def _rims(fit: Fit) -> list[float]:
+    """How much of the left, top, right and bottom rim is as taught."""
+    same = fit.match.same
+    return [float(rim.mean()) for rim in (same[:, 0], same[0], same[:, -1], same[-1])]
+
+
+def _takes_in_table(fit: Fit) -> bool:
+    return min(_rims(fit)) < 0.3 and fit.match.same.mean() > 0.7
+
+
+def _trimmed(fit: Fit) -> Array:
+    """An outline that followed a shadow is too wide on one side, by more than aligning mends."""
+    box = np.array([0, 0, 1, 1], np.float32)
+    side = np.argmin(_rims(fit))
+    box[side] = abs(box[side] - TRIM)
+    return within(fit.pose, box[:2] + UNIT * (box[2:] - box[:2]))
 
 
 def _is_plain(grade: Grade) -> bool:

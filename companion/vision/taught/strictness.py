@@ -124,7 +124,9 @@ class Strictness:
         return objections + float((self.misprints(fit) * near).max())
 
     def _support(self, fit: Fit, same: Floats, other: Floats, distinct: bool) -> float:
-        if fit.likeness < (PARTS_LIKENESS if same.mean() < MOST_OF_IT else 0 if distinct else TWINS_LIKENESS):
+        if same.mean() < MOST_OF_IT and fit.likeness < PARTS_LIKENESS:
+            return 0
+        if not distinct and max(fit.likeness, fit.print_likeness) < TWINS_LIKENESS:
             return 0
         # What differs counts against what agrees; so, between twins, does what only seems to be a token.
         for_it = np.where(same > 0.5, same, -2 * other - (0 if distinct else 0.5) * fit.unexplained)
