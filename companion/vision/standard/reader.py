@@ -80,7 +80,8 @@ def _agreed(first: Floats, second: Floats) -> Floats:
     """The geometric mean of two looks' chances, which drops what only one of them suspects."""
     neither = max((1 - first.sum()) * (1 - second.sum()), 0) ** 0.5
     both: Floats = np.sqrt(first * second)
-    return both / (both.sum() + neither + 1e-9)
+    both /= both.sum() + neither + 1e-9
+    return both
 
 
 def _unless_mirrored(letters: Floats, flipped: Floats) -> Floats:
