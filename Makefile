@@ -2,10 +2,15 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint messages soak bench chromium test-compatibility test-webkit test-installer test-camera test-vm
+.PHONY: run voice test lint messages soak bench chromium test-compatibility test-webkit test-installer test-camera test-vm
 
 run: $(VENV)/.run
 	$(BIN)/companion serve $(ARGS)
+
+# The narrator's own voice. Without it, the browser reads aloud.
+voice: $(VENV)/.run
+	$(BIN)/pip install --quiet --editable '.[voice]'
+	$(BIN)/companion voice install $(ARGS)
 
 test: $(VENV)/.dev chromium
 	$(BIN)/pytest -n 2 $(ARGS)

@@ -24,7 +24,7 @@ PACKAGES=(
     network-manager dnsmasq-base iw raspi-config tzdata # the hotspot and the Wi-Fi country
     avahi-daemon libnss-myhostname                      # the .local name
     alsa-utils                                          # the speaker
-    cage chromium libpam-systemd kbd fonts-dejavu-core  # the display on HDMI
+    cage xwayland chromium libpam-systemd kbd fonts-dejavu-core  # the display on HDMI; cage hangs without xwayland
 )
 
 old= # the release that was in use
@@ -74,7 +74,7 @@ build_release() {
     /usr/bin/python3 -c 'import numpy; print(f"numpy=={numpy.__version__}")' >"$new/constraints.txt"
     echo 'opencv-python-headless<4.12' >>"$new/constraints.txt"
     "$new/bin/pip" install --quiet --disable-pip-version-check --no-cache-dir \
-        --constraint "$new/constraints.txt" --only-binary opencv-python-headless "${CLONE}[hall]"
+        --constraint "$new/constraints.txt" --only-binary opencv-python-headless "${CLONE}[hall,voice]"
     install -D --mode 644 --target-directory "$new/systemd" "${UNITS[@]/#/$CLONE/systemd/}"
     install --target-directory "$new/systemd" "$CLONE"/systemd/{companion,screen,install.sh}
     as_the_box "$new/bin/python" -c 'import cv2, picamera2, lgpio, companion.cli.serve'
@@ -157,6 +157,13 @@ finish() {
     sync
 }
 
+fetch_a_voice() {
+    ! compgen -G "$DATA/voices/*.onnx" >/dev/null || return 0
+    say "Fetching the narrator's voice"
+    /usr/local/bin/companion voice install ||
+        echo "Until you run \"sudo companion voice install\", the tablet's own voice narrates."
+}
+
 remove_the_program() {
     stop
     systemctl disable --quiet "$NAME.service" "$NAME-steward.socket" 2>/dev/null || true
@@ -184,6 +191,7 @@ install_or_upgrade() {
     switch_to_the_new_release
     trap - EXIT
     finish
+    fetch_a_voice
     echo
     /usr/local/bin/companion box address
 }

@@ -81,3 +81,12 @@ def outcome_of_the_last_move(table):
     """The view, the referee's secrets, and what the box drew."""
     (draws,) = table.journal.connection.execute("SELECT draws FROM entries ORDER BY id DESC").fetchone()
     return {"view": table.table.snapshot.view, "secrets": table.table.secrets(), "draws": json.loads(draws)}
+
+
+def listen(table):
+    """Waits until the narrator has nothing more to say or do. Returns the sentences that it said."""
+    first = len(table.snapshots) - 1
+    while table.table.snapshot.narration or table.table.snapshot.unveiling or table.table.will_go_on:
+        table.wait(0.5, step=0.5)
+    said = {one.telling.number: one.narration.text for one in table.snapshots[first:] if one.narration}
+    return list(said.values())

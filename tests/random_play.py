@@ -88,7 +88,7 @@ class InfectedPlayers(CardPlayers):
         if awaits and awaits["do"] == "claim":
             card = self.rng.choice([card for card in CARDS if card not in held(view)])
             return do("claim", card=card, as_=self.rng.choice(["blessing", "bargain"]))
-        if awaits and (game["must_show"] or game["result"] or self.rng.random() < 0.5):
+        if awaits and awaits["player"] and (game["must_show"] or game["result"] or self.rng.random() < 0.5):
             return do("show", player=awaits["player"], card=self.hands(game)[awaits["player"]])
         return None if game["result"] else self.question(view)
 

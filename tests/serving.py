@@ -2,13 +2,25 @@
 
 import json
 import threading
+import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from unittest.mock import patch
 from urllib.request import Request, urlopen
 
+from companion.cli import bootstrap
 from companion.cli.bootstrap import Box, create_app, open_box
 from web.auth.pairing import Pairing, keys_in
 from web.server.listening import listening
+
+
+class Clock:
+    """The real one, which a test may put forward."""
+
+    ahead = 0.0
+
+    def monotonic(self):
+        return time.monotonic() + self.ahead
 
 
 @dataclass
@@ -16,6 +28,20 @@ class Served:
     box: Box
     port: int
     code: str
+    clock: "Clock"
+
+    def listen(self):
+        """Let time fly until the narrator has said all that it has, and done all that it does by itself."""
+
+        def fly(table):
+            for _ in range(10_000):
+                if not (table.snapshot.narration or table.snapshot.unveiling or table.will_go_on):
+                    return
+                self.clock.ahead += 0.5
+                table.tick()
+            raise TimeoutError
+
+        self.box.queue.call(fly)
 
     @property
     def view(self):
@@ -32,8 +58,9 @@ class Served:
 def served(data, camera="none", port=0):
     with ExitStack() as stack:
         server = stack.enter_context(listening("127.0.0.1", port))
-        box = stack.enter_context(open_box(data, camera, "mock"))
+        with patch.object(bootstrap, "time", clock := Clock()):
+            box = stack.enter_context(open_box(data, camera, "mock"))
         pairing = Pairing(keys_in(data), box.table.now, data=data)
         server.wsgi_app = create_app(box, pairing)
         threading.Thread(target=server.serve, daemon=True).start()
-        yield Served(box, server.bind_addr[1], pairing.keys.code)
+        yield Served(box, server.bind_addr[1], pairing.keys.code, clock)

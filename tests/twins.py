@@ -25,7 +25,13 @@ class Witness(logging.Handler):
         self.client = create_app(box, Pairing(Keys(code="RAVEN7"), box.table.now)).test_client()
         self.replies, self.logs, self.events = [], [], []
         box.camera_loop.step()  # the tray's first report would otherwise come at a time of its own
-        box.queue.call(lambda table: table.listeners.append(self.events.append))
+        self.narration = []
+        """When each sentence began, what sounded with it, and what the voice was given to make ahead."""
+        box.queue.call(lambda table: table.listeners.extend([self.events.append, self._listen]))
+
+    def _listen(self, snapshot):
+        ahead = [sentence.speech for sentence in snapshot.telling.upcoming]
+        self.narration.append((self.pins.now, snapshot.narration, snapshot.loops, ahead))
 
     def emit(self, record):
         self.logs.append(record.getMessage())
@@ -61,7 +67,7 @@ class Witness(logging.Handler):
             with closing(self.client.get(url, headers=GM)) as stream:
                 seen[url] = next(stream.response)
         events = [(event.view, event.cues) for event in self.events]
-        heard = {"beacon": self.pins.beacon, "buzzer": self.pins.buzzer}
+        heard = {"beacon": self.pins.beacon, "buzzer": self.pins.buzzer, "narration": self.narration}
         return seen | heard | {"replies": self.replies, "events": events, "logs": self.logs}
 
 
@@ -106,6 +112,7 @@ class Twins:
 
     def seat(self, players="ABCDEF"):
         self.send(do("seat", players=list(players)))
+        self.send(do("narrator", on=True))
         self.send(do("give", player="B", item="knife"))
         self.send(do("give", player="C", item="mask"))
 
@@ -132,6 +139,7 @@ class Twins:
 @contextmanager
 def twin_boxes(folder, caplog):
     """They draw from different seeds."""
+    caplog.set_level(logging.INFO, "markdown_it")  # the twins share its cache, so only one would parse
     caplog.set_level(logging.DEBUG)
     caplog.set_level(logging.DEBUG, "companion")  # `companion doctor` quietens it
     with witnessed(folder / "one", "one") as one, witnessed(folder / "other", "twin") as other:

@@ -8,10 +8,13 @@ from markupsafe import Markup
 from companion.decks.builtin import BUILTIN_DECKS
 from companion.decks.spirits import BY_STAND_IN, Spirit
 from companion.engine.broadcast import Broadcast
+from companion.engine.moments import UNTOLD
 from companion.engine.slot_seats import SEATS, colour_of
 from companion.engine.snapshot import Snapshot
+from companion.narrator.library import version_of
 from companion.packs.renderer import TextRenderer
-from companion.rules.games import ROLE_GAMES
+from companion.rules.games import GAMES, ROLE_GAMES
+from companion.rules.moment import Moment, Ring
 from companion.rules.party import ITEMS, TOKEN, card_behind
 from hardware.system.requests import HOTSPOT_ADDRESS
 
@@ -25,12 +28,19 @@ class Pages:
             "bargain_rule": lambda entry: _text().bargain_rule(entry),
             "stands_for": _stands_for,
             "seat_colour": colour_of,
+            "art": _art,
         }
-        app.jinja_env.tests["token"] = lambda entry: entry.startswith(TOKEN)
+        app.jinja_env.tests |= {
+            "token": lambda entry: entry.startswith(TOKEN),
+            "carrying": _is_carrying,
+            "ring": lambda figure: isinstance(figure, Ring),
+        }
         app.jinja_env.globals |= {
             "say": lambda key, /, **values: _text().words.say(key, **values),
             "prose": lambda key, /, **values: Markup(_text().words.html(key, **values)),
             "demo_hand": _demo_hand,
+            "picture_of": lambda game: _text().picture_for(Moment("", GAMES[game].setting, art=game)),
+            "UNTOLD": UNTOLD,
             "HOTSPOT_ADDRESS": HOTSPOT_ADDRESS,
             "ITEMS": ITEMS,
             "ROLE_GAMES": ROLE_GAMES,
@@ -72,6 +82,16 @@ def _snapshot() -> Snapshot:
 
 def _text() -> TextRenderer:
     return TextRenderer(_snapshot().pack_version)
+
+
+def _art(name: str) -> str:
+    return url_for("stage_media.art", name=name, v=version_of("picture", name, _snapshot().chosen_pack))
+
+
+def _is_carrying(player: str, item: str | None = None) -> bool:
+    """That item, or any."""
+    items = _snapshot().on_screen["players"][player]["items"]
+    return item in items if item else bool(items)
 
 
 def _stands_for(entry: str) -> Spirit | None:

@@ -8,7 +8,7 @@ packs/N.zip        as exported from the Packs page
 """
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import IO
@@ -31,7 +31,7 @@ FORMAT = 2
 """Format 1 has no versions in its states, no deltas and no uids."""
 MANIFEST = "backup.json"
 ENDINGS = {"games": "jsonl", "editions": "json", "decks": "zip", "packs": "zip"}
-MEGABYTES_OF = {"games": 5000, "editions": 10, "decks": 1000, "packs": 2}
+MEGABYTES_OF = {"games": 5000, "editions": 10, "decks": 1000, "packs": 11}
 """For one member, unpacked."""
 MAX_LINE_BYTES = 10 * MAX_STATE_CHARACTERS
 """Room for the largest state, with every character escaped."""
@@ -85,8 +85,8 @@ class BackupWriter:
             with self._next("decks") as member:
                 export_deck(store, name, member)
 
-    def packs(self, packs: Mapping[str, Files], chosen: str | None) -> None:
-        for name, files in packs.items():
+    def packs(self, packs: Iterable[tuple[str, Files]], chosen: str | None) -> None:
+        for name, files in packs:
             with self._next("packs") as member:
                 member.write(zipped({ABOUT: b"", **files}))  # a restore looks for that file
             if name == chosen:

@@ -1,5 +1,6 @@
 """Restoring a backup. It only adds: what the box has already is skipped, and nothing is replaced."""
 
+import hashlib
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,7 +24,7 @@ from companion.engine.command import Command
 from companion.engine.command_queue import CommandQueue
 from companion.engine.table import Table
 from companion.errors import BadInput, Refused
-from companion.packs.files import ABOUT, unzipped
+from companion.packs.files import ABOUT, Files, unzipped
 from companion.packs.store import PackStore
 from companion.text.translation import gettext
 
@@ -123,11 +124,11 @@ class Restorer:
         return deck_id
 
     def _restore_packs(self, backup: BackupReader, new_ids: NewIds, report: Report) -> None:
-        here = [{ABOUT: b"", **files} for files in self._packs.readable().values()]
+        here = {_fingerprint({ABOUT: b"", **files}) for _, files in self._packs.readable()}
         for number, name in enumerate(backup.manifest.members("packs"), start=1):
             try:
                 files = new_ids.in_files(as_written := unzipped(backup.archive.read(name)))
-                if files in here or as_written in here:
+                if here & {_fingerprint(files), _fingerprint(as_written)}:
                     report.already_here += 1
                     continue
                 added = self._packs.add(files, with_mistakes=True)
@@ -172,3 +173,7 @@ def _open_the_last_table(table: Table) -> None:
         for number in table.journal.tables(most=1):
             with suppress(Refused):
                 table.execute(Command(do="open", table=number))
+
+
+def _fingerprint(files: Files) -> frozenset[tuple[str, bytes]]:
+    return frozenset((name, hashlib.sha256(content).digest()) for name, content in files.items())

@@ -60,11 +60,14 @@ class TrayInput:
         if not tray.placed and Counter(tray.cards) == Counter(before.cards):
             return None
         self._photos, self.objection = [], None
+        if awaited.quiet:
+            return _fields(awaited, awaited.wanted(self._laid_cards()))
         require(awaited.count or awaited.suggests or len(tray.placed) <= 1, "table.one_at_a_time")
         return _fields(awaited, self._laid_cards() if awaited.count else tray.placed)
 
     def cards_in_photo(self, awaited: Awaited, cards: Sequence[str]) -> CardFields | None:
         """The same for a photo. Towards several cards it adds to the rest, less any that shares a card."""
+        require(cards := awaited.wanted(cards), "table.not_awaited")
         require(awaited.count or len(cards) == 1, "table.one_in_a_photo")
         if fields := _fields(awaited, cards):
             return fields
@@ -81,7 +84,7 @@ class TrayInput:
 
     def view(self, awaited: Awaited | None) -> TrayView:
         tray = self._tray
-        if awaited is None:
+        if awaited is None or awaited.quiet:
             return TrayView(fault=tray.fault)
         leftovers = len(tray.cards) - len(self._laid_cards())
         view = TrayView(

@@ -35,6 +35,9 @@ from companion.engine.signals import Signals
 from companion.engine.snapshot import Snapshot
 from companion.engine.table import Table
 from companion.errors import BadInput
+from companion.narrator.library import Library
+from companion.narrator.playback import Playback
+from companion.narrator.speech import Speech
 from companion.packs.store import PackStore
 from companion.storage.folder_lock import folder_lock
 from companion.storage.journal import Journal
@@ -44,6 +47,7 @@ from hardware.board import known_date, on_a_pi
 from hardware.cameras import Camera
 from hardware.cameras.demo import DemoCamera
 from hardware.panel import Gpio, Panel, open_panel
+from hardware.screen import has_a_screen
 from hardware.speaker import Speaker
 from web.app import new_app
 from web.auth import routes as pair
@@ -66,7 +70,7 @@ from web.manage import (
 from web.manage.deck_changes import DeckChanges
 from web.manage.host_info import NOT_INSTALLED, HostInfo
 from web.pages import Pages
-from web.play import api, assets, display, gm, health, own_screen, welcome
+from web.play import api, assets, display, gm, health, own_screen, stage_media, welcome
 from web.play.screens import Screens
 from web.play.streams import Streams
 from web.server.limits import RenderLock
@@ -96,6 +100,8 @@ class Box:
     doctor: Doctor
     speaker: Speaker
     parts: Parts
+    speech: Speech
+    library: Library
 
 
 @contextmanager
@@ -193,6 +199,8 @@ def run_box(
         backups=BackupScheduler(data, table.journal, queue, table.now),
         doctor=Doctor(data, camera_check, pins_check, speaker, lambda: broadcast.latest.storage_fault),
         speaker=speaker,
+        speech=Speech(data, republish),
+        library=Library(PackStore(data)),
         parts=Parts(data, pins_check, loop if camera_is_optional else None, speaker, settings.first_start),
     )
     panel.when_pressed = lambda: queue.post(lambda table: table.button(held=True))
@@ -200,12 +208,13 @@ def run_box(
     panel.when_table_button_pressed = lambda: queue.post(Table.table_button)
     box.parts.listeners.append(lambda: queue.call(Table.publish))
     table.box_status = lambda: _status(box)
-    table.listeners += _listeners(box)
-    table.publish()
-    with queue, loop, readers, box.backups, ExitStack() as closing:
+    playback = Playback(speaker, box.speech, box.library, republish)
+    table.listeners += [*_listeners(box), box.speech.follow, playback.follow]
+    table.voice = box.speech
+    table.use_hosting(settings.hosting)
+    with queue, loop, readers, box.backups, box.speech, playback, ExitStack() as closing:
         closing.callback(broadcast.close)
         closing.callback(box.hall.close)
-        closing.callback(speaker.close)
         yield box
 
 
@@ -230,6 +239,7 @@ def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Fl
         own_screen.routes(pairing, host.joining, screens, pages),
         doctor.api(box.doctor, box.backups.request_check, guard, host),
         render_lock.apply_to(assets.routes(box.decks, guard, screens, host.origins)),
+        stage_media.routes(box.library, box.speech, box.broadcast),
         render_lock.apply_to(display.routes(screens, streams)),
     )
     for_the_gm = (
@@ -256,13 +266,24 @@ def _listeners(box: Box) -> list[Callable[[Snapshot], None]]:
     """The callbacks that get each snapshot, in order."""
     sweeper = box.demo and DemoSweeper(box.demo)
 
+    saved = box.settings.hosting
+
+    def save_the_hosting(snapshot: Snapshot) -> None:
+        nonlocal saved
+        if snapshot.hosting != saved:
+            saved = snapshot.hosting
+            try:
+                change_settings(box.data, hosting=saved.model_dump(exclude_none=True))
+            except BadInput as error:  # it holds until the next start, and the panel says what is wrong
+                log.warning("%s", error)
+
     def steer_the_camera(snapshot: Snapshot) -> None:
         if sweeper:
             sweeper.follow(snapshot.awaits, snapshot.deck.id)
         box.reader_loader.follow(snapshot.deck, snapshot.awaits is not None)
         box.camera_loop.watch(snapshot.awaits is not None)
 
-    return [steer_the_camera, Signals(box.panel, box.speaker), box.broadcast.publish, box.backups.follow]
+    return [steer_the_camera, Signals(box.panel), box.broadcast.publish, box.backups.follow, save_the_hosting]
 
 
 def _status(box: Box) -> BoxStatus:
@@ -290,6 +311,9 @@ def _status(box: Box) -> BoxStatus:
         damaged=bool(box.backups.damaged),
         settings_faults=tuple(box.settings_faults),
         first_start=box.parts.first_start,
+        has_screen=has_a_screen(),
         has_speaker=box.speaker.card is not None,
         speaker_fault=box.speaker.fault,
+        has_voice=box.speech.is_ready,
+        voice_fault=box.speech.fault,
     )

@@ -26,6 +26,7 @@ from companion.engine.table import Table
 from companion.errors import BadInput, Refused
 from companion.files import write_whole
 from companion.storage.folder_lock import LOCK, folder_lock
+from companion.storage.hosting_settings import Hosting
 from companion.storage.journal import Journal
 from companion.storage.journal_reader import read_journal
 from companion.storage.settings import load_settings
@@ -129,7 +130,10 @@ def _running_from(data: Path) -> RunningTable:
 @contextmanager
 def _temporary_box(data: Path, camera_name: str, gpio: Gpio) -> Iterator[Box]:
     """A box whose journal is in memory, so that the saved games are only ever read."""
-    settings, decks = load_settings(data), DeckCatalogue(data)
+    settings, decks = (
+        load_settings(data).model_copy(update={"hosting": Hosting(sound=False)}),
+        DeckCatalogue(data),
+    )
     camera = choose_camera(camera_name, decks.paint)
     with ExitStack() as stack:
         with suppress(OSError):  # lgpio makes a pipe in the working folder, which may be someone else's

@@ -10,8 +10,10 @@ from pydantic import BaseModel, ValidationError
 
 from companion.camera.loop import CameraLoop
 from companion.doctor.finding import Finding
-from companion.doctor.pins import PATTERNS, PinsCheck
+from companion.doctor.pins import PinsCheck
 from companion.errors import BadInput
+from companion.sound.effects import effect
+from companion.sound.samples import RATE
 from companion.storage.settings import change_settings
 from companion.text.translation import gettext
 from companion.text.validation import problems_in
@@ -68,7 +70,7 @@ class Parts:
         if step == "camera":
             raise BadInput(gettext("The camera is tried by its picture."))
         if step == "speaker":
-            fault = self.speaker.try_card(self._card_in(answer), PATTERNS["buzzer"]).result()
+            fault = self.speaker.play(self._card_in(answer), [effect("death")], RATE)
             silent = gettext("If you heard nothing, check its power and its volume, or try another socket.")
             return Finding(gettext("Speaker"), "fault" if fault else "note", fault or silent)
         with self._busy:

@@ -54,5 +54,10 @@ class BoxStatus(NamedTuple):
     settings_faults: tuple[str, ...] = ()
     """Why the box started without some or all of its settings."""
     first_start: bool = False
+    has_screen: bool = False
+    """On its own HDMI."""
     has_speaker: bool = False
     speaker_fault: str | None = None
+    has_voice: bool = False
+    """The box's own. Without it a browser reads aloud."""
+    voice_fault: str | None = None

@@ -7,6 +7,7 @@ from datetime import date
 from companion.decks.model import Deck
 from companion.engine.clock_commands import ClockCommands
 from companion.engine.command import Command
+from companion.engine.hosting_commands import HostingCommands
 from companion.engine.lantern_commands import LanternCommands
 from companion.engine.live import Live
 from companion.engine.position import Position
@@ -21,7 +22,9 @@ from companion.rules.versions import CannotOpen
 from companion.storage.journal import Journal
 from companion.storage.schema import SEATED_ON
 
-require_no_clash(KINDS.values(), shared=(TableCommands, ClockCommands, LanternCommands, SlotCommands))
+require_no_clash(
+    KINDS.values(), shared=(TableCommands, ClockCommands, LanternCommands, SlotCommands, HostingCommands)
+)
 
 
 class CommandHandler:
@@ -45,6 +48,7 @@ class CommandHandler:
         self._clocks = ClockCommands(journal, now)
         self._lantern = LanternCommands(journal, now)
         self._slots = SlotCommands(journal, packs, deck_named, new_secret)
+        self._hosting = HostingCommands(now)
 
     def resume(self) -> Live:
         """The table that was last in play, with its clocks paused. Raises CannotOpen."""
@@ -81,7 +85,7 @@ class CommandHandler:
             return self._lantern.mark_told(live)
 
     def _dispatch(self, live: Live, do: str, fields: Mapping[str, object]) -> Live:
-        for owner in self._tables, self._clocks, self._lantern, self._slots:
+        for owner in self._tables, self._clocks, self._lantern, self._slots, self._hosting:
             if rule := rule_for(do, owner):
                 after: Live = rule(live, **dict(parse(rule, fields, live.position.names)))
                 if after.position.entry is not live.position.entry:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from companion.engine.clock import Clock
 from companion.engine.lantern import Lantern
 from companion.engine.position import Position
+from companion.engine.telling import Telling
 from companion.rules.scene import Cue, SlotTime
+from companion.storage.hosting_settings import Hosting
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Live:
     lantern: Lantern = field(default_factory=Lantern)
     roles_untold: bool = False
     """The lantern set out in this round, and has never got all the way round."""
+    hosting: Hosting = field(default_factory=Hosting)
+    telling: Telling = field(default_factory=Telling)
     taps: tuple[Tap, ...] = ()
     cues: tuple[Cue, ...] = ()
     """Those of the last command."""

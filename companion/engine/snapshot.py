@@ -10,12 +10,17 @@ from companion.camera.tray_input import TrayView
 from companion.decks.model import Deck
 from companion.engine.box_status import BoxStatus
 from companion.engine.clock import Clock
+from companion.engine.script import Caption, Script, Sentence, Step
+from companion.engine.telling import Telling
 from companion.engine.views import Json, TableView, as_json
 from companion.packs.schema import Pack
 from companion.packs.versions import PackVersion
 from companion.rules.fields import Names
 from companion.rules.game import Viewer
+from companion.rules.moment import Figure
 from companion.rules.scene import Awaited, Cue
+from companion.storage.hosting_settings import Hosting, Output
+from companion.text.translation import gettext
 
 Beacon = Literal["dark", "steady", "blinking"]
 
@@ -60,6 +65,9 @@ class Snapshot:
     not_resumed: str | None
     """Why the table that was last in play could not be opened, until another is."""
     box: BoxStatus
+    script: Script
+    telling: Telling
+    hosting: Hosting
 
     @property
     def public(self) -> TableView:
@@ -82,6 +90,55 @@ class Snapshot:
         game = self.views[Viewer.GM].game
         return self.unveiling or (game is not None and game.result is None)
 
+    @property
+    def narration(self) -> Sentence | None:
+        """What the narrator is saying."""
+        return self.telling.current if self.hosting.narrator and not self.telling.paused else None
+
+    @property
+    def on_stage(self) -> tuple[list[Caption], Figure | None]:
+        """What the display shows. What will stay on it builds up a paragraph at a time."""
+        if self.telling.current is None or self.telling.paused:
+            return self.script.at_rest
+        caption, figure = self.script.sentences[self.telling.current]
+        resting = self.script.at_rest[0]
+        return resting[: resting.index(caption) + 1] if caption in resting and caption.kind != "story" else [
+            caption
+        ], figure
+
+    @property
+    def output(self) -> Output:
+        """Where the sound plays: the chosen place, or else the first that is there."""
+        there = {"speaker": self.box.has_speaker, "hdmi": self.box.has_screen}
+        wanted: tuple[Output | None, ...] = self.hosting.output, "speaker", "hdmi"
+        return next((output for output in wanted if output and there.get(output, True)), "tablet")
+
+    @property
+    def loops(self) -> list[str]:
+        """The place's bed, and the heartbeat under a clock's last seconds."""
+        clock, script = self.clock, self.script
+        is_beating = self.beacon == "blinking" and clock is not None and clock.countdown.warning_sounds
+        loops = [script.bed] * (script.moment.place != "hearth") + ["heartbeat"] * is_beating
+        return loops if self.hosting.sound else []
+
+    @property
+    def press(self) -> Step | None:
+        """What the table button would do now."""
+        step, clock, telling = self.script.step, self.clock, self.telling
+        if self.unveiling or (self.public.lantern and not step):
+            return None
+        if clock and clock.paused:
+            return Step(gettext("Resume"), {"do": "resume"}, None)
+        if self.hosting.narrator and telling.paused:
+            return Step(gettext("Resume"), {"do": "narration", "action": "resume"}, None)
+        if (
+            self.narration
+            and not clock
+            and (step is None or self.script.sentences[self.narration][0].kind != "ask")
+        ):
+            return Step(gettext("Skip"), {"do": "narration", "action": "skip"}, None)
+        return step or (Step(gettext("Pause"), {"do": "pause"}, None) if clock and clock.running else None)
+
     @cached_property
     def view(self) -> Json:
         """The GM's view as JSON, without the clocks."""
@@ -102,6 +159,8 @@ class Snapshot:
         return (self.view if viewer is Viewer.GM else self.on_screen) | {
             "clock": clock,
             "slot_clock": slot_clock,
+            "narrator": self.hosting.narrator,
+            "narration": self.narration and {"text": self.narration.text},
         }
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from math import inf
 
 from companion.camera.tray import Tray
 from companion.camera.tray_input import CardFields, TrayInput
@@ -15,11 +16,15 @@ from companion.engine.box_status import BoxStatus
 from companion.engine.clock import Clock
 from companion.engine.command import Command
 from companion.engine.handler import CommandHandler
+from companion.engine.lantern import HANDOVER
 from companion.engine.live import Live
+from companion.engine.moments import moment_of, time_warning, unveiling, with_warning
 from companion.engine.position import Position
+from companion.engine.script import Script, Step, script_of
 from companion.engine.snapshot import Beacon, Snapshot, Undo
+from companion.engine.telling import NoVoice, Voice
 from companion.engine.unveiling import BUILD_UP, UNVEILINGS, Unveiling
-from companion.engine.views import Json, as_json, view_of
+from companion.engine.views import Json, TableView, as_json, view_of
 from companion.errors import Refused
 from companion.packs.loader import builtin_pack
 from companion.packs.renderer import TextRenderer
@@ -29,11 +34,13 @@ from companion.rules.game import Viewer
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Awaited, Cue
 from companion.rules.versions import CannotOpen
+from companion.storage.hosting_settings import Hosting
 from companion.storage.journal import Journal, NotSaved
 from companion.text.translation import N_
 from companion.text.words import Words
 
 SAVE_SECONDS = 1.0
+DOUBLE_PRESS_SECONDS = 0.5
 SLOT_REDRAW_SECONDS = 5.0
 """What will still fit in a slot changes with the time left."""
 
@@ -54,12 +61,15 @@ class Table:
         self.now = now
         self.listeners: list[Callable[[Snapshot], None]] = []
         self.box_status: Callable[[], BoxStatus] = BoxStatus
+        self.voice: Voice = NoVoice()
         self._glow = glow
         self._packs = PackVersions(journal, decks)
         self._pack_broken = False
         self._handler = CommandHandler(journal, self._packs, deck_named or decks, now, new_secret, today)
         self._tray_input = TrayInput()
         self._button_held = False
+        self._button_wakes = -inf
+        self._time_warning: int | None = None
         self._unveiling: Unveiling | None = None
         self._storage_fault: str | None = None
         self._saved_at = self._published_at = now()
@@ -68,7 +78,7 @@ class Table:
             self.live = self._handler.resume()
         except CannotOpen as reason:
             self.live, self._not_resumed = Live(), str(reason)
-        self.snapshot = self._snapshot(cues=(), cue_number=0)
+        self.snapshot = self._snapshot(cues=(), cue_number=0, silently=True)
 
     @property
     def position(self) -> Position:
@@ -89,7 +99,17 @@ class Table:
     @property
     def needs_fast_ticks(self) -> bool:
         clock = self.live.clock
-        return bool(self._unveiling or self.live.lantern.window or (clock and clock.running))
+        narrating = self.snapshot.narration or self.will_go_on
+        return bool(self._unveiling or self.live.lantern.window or (clock and clock.running) or narrating)
+
+    @property
+    def will_go_on(self) -> bool:
+        """The narrator is about to take the next step by itself."""
+        return self._step_due() is not None
+
+    def use_hosting(self, hosting: Hosting) -> None:
+        self.live = replace(self.live, hosting=hosting)
+        self.publish()
 
     def use_pack(self, pack: Pack | None) -> None:
         """Choose the pack. None means an unreadable one. A journey under way keeps its own copy."""
@@ -117,10 +137,13 @@ class Table:
                 # A clock that one verdict stops and the other does not would tell which it was.
                 self.live, self._unveiling = replace(self.live, clock=self._unveiling.clock), None
         self._drive_the_lantern()
+        if command.do in ("undo", "open") and after.revision != before.revision:
+            return self._publish((), silently=True)
         if not {*UNVEILINGS} & {*self.live.cues}:
             return self.publish([*cues, *self.live.cues])
+        last = self.snapshot
         held = (*(self._unveiling.held_cues if self._unveiling else ()), *self.live.cues)
-        self._unveiling = Unveiling(self.snapshot.public, self.snapshot.clock, self.now() + BUILD_UP, held)
+        self._unveiling = Unveiling(last.public, last.clock, last.script.moment, self.now() + BUILD_UP, held)
         return self._publish((*cues, Cue.BUILD_UP))
 
     def see(self, tray: Tray) -> None:
@@ -173,10 +196,11 @@ class Table:
             self.table_button()
 
     def table_button(self) -> None:
-        """Pause or resume the clock."""
-        if (clock := self.live.clock) and not self.live.lantern.roles:
-            with suppress(NotSaved):
-                self.execute(Command(do="resume" if clock.paused else "pause"))
+        """Do the one obvious thing, which the page names."""
+        if (press := self.snapshot.press) and self.now() >= self._button_wakes:
+            self._button_wakes = self.now() + DOUBLE_PRESS_SECONDS
+            with suppress(Refused, NotSaved):
+                self.execute(Command(**press.command))
 
     def look(self, player: str) -> bool:
         """The lantern on screen: open this player's window, and return whether theirs is the dark role."""
@@ -201,6 +225,7 @@ class Table:
             held, self._unveiling = self._unveiling.held_cues, None
             self.publish(held)
         try:
+            self._narrate()
             self._run_the_clocks()
         except NotSaved as error:
             clock = self.live.clock
@@ -220,10 +245,10 @@ class Table:
         self._unveiling = replace(self._unveiling, held_cues=(*self._unveiling.held_cues, *cues))
         return self._publish(())
 
-    def _publish(self, cues: tuple[Cue, ...]) -> Snapshot:
+    def _publish(self, cues: tuple[Cue, ...], silently: bool = False) -> Snapshot:
         last, position = self.snapshot, self.position
         self._tray_input.ask((position.table, position.state.rounds, self._awaited()))
-        self.snapshot = self._snapshot(cues or last.cues, last.cue_number + bool(cues))
+        self.snapshot = self._snapshot(cues or last.cues, last.cue_number + bool(cues), silently)
         self._published_at = self.now()
         for listener in self.listeners:
             listener(self.snapshot)
@@ -235,9 +260,52 @@ class Table:
         self._glow(lantern.is_lit(self.now(), self._button_held))
         if lantern.roles != before.roles:
             if not lantern.roles:
+                self._button_wakes = self.now() + HANDOVER
                 with suppress(NotSaved):  # the page will then offer to tell the roles again
                     self.live = self._handler.roles_told(self.live)
             self.publish([Cue.CHIRP])
+
+    def _narrate(self) -> None:
+        now, before = self.now(), self.live.telling
+        self.live = replace(self.live, telling=before.at(now, self._voice()))
+        if self.live.telling is not before or self._warning_due() != self._time_warning:
+            self.publish()
+        if (step := self._step_due()) and self.live.telling.has_waited(step.after or 0, now):
+            self.live = replace(self.live, telling=replace(self.live.telling, stays=True))  # one try
+            with suppress(Refused):
+                self.execute(Command(**step.command))
+
+    def _step_due(self) -> Step | None:
+        """The step that the narrator will take by itself."""
+        live, step = self.live, self.snapshot.script.step
+        is_held = live.telling.stays or live.roles_untold or any(clock.paused for clock in live.clocks)
+        return step if live.hosting.narrator and step and step.after is not None and not is_held else None
+
+    def _voice(self) -> Voice:
+        return self.voice if self.live.hosting.narrator else NoVoice()
+
+    def _warning_due(self) -> int | None:
+        is_wanted = self.live.hosting.narrator or "blind" in self.position.state.party.needs
+        return time_warning(self._public_clock(), self.now()) if is_wanted else None
+
+    def _script(self, public: TableView, box: BoxStatus, silently: bool) -> Script:
+        """Also brings the telling up to it."""
+        position, version, now = self.position, self.pack_version, self.now()
+        self._time_warning = self._warning_due()
+        if self._unveiling:
+            moment = unveiling(self._unveiling.moment)
+        else:
+            moment = with_warning(
+                moment_of(public, position.state.party, box, version.links.content), self._time_warning
+            )
+        script = script_of(moment, TextRenderer(version), position.names)
+        scene = position.table, position.state.rounds, moment.name
+        telling = (
+            self.live.telling if self.live.hosting.narrator else self.live.telling.overtaken(script, now)
+        )
+        telling = telling.following(scene, script, now, silently).at(now, self._voice())
+        self.live = replace(self.live, telling=telling)
+        return script
 
     def _run_the_clocks(self) -> None:
         now, clock = self.now(), self.live.clock
@@ -254,7 +322,7 @@ class Table:
             self._saved_at = now
             self._handler.save_clocks(self.live)
 
-    def _snapshot(self, cues: tuple[Cue, ...], cue_number: int) -> Snapshot:
+    def _snapshot(self, cues: tuple[Cue, ...], cue_number: int, silently: bool) -> Snapshot:
         live, position, state, game = self.live, self.position, self.position.state, self.position.state.game
         lantern, slot_time = live.lantern.public(), live.slot_time(self.now())
         pack_version = self.pack_version
@@ -262,6 +330,7 @@ class Table:
         views = {viewer: view_of(state, viewer, lantern, slot_time, deck) for viewer in Viewer}
         if self._unveiling:
             views[Viewer.PUBLIC] = self._unveiling.view
+        script = self._script(views[Viewer.PUBLIC], box := self.box_status(), silently)
         return Snapshot(
             views=views,
             names=position.names,
@@ -284,7 +353,10 @@ class Table:
             pack_broken=self._pack_broken,
             storage_fault=self._storage_fault,
             not_resumed=self._not_resumed,
-            box=self.box_status(),
+            box=box,
+            script=script,
+            telling=self.live.telling,
+            hosting=live.hosting,
         )
 
     def _awaited(self) -> Awaited | None:

@@ -1,6 +1,6 @@
 """The commands that seat, open and undo a table. They are no moves of any game."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated
 
@@ -13,7 +13,7 @@ from companion.engine.slot_seats import MAX_NICKNAME
 from companion.engine.taps import take_back
 from companion.rules.fields import Flag, Name, Names, Seat
 from companion.rules.moves import move
-from companion.rules.party import Party, Traveller
+from companion.rules.party import Party
 from companion.rules.refusal import require
 from companion.rules.state import State
 from companion.storage.journal import Journal
@@ -50,9 +50,7 @@ class TableCommands:
         players = [names.by_seat[seat] for seat in state.party.seats]
         return replace(
             live,
-            position=self._seated(
-                players, chosen.id if chosen else state.deck, state.party.travellers.values()
-            ),
+            position=self._seated(players, chosen.id if chosen else state.deck, state.party),
         )
 
     @move("open", undo=N_("opening this table"))
@@ -87,10 +85,14 @@ class TableCommands:
         self._journal.open_table(earlier[-1])
         return Position.saved(self._journal, earlier[-1])
 
-    def _seated(self, players: list[str], deck: str, as_before: Iterable[Traveller] = ()) -> Position:
+    def _seated(self, players: list[str], deck: str, as_before: Party | None = None) -> Position:
         names = Names()
         party = Party.seated([names.admit(name) for name in players])
-        for traveller, before in zip(party.travellers.values(), as_before, strict=False):
-            traveller.keepsakes = before.keepsakes
+        if as_before:
+            party.needs, party.met = as_before.needs, as_before.met
+            for traveller, before in zip(
+                party.travellers.values(), as_before.travellers.values(), strict=True
+            ):
+                traveller.keepsakes = before.keepsakes
         command = {"do": "seat", "players": party.seats}
         return Position.new(self._journal, command, State(party=party, deck=deck), names, self._new_secret())

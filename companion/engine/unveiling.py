@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from companion.engine.clock import Clock
 from companion.engine.views import TableView
+from companion.rules.moment import Moment
 from companion.rules.scene import Cue
 
 BUILD_UP = 2.0
@@ -14,5 +15,6 @@ UNVEILINGS = (Cue.UNVEIL_GUILTY, Cue.UNVEIL_INNOCENT)
 class Unveiling:
     view: TableView
     clock: Clock | None
+    moment: Moment
     ends: float
     held_cues: tuple[Cue, ...] = ()

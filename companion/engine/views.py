@@ -9,8 +9,9 @@ from companion.rules.fields import CardId, Model, Names, Seat
 from companion.rules.game import GameView, Viewer
 from companion.rules.modes.free_play import FreePlay, Sought
 from companion.rules.modes.journey import JourneyView
+from companion.rules.modes.practice import PracticeView
 from companion.rules.modes.slot.views import SlotView
-from companion.rules.party import Item
+from companion.rules.party import Item, Need
 from companion.rules.scene import Awaited, SlotTime
 from companion.rules.state import State
 
@@ -30,11 +31,14 @@ class TableView(Model):
     curse_cards: list[CardId]
     fled: bool
     owes: Seat | None
+    needs: list[Need]
+    met: list[str]
     deck: str
     game: SerializeAsAny[GameView] | None
     journey: JourneyView | None
     sought: Sought | None
     slot: SlotView | None
+    practice: PracticeView | None
     awaits: Awaited | None
     lantern: LanternView | None
 
@@ -57,11 +61,14 @@ def view_of(
         curse_cards=party.curses,
         fled=party.fled,
         owes=party.owes,
+        needs=party.needs,
+        met=party.met,
         deck=deck_name or state.deck,
         game=state.game.view_for(party, viewer) if state.game else None,
         journey=state.journey and state.journey.public(party, in_game),
         sought=state.mode.sought if isinstance(state.mode, FreePlay) else None,
         slot=state.slot and state.slot.public(party, slot_time or SlotTime(), in_game),
+        practice=state.mode.practice and state.mode.practice.public(party.seats),
         awaits=state.awaited(),
         lantern=lantern,
     )

@@ -70,7 +70,7 @@ def apply(edit: Edit, folder: Path) -> None:
     """Write the edit, but only if the whole pack would still be valid."""
     edited = {**files_or_new(folder), **edit.changes}
     files = {name: content for name, content in edited.items() if content is not None}
-    check_size(map(len, files.values()))
+    check_size({name: len(content) for name, content in files.items()})
     read_pack(files)
     known = paths_in(folder)
     paths = {name: known.get(name, folder / name) for name in edit.changes}

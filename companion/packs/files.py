@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from stat import S_ISREG
@@ -14,6 +14,7 @@ import tomlkit
 from companion.content import BUILTIN
 from companion.errors import BadInput
 from companion.packs.builtin_words import BARGAINS
+from companion.packs.media import medium_of
 from companion.storage.zips import ZipKind, open_zip
 from companion.text.names import composed
 from companion.text.translation import N_, gettext
@@ -22,14 +23,14 @@ Files = Mapping[str, bytes]
 
 ABOUT, CARDS, PROGRAMMES = "pack.toml", "cards.toml", "programmes.toml"
 MAX_FILES = 500
-MAX_MEGABYTES = 2
-"""For a zip, and again for all the text in a pack."""
+MAX_MEGABYTES, MEGABYTES_WITH_MEDIA = 2, 10
+"""For all the text in a pack; and for the whole of it, zipped or not."""
 MAX_BYTES = MAX_MEGABYTES * 10**6
 _READ = re.compile(r"(pack|cards|programmes|(words|encounters)/\w[\w ,()'’-]{0,59})\.toml")
 
 
 def is_read(name: str) -> bool:
-    return _READ.fullmatch(name) is not None
+    return _READ.fullmatch(name) is not None or medium_of(name) is not None
 
 
 def builtin_files() -> Files:
@@ -57,7 +58,7 @@ def readable_paths_in(folder: Path) -> dict[str, Path]:
     """Raises BadInput unless they are plain files, within the limits."""
     paths, inside = paths_in(folder), folder.resolve()
     linked = {one.name for one in _entries(folder) if one.is_symlink()}
-    sizes = []
+    sizes = {}
     for name, path in paths.items():
         status = path.lstat()
         is_plain = S_ISREG(status.st_mode) and name.partition("/")[0] not in linked
@@ -65,7 +66,7 @@ def readable_paths_in(folder: Path) -> dict[str, Path]:
             raise BadInput(
                 gettext("%(name)s is not a plain file inside the pack: put a copy of it there.", name=name)
             )
-        sizes.append((status if is_plain else path.stat()).st_size)
+        sizes[name] = (status if is_plain else path.stat()).st_size
     check_size(sizes)
     return paths
 
@@ -88,12 +89,14 @@ def zipped(files: Files) -> bytes:
 
 def unzipped(content: bytes) -> Files:
     with open_zip(io.BytesIO(content), PACK_ZIP) as archive:
+        check_size({name: member.file_size for name, member in archive.members.items()})
         return {name: archive.read(name) for name in archive.members}
 
 
-def check_size(sizes: Iterable[int]) -> None:
-    counted = list(sizes)
-    PACK_ZIP.require_within(len(counted), sum(counted))
+def check_size(sizes: Mapping[str, int]) -> None:
+    PACK_ZIP.require_within(len(sizes), sum(sizes.values()))
+    if sum(size for name, size in sizes.items() if not medium_of(name)) > MAX_BYTES:
+        raise BadInput(gettext("A pack may hold up to %(megabytes)s MB of text.", megabytes=MAX_MEGABYTES))
 
 
 def _entries(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
@@ -105,15 +108,17 @@ def _entries(folder: os.PathLike[str]) -> list[os.DirEntry[str]]:
 def _is_pack_file(name: str) -> bool:
     """Whether it is meant as a pack's file. "words.toml.txt" is, so that the mistake is reported."""
     leaf = name.rpartition("/")[2]
-    return not leaf.startswith((".", "#")) and leaf.lower().endswith((".toml", ".toml.txt"))
+    return not leaf.startswith((".", "#")) and (
+        leaf.lower().endswith((".toml", ".toml.txt")) or bool(medium_of(name))
+    )
 
 
 PACK_ZIP = ZipKind(
     marker=ABOUT,
-    megabytes=MAX_MEGABYTES,
-    unpacked_megabytes=MAX_MEGABYTES,
+    megabytes=MEGABYTES_WITH_MEDIA,
+    unpacked_megabytes=MEGABYTES_WITH_MEDIA,
     members=MAX_FILES,
-    member_megabytes=lambda name: MAX_MEGABYTES,
+    member_megabytes=lambda name: MEGABYTES_WITH_MEDIA,
     damaged=N_("That file is not a zip, or it is damaged."),
     wrong_kind=N_("That zip must hold one pack, with one pack.toml."),
     too_large=N_("A pack may hold up to %(members)s files and %(megabytes)s MB, packed or unpacked."),

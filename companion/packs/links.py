@@ -60,6 +60,7 @@ class Links:
             scripts={name: page.steps for name, page in pack.encounters.items()},
             terrains={name: page.terrains for name, page in pack.encounters.items()},
             cards={card.id: self._facts(card, place) for place, card in enumerate(deck.cards)},
+            excludes={name: frozenset(page.excludes) for name, page in pack.encounters.items()},
             unsuited=frozenset(
                 name for name, page in pack.encounters.items() if not marks_read_by(page.steps) <= shown
             ),
@@ -95,6 +96,13 @@ class Links:
         pages = made.encounter, *(self._titled.get(name) for name in _titles_of(card))
         keys = [f"encounter.{page}.bargain" for page in pages] + ([f"bargains.{spirit.id}"] if spirit else [])
         return made.bargain or next(filter(None, map(self.pack.texts.get, keys)), None)
+
+    def spirit_for(self, encounter: str, card_id: str | None) -> str | None:
+        """Whose picture stands for an encounter: its namesake's, or that of a card that leads to it."""
+        page, card = self.pack.encounters.get(encounter), card_id and self.deck.card(card_id)
+        titles = (encounter, self.pack.title_of(encounter), *(page.cards if page else ()))
+        spirits = (*(SPIRIT_TITLED.get(plain(title)) for title in titles), _spirit_of(card) if card else None)
+        return next((spirit.id for spirit in spirits if spirit), None)
 
     def suit_names(self) -> dict[str, str]:
         """What this deck calls each of the four suits, where it has a name of its own."""

@@ -1,19 +1,22 @@
 """Turns a pack's files into a Pack, or into the list of all its mistakes."""
 
-from collections.abc import Iterator, Mapping
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
 from pathlib import PurePosixPath
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from companion.packs.builtin_words import builtin_words
 from companion.packs.checker import faults_in_script
 from companion.packs.files import ABOUT, CARDS, PROGRAMMES, Files, builtin_files, is_read
+from companion.packs.media import EFFECTS, key_of, medium_of, problem_with
 from companion.packs.problems import BrokenPack, Fault, faults_from
 from companion.packs.schema import FORMAT, About, Link, Pack, Page, Programme
 from companion.rules.games import GAMES, ROLE_GAMES
+from companion.rules.moment import Place
 from companion.text.suggestions import instead_of
 from companion.text.toml_errors import parse_toml, place_and_cause
 from companion.text.translation import gettext
@@ -65,9 +68,12 @@ class _PackLoader:
                 self._note(Fault(file, gettext("its name"), fix))
         words, encounters = dict(self._words()), dict(self._encounters())
         cards, programmes = dict(self._cards()), dict(self._programmes())
+        media = dict(self._media(encounters))
         if self._faults or about is None:
             raise BrokenPack(self._faults)
-        return Pack(about=about, words=words, encounters=encounters, cards=cards, programmes=programmes)
+        return Pack(
+            about=about, words=words, encounters=encounters, cards=cards, programmes=programmes, media=media
+        )
 
     def _about(self) -> About | None:
         if ABOUT not in self._files:
@@ -130,6 +136,20 @@ class _PackLoader:
                     )
                     self._note(Fault(PROGRAMMES, f"[{name}], play", fix))
                 yield name, programme
+
+    def _media(self, encounters: Iterable[str]) -> Iterator[tuple[str, str]]:
+        scenes = [*get_args(Place), *GAMES, *self._others, *encounters]
+        for file, content in sorted(self._files.items()):
+            if medium := medium_of(file):
+                name, known = PurePosixPath(file).stem, scenes + (list(EFFECTS) if medium == "sound" else [])
+                if name not in known:
+                    fix = gettext(
+                        "no place, game or encounter is called that: %(fix)s", fix=instead_of(name, known)
+                    )
+                    self._note(Fault(file, gettext("its name"), fix))
+                elif problem := problem_with(medium, content):
+                    self._note(Fault(file, gettext("the file"), problem))
+                yield key_of(medium, name), hashlib.sha256(content).hexdigest()[:12]
 
     def _note(self, *faults: Fault) -> None:
         self._faults += faults

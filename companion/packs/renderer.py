@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from companion.decks.model import Deck
+from companion.packs.media import key_of
 from companion.packs.versions import PackVersion
 from companion.rules.fields import Names
+from companion.rules.moment import Cards, Keyed, Moment, NameOf, Passage, Players, Value
 from companion.rules.party import ITEMS, TOKEN, card_behind
 from companion.rules.refusal import Refusal
 from companion.text.translation import gettext
-from companion.text.words import BLANK, to_html
+from companion.text.words import BLANK, fill, to_html
 
 Json = dict[str, Any]
 
@@ -39,6 +41,51 @@ class TextRenderer:
         """A `Line` as HTML. It is empty if the pack has no such words, or they have a blank that it lacks."""
         text, values = self.words.texts.get(line["key"], ""), self._filled(line["blanks"])
         return to_html(text, values) if values.keys() >= set(BLANK.findall(text)) else ""
+
+    def blanks_of(self, passage: Passage, names: Names) -> dict[str, str]:
+        blanks = {name: self._in_words(value, names) for name, value in passage.values.items()}
+        # An option's label may itself have blanks.
+        keyed = (name for name, value in passage.values.items() if isinstance(value, Keyed))
+        return blanks | {name: fill(blanks[name], blanks) for name in keyed}
+
+    def text_of(self, passage: Passage) -> str:
+        """With its blanks unfilled. It is empty if the pack does without it."""
+        if passage.only_if and passage.only_if[1] not in self.items_in(passage.only_if[0]):
+            return ""
+        return self.words.texts.get(passage.key, "")
+
+    def picture_for(self, moment: Moment) -> str:
+        """The name of one of the pack's own, or of a spirit's or a place's."""
+        if moment.art and key_of("picture", moment.art) in self.links.pack.media:
+            return moment.art
+        spirit = moment.art and self.links.spirit_for(moment.art, card_behind(moment.card or ""))
+        return spirit or moment.place
+
+    def bed_for(self, moment: Moment) -> str:
+        return (
+            moment.art
+            if moment.art and key_of("sound", moment.art) in self.links.pack.media
+            else moment.place
+        )
+
+    def _in_words(self, value: Value, names: Names) -> str:
+        match value:
+            case Players(seats):
+                return self.listed(map(names.shown, seats))
+            case Cards(ids):
+                return self.listed(map(self.card_name, ids))
+            case Keyed((*first, last)):
+                either = ", ".join(self.say(key) for key in first)
+                return (
+                    self.words.say("host.or", first=either, last=self.say(last)) if first else self.say(last)
+                )
+            case NameOf("item", item):
+                return self.say(f"items.{item}").upper()
+            case NameOf("encounter", encounter):
+                return self.title(encounter)
+            case NameOf("bargain", card):
+                return self.bargain_rule(card)
+        return str(value)
 
     def say(self, key: str, game: Json | None = None) -> str:
         """Empty for a text that the encounter does without."""
@@ -78,17 +125,6 @@ class TextRenderer:
             card.model_copy(update={"role": role if card.id == card_id else None}) for card in self.deck.cards
         )
         return Deck(name=self.deck.name, cards=tuple(cards))
-
-    def role_card_names(self) -> dict[str, str]:
-        """By game, for the words that lay out a full Path. Empty unless the deck has every card they name."""
-        cards = self.links.content.cards
-        leading = {
-            facts.encounters[0]: card for card, facts in reversed([*cards.items()]) if facts.encounters
-        }
-        games = BLANK.findall(self.words.texts["journey.path.full"])
-        if not all(game in leading for game in games):
-            return {}
-        return {game: self.card_name(leading[game]) for game in games}
 
     def _answers_in(self, game: Json | None) -> dict[str, object]:
         """The values for a scripted encounter's blanks, which are its answers."""

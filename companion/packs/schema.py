@@ -9,6 +9,7 @@ from pydantic import Field, StringConstraints, ValidationError, ValidatorFunctio
 
 from companion.rules.content import TERRAINS, Terrain
 from companion.rules.modes.slot.programme import Acts
+from companion.rules.party import Need
 from companion.rules.scripted.step import Text, Written
 from companion.rules.scripted.steps import Parts, key_of
 from companion.text.translation import gettext
@@ -32,6 +33,8 @@ class Page(Written):
     blurb: Text | None = None
     cards: tuple[Title, ...] = ()
     terrains: Annotated[tuple[Terrain, ...], Field(min_length=1)] = TERRAINS
+    excludes: tuple[Need, ...] = ()
+    """Whom it would leave out."""
     story: Text
     challenge: Text
     help: Text | None = None
@@ -85,6 +88,8 @@ class Pack(Written):
     encounters: dict[str, Page] = {}
     cards: dict[str, Link] = {}
     programmes: dict[str, Programme] = {}
+    media: dict[str, str] = {}
+    """The name of each picture and sound, and a hash of it. They stay in the pack's folder."""
 
     @classmethod
     def restored(cls, stored: str) -> Self:
@@ -100,6 +105,7 @@ class Pack(Written):
             encounters=self.encounters | base.encounters | self.encounters,  # its own come first
             cards=base.cards | self.cards,
             programmes=base.programmes | self.programmes,
+            media=self.media,
         )
 
     def title_of(self, encounter: str) -> str:

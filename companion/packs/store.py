@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from companion.errors import BadInput
@@ -15,6 +15,7 @@ from companion.packs.edits import Edit, apply, files_or_new, removal_edit
 from companion.packs.files import ABOUT, Files, builtin_files, files_in, paths_in, readable_paths_in
 from companion.packs.links import plain
 from companion.packs.loader import builtin_pack, read_pack
+from companion.packs.media import key_of, medium_of
 from companion.packs.problems import BrokenPack
 from companion.packs.schema import Pack
 from companion.storage.settings import change_settings, load_settings, usable_settings
@@ -54,13 +55,24 @@ class PackStore:
     def files(self, name: str | None) -> Files:
         return builtin_files() if name is None else files_in(self._folder_of(name))
 
-    def readable(self) -> dict[str, Files]:
+    def readable(self) -> Iterator[tuple[str, Files]]:
         """Every pack's files, with or without mistakes in them."""
-        packs = {}
         for name in self.names():
-            with suppress(BadInput, OSError):
-                packs[name] = self.files(name)
-        return packs
+            try:
+                files = self.files(name)
+            except (BadInput, OSError):
+                continue
+            yield name, files
+
+    def medium(self, key: str) -> bytes | None:
+        """One of the chosen pack's pictures or sounds, by its key in `Pack.media`."""
+        with suppress(BadInput, OSError):
+            for file, path in (
+                readable_paths_in(self._folder_of(chosen)) if (chosen := self.chosen) else {}
+            ).items():
+                if key_of(medium_of(file), PurePosixPath(file).stem) == key:
+                    return path.read_bytes()
+        return None
 
     def unreadable(self) -> list[str]:
         """Those that a backup leaves out."""

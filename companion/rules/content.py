@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from companion.rules.fields import CardId
+from companion.rules.party import Need
 
 Terrain = Literal["thicket", "mire", "gorge"]
 TERRAINS: tuple[Terrain, ...] = get_args(Terrain)
@@ -33,6 +34,8 @@ class Content:
     cards: Mapping[CardId, CardFacts] = field(default_factory=dict)
     unsuited: frozenset[str] = frozenset()
     """The encounters that turn on suits or numbers which this deck's cards do not show."""
+    excludes: Mapping[str, frozenset[Need]] = field(default_factory=dict)
+    """Whom each encounter would leave out."""
 
     def best_of(self, encounters: list[str]) -> list[str]:
         """Those that suit the deck, or all if none does."""

@@ -3,11 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Callable, Collection
 from enum import Enum, auto
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from companion.rules.fields import CardId, Model, Seat
 from companion.rules.lines import Blanks, Line
-from companion.rules.party import Party
+from companion.rules.moment import Audience, Moment, Place
+from companion.rules.party import Need, Party
 from companion.rules.scene import Awaited, Countdown, Scene
 from companion.rules.slot_fit import PracticeRound, SlotNeeds, SlotPlan
 from companion.rules.versions import Versioned
@@ -56,6 +57,19 @@ class Game(Versioned):
     """The keys of its words that an imported page's failure replaces."""
     slot_needs: ClassVar[SlotNeeds] = SlotNeeds()
     practice_round: ClassVar[PracticeRound | None] = None
+    with_its_story: ClassVar[dict[str, object]] = {}
+    """What `start` needs in order to tell the story and the rules before play begins."""
+    minutes: ClassVar[int | None] = None
+    """About how long it takes, for the lobby."""
+    excludes: ClassVar[frozenset[Need]] = frozenset()
+    """Whom it would leave out."""
+    setting: ClassVar[Place] = "hearth"
+    """Its look and its sound, and its picture unless a spirit has its name."""
+
+    @staticmethod
+    def moment_of(view: Any, audience: Audience, /) -> Moment | None:
+        """What the table is told, given the public view. With None, the display shows its stage.html."""
+        return None
 
     @property
     def over(self) -> bool:

@@ -14,6 +14,9 @@ Item = Literal[
 ITEMS: tuple[Item, ...] = get_args(Item)
 Boon = Literal["blessing", "bargain"]
 
+Need = Literal["deaf", "blind", "children"]
+NEEDS: tuple[Need, ...] = get_args(Need)
+
 MAX_TRAVELLERS = 10
 CURSES_TO_FLEE = 3
 TOKEN = "token-"
@@ -51,6 +54,10 @@ class Party(Model):
     drawn_by_the_box: list[CardId] = []
     leavers: dict[Seat, dict[str, list[str]]] = {}
     """The keepsakes of those who have left, for if they come back."""
+    needs: list[Need] = []
+    """Who is playing, so that no encounter leaves them out."""
+    met: list[str] = []
+    """The games that this group has had explained, and "journey"."""
 
     @classmethod
     def seated(cls, seats: list[Seat]) -> Self:
@@ -108,6 +115,14 @@ class Party(Model):
     def charge_a_blessing(self, seat: Seat) -> None:
         if self.traveller(seat).blessings:
             self.owes = seat
+
+    def meet(self, game: str) -> None:
+        if game not in self.met:
+            self.met.append(game)
+
+    def pay_a_debt_with_no_choice(self) -> None:
+        if self.owes is not None and len(blessings := self.travellers[self.owes].blessings) == 1:
+            self.discard(self.owes, blessings[0])
 
     def pass_the_reading(self) -> None:
         self.reader = self.from_reader[1 % len(self.seats)]

@@ -1,12 +1,13 @@
 """What a move may touch besides its own game, and what a game may ask of the box."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from companion.rules.chance import Chance
 from companion.rules.content import Content
-from companion.rules.fields import Model, Seat
+from companion.rules.fields import CardId, Model, Seat
 from companion.rules.party import Party
 
 
@@ -17,9 +18,13 @@ class Cue(StrEnum):
     WARNING = "warning"
     TIME_UP = "time up"
     BUILD_UP = "build-up"
-    """The box gives this by itself, and holds the unveiling and all later cues back until it ends."""
+    """The drum roll. A game gives it while a card is still face down; before an unveiling the box does."""
     UNVEIL_GUILTY = "unveil guilty"
     UNVEIL_INNOCENT = "unveil innocent"
+    GUILTY = "guilty"
+    INNOCENT = "innocent"
+    """These two come at once, since the table has seen the card."""
+    DEATH = "death"
     TOLL = "toll"
     ALARM = "alarm"
     CHIRP = "chirp"
@@ -49,6 +54,9 @@ class Scene:
 
     def toll(self, times: int) -> None:
         self.cues += [Cue.TOLL] * times
+
+    def turned_up(self, guilty: bool) -> None:
+        self.cue(Cue.GUILTY if guilty else Cue.INNOCENT)
 
     def unveil(self, guilty: bool) -> None:
         """Run the build-up, during which the screens hold back whatever this move revealed."""
@@ -83,3 +91,10 @@ class Awaited(Model):
     """Neither the camera's view nor the card's name may be shown."""
     suggests: bool = False
     """The camera only offers the card to the picker, because the command needs more than a card."""
+    quiet: bool = False
+    """Play goes on, and a card may come or not. No screen shows the tray, and other cards are ignored."""
+    only: CardId | None = None
+    but: list[CardId] = []
+
+    def wanted(self, cards: Iterable[CardId]) -> list[CardId]:
+        return [card for card in cards if self.only in (None, card) and card not in self.but]

@@ -28,6 +28,8 @@ from companion.text.translation import N_, gettext
 KINDS: dict[str, type[Game]] = {**GAMES, "tale": Tale}
 """Every kind of game that a state can hold."""
 MODES: tuple[type[Mode], ...] = (FreePlay, Journey, Slot)
+UNHURRIED = 1.5
+"""How much longer clocks are for a party with any need."""
 
 
 def _stored_game(stored: object) -> object:
@@ -70,10 +72,13 @@ class State(Versioned):
         return self.game if self.game and not self.game.over else None
 
     def countdown(self) -> Countdown | None:
-        return game.countdown() if (game := self.unresolved_game) else None
+        countdown = game.countdown() if (game := self.unresolved_game) else None
+        if countdown and self.party.needs and not countdown.counts_up:
+            return replace(countdown, seconds=round(countdown.seconds * UNHURRIED))
+        return countdown
 
     def awaited(self) -> Awaited | None:
-        return (self.game or self.mode).awaited(self.party)
+        return None if self.mode.practice else (self.game or self.mode).awaited(self.party)
 
     def needs_new_table(self, do: str) -> bool:
         """Whether the command needs a new table: a journey never starts at one that has been played at."""
@@ -106,6 +111,10 @@ class State(Versioned):
         if declared and declared.corrects_ledger and scene.party.owes == owed:  # paying a debt is a reward
             self._correct_the_earlier_ledger(scene, declared, command)
         self.mode.after_move(scene)
+        if do not in ("practice", "practise") and not self.slot:
+            self.mode.practice = None
+        if scene.game and scene.game.over:
+            scene.party.meet(scene.game.name)
         self.party, self.game, self.rounds = scene.party, scene.game, scene.rounds
         keeps_pack = self.mode.needs_its_pack or (self.game and self.game.needs_its_pack)
         self.edition = scene.content.edition if keeps_pack else None

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, 
 from companion.errors import BadInput
 from companion.files import write_whole
 from companion.storage.broker_settings import Membership
+from companion.storage.hosting_settings import Hosting
 from companion.storage.quarantine import quarantine
 from companion.text.toml_errors import parse_toml, place_and_cause
 from companion.text.translation import gettext
@@ -31,6 +32,7 @@ class Settings(BaseModel):
     format: Literal[1] = 1
     pins: Wiring = Wiring()
     hall: Membership | None = None
+    hosting: Hosting = Hosting()
     pack: str | None = None
     """A folder under packs/. With none, the built-in pack is played."""
     tray: list[list[float]] | None = None
@@ -128,7 +130,8 @@ def _may_have_lost_pins(path: Path) -> bool:
     except (BadInput, OSError):
         return True
     return any(
-        key in Wiring.model_fields or (isinstance(one, dict) and key not in ("hall", "lock_camera"))
+        key in Wiring.model_fields
+        or (isinstance(one, dict) and key not in ("hall", "hosting", "lock_camera"))
         for key, one in document.items()
     )
 

@@ -13,8 +13,8 @@ from markdown_it import MarkdownIt
 BLANK = re.compile(r"\{(\w+)\}")
 
 # A pack's text stays text: no HTML, and no link or picture that leads out of the box.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable("smartquotes")
-_MARKDOWN.disable(["link", "image", "autolink", "reference"])
+MARKDOWN = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable("smartquotes")
+MARKDOWN.disable(["link", "image", "autolink", "reference"])
 
 
 def fill(text: str, values: Mapping[str, object]) -> str:
@@ -28,7 +28,7 @@ def to_html(markdown: str, values: Mapping[str, object]) -> str:
 
 @lru_cache(maxsize=512)
 def _render(markdown: str) -> str:
-    return str(_MARKDOWN.render(markdown))
+    return str(MARKDOWN.render(markdown))
 
 
 def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -20,10 +20,24 @@ TOO_SMALL = """() => [...document.querySelectorAll("button, summary, select, .bu
     .filter((control) => control.checkVisibility())
     .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 48)
     .map((control) => control.textContent.trim())"""
-OFF_THE_TELEVISION = """() => [...document.querySelectorAll(".table :is(.stage, .ledger)")]
-    .filter(() => innerWidth >= 1200)
-    .filter((one) => one.scrollHeight > one.clientHeight || one.getBoundingClientRect().bottom > innerHeight)
-    .map((one) => one.className)"""
+OUT_OF_SIGHT = """() => [...document.querySelectorAll("html, .words, .told, .moment > section:not(#lobby)")]
+    .filter((one) => innerWidth > 900 && document.querySelector("#screen"))
+    .filter((one) => !one.matches("section:has(.fold[open]:not(.tray > *, #true-story))"))
+    .filter((one) => one.scrollHeight > one.clientHeight + 1)
+    .map((one) => `${one.id || one.className || one.nodeName} by ${one.scrollHeight - one.clientHeight}`)"""
+"""On a wide screen nothing scrolls, unless the GM has unfolded something."""
+UNDER_24_PX = """() => [...document.querySelectorAll(innerWidth === 1920 ? ".table #screen *" : "nothing")]
+    .filter((one) => one.checkVisibility() && !one.matches(".unseen"))
+    .filter((one) => [...one.childNodes].some((node) => node.data?.trim()))
+    .filter((one) => parseFloat(getComputedStyle(one).fontSize) * (one.getScreenCTM?.().a ?? 1) < 24)
+    .map((one) => one.textContent.trim())"""
+GO_AHEAD = """window.asked = [];
+    const { showModal } = HTMLDialogElement.prototype;
+    HTMLDialogElement.prototype.showModal = function () {
+        showModal.call(this);
+        asked.push(this.querySelector("p").textContent);
+        queueMicrotask(() => this.querySelector("[value=yes]").click());
+    };"""
 
 expect.set_options(timeout=20_000)
 
@@ -58,18 +72,21 @@ def serve(tmp_path):
 def visit(browser, serve):
     """`visit(box)` is the GM's paired page; `visit(box, "/table", "phone")` a stranger's.
 
-    A script error, or a request to another host, fails the test.
+    A script error, a browser's own dialog, or a request to another host, fails the test. The page's questions
+    are answered "Go ahead" and listed in `window.asked`, unless `go_ahead` is off.
     """
     contexts, faults = [], []
 
-    def open_page(box, path=None, size="tablet", **options):
+    def open_page(box, path=None, size="tablet", go_ahead=True, **options):
         width, height = SIZES[size]
         origin = f"http://{HOST}:{box.port}"
         context = browser.new_context(base_url=origin, viewport={"width": width, "height": height}, **options)
         contexts.append(context)
         page = context.new_page()
         page.on("pageerror", faults.append)
-        page.on("dialog", lambda dialog: dialog.accept())
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.accept()))
+        if go_ahead:
+            page.add_init_script(GO_AHEAD)
         page.on("request", lambda request: origin in request.url or faults.append(request.url))
         page.on("response", lambda reply: reply.status == 500 and faults.append(reply.url))
         page.goto(path or f"/#code={box.code}")
@@ -88,6 +105,7 @@ def look(request):
     """`look(page, "study")` checks that the screen fits and can be tapped; `audit=True` runs axe as well."""
 
     def check(page, step, audit=False):
+        page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
         if folder := os.environ.get("SCREENSHOTS"):
             page.evaluate("() => [...document.images].forEach((one) => (one.loading = 'eager'))")
             page.wait_for_function(
@@ -98,7 +116,8 @@ def look(request):
             page.screenshot(path=Path(folder) / name, full_page=True, animations="disabled")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), step
         assert page.evaluate(TOO_SMALL) == [], step
-        assert page.evaluate(OFF_THE_TELEVISION) == [], step
+        assert page.evaluate(OUT_OF_SIGHT) == [], step
+        assert page.evaluate(UNDER_24_PX) == [], step
         if audit:
             violations = Axe().run(page).response["violations"]
             serious = [one for one in violations if one["impact"] in ("serious", "critical")]

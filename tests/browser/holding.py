@@ -40,7 +40,7 @@ def deal_with_two_fingers(page, deal, while_held=lambda: None):
         finger = centre_of(page.locator(f'.held [data-do="deal"] [value="{card}"]')) | {"id": 1}
         touches("touchStart", thumb, finger)
         touches("touchEnd", finger)
-    expect(page.get_by_role("heading", name="Deal to")).to_have_count(0)
+    expect(page.locator(".words", has_text="Deal to")).to_have_count(0)
     touches("touchEnd")
     page.wait_for_selector("body:not([aria-busy])")
 

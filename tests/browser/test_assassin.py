@@ -1,13 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.holding import pass_the_tablet
-from tests.browser.tapping import tap, unfold
-
-
-def accuse(page, player, target):
-    page.get_by_role("group", name="Who accuses?").get_by_label(player).check()
-    page.get_by_role("group", name="Whom?").get_by_label(target).check()
-    tap(page, "Accuse", exact=True)
+from tests.browser.tapping import press_the_button, tap, unfold
 
 
 def test_the_host_plays_with_the_button_the_camera_and_both_uses_of_the_knife(serve, visit, look):
@@ -20,38 +14,36 @@ def test_the_host_plays_with_the_button_the_camera_and_both_uses_of_the_knife(se
     expect(display.get_by_text("one chair more")).to_be_visible()
     look(page, "1-story", audit=True)
     tap(page, "Start the clock")
+    unfold(page, "Tap the name")
     tap(page, "Bo", exact=True)
     expect(display.get_by_text("Bo fell to a wink")).to_be_visible()
     expect(display.locator("body")).to_have_css("background-color", "rgb(0, 0, 0)")
     look(page, "2-hunt", audit=True)
     look(display, "2-hunt-display")
 
-    button = box.box.panel.pin_factory.pin(box.box.panel.wiring.button)
-    button.drive_low()
-    button.drive_high()
-    expect(page.get_by_text("Paused")).to_be_visible()
-    look(page, "3-stopped")
-    accuse(page, "Cy", "Di")
-    look(page, "4-accusation")
+    press_the_button(box)
+    expect(page.get_by_text("Accused, show your card")).to_be_visible()
+    look(page, "3-accusation")
     tap(page, "It is another card")
+    unfold(page, "Tap the name")
+    tap(page, "Cy", exact=True)
     expect(page.get_by_text("may come back in")).to_be_visible()
-    look(page, "5-return")
+    look(page, "4-return")
     tap(page, "Come back in")
 
-    tap(page, "Someone accuses")
-    accuse(page, "Ana", "Cy")
+    tap(page, "I accuse")
     unfold(page, "the demo table")
     page.locator('[data-post="/demo"] [value="AS"]').click()
-    expect(display.locator("#unveiling")).to_be_visible()
-    assert "Killer" not in display.content()
-    expect(page.get_by_text("Cy is the Killer")).to_be_visible()
-    look(page, "6-stab")
+    expect(display.get_by_text("Who made the accusation?")).to_be_visible()
+    tap(page, "Ana", exact=True)
+    expect(page.get_by_text("If that is the Killer")).to_be_visible()
+    look(page, "5-stab")
     tap(page, "Stab Ana")
-    expect(display.get_by_text("Ana wins the Bargain")).to_be_visible()
-    expect(display.locator(".timeline li")).to_have_count(5)
+    expect(page.get_by_text("Ana wins the Bargain")).to_be_visible()
+    expect(page.locator(".timeline li")).to_have_count(5)
     expect(display.locator(".ledger")).to_contain_text("Never meet the eye")
-    look(page, "7-ending", audit=True)
-    look(display, "7-ending-display")
+    look(page, "6-ending", audit=True)
+    look(display, "6-ending-display")
 
 
 def test_on_a_phone_a_death_lands_in_the_hush_and_the_killer_owns_up(serve, visit, look):
@@ -94,6 +86,12 @@ def test_without_cards_the_tablet_goes_round_and_the_box_gives_the_verdict(serve
 
     tap(page, "Start the clock")
     expect(page.locator("[data-hold]")).to_have_count(0)
-    tap(page, "Someone accuses")
-    accuse(page, accuser, killer)
-    expect(display.get_by_text(f"{killer} was the Killer. {accuser} wins")).to_be_visible()
+    tap(page, "I accuse")
+    tap(page, accuser, exact=True)
+    tap(page, killer, exact=True)
+    assert page.evaluate("asked") == [f"{accuser} accuses {killer}?"]
+    expect(display.locator("#unveiling")).to_be_visible()
+    assert "was the Killer" not in display.content() + page.content()
+    look(display, "5-unveiling")
+    expect(display.get_by_text(f"{killer} was the Killer")).to_be_visible()
+    expect(page.get_by_text(f"{accuser} wins")).to_be_visible()

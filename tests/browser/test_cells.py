@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.holding import holding, pass_the_tablet
-from tests.browser.tapping import tap, unfold
+from tests.browser.tapping import press, tap, unfold
 
 
 def start(page, mode="super_easy", refereed=False):
@@ -26,17 +26,12 @@ def vampire(page, player):
     return page.get_by_role("article", name=player)
 
 
-def press(page, control):
-    control.click()
-    page.wait_for_selector("body:not([aria-busy])")
-
-
 def deed(page, player, name):
-    press(page, vampire(page, player).get_by_role("button", name=name))
+    press(vampire(page, player).get_by_role("button", name=name))
 
 
 def roll(page, die, face):
-    press(page, page.get_by_role("group", name=f"a d{die}").get_by_role("button", name=face, exact=True))
+    press(page.get_by_role("group", name=f"a d{die}").get_by_role("button", name=face, exact=True))
 
 
 def test_a_run_from_the_making_of_vampires_to_an_ability_kept_for_the_next(serve, visit, look):
@@ -58,21 +53,19 @@ def test_a_run_from_the_making_of_vampires_to_an_ability_kept_for_the_next(serve
 
     tap(page, "Foreshadow the next")
     title = box.box.table.words.say(f"cells.obstacles.{box.view['game']['obstacles']['omen']}.title")
-    expect(display.locator(".obstacles em")).to_be_visible()
+    expect(page.locator(".words .news")).to_be_visible()
     assert title not in display.content() + page.content()
-    tap(page, "Meet it")
-    expect(display.get_by_role("heading", name=title)).to_be_visible()
+    tap(page, "Meet the next obstacle")
+    expect(display.locator(".captions strong", has_text=title)).to_be_visible()
 
     deed(page, "Ana", "Fly")
-    expect(display.get_by_text("Roll a d6, or a d8")).to_be_visible()
+    expect(display.get_by_text("roll a d6, or a d8")).to_be_visible()
     roll(page, 6, "5")
     expect(page.locator(".split")).to_have_count(4)
     tap(page, "Blood 4 · Plan 1")
     expect(vampire(display, "Ana").get_by_role("progressbar")).to_have_attribute("value", "5")
 
     # The longest action there is: four taps, and a fifth to confirm.
-    confirmations = []
-    page.on("dialog", lambda dialog: confirmations.append(dialog.message))
     deed(page, "Ana", "Bite")
     page.get_by_role("radio", name="Bo").check()
     look(page, "4-roll", audit=True)
@@ -80,19 +73,19 @@ def test_a_run_from_the_making_of_vampires_to_an_ability_kept_for_the_next(serve
     look(page, "5-split", audit=True)
     look(display, "5-split-display")
     tap(page, "Blood 2 · Plan 10")
-    assert confirmations == ["The alarm sounds. Bo is drained. Go ahead?"]
+    assert page.evaluate("asked") == ["The alarm sounds. Bo is drained."]
     expect(display.get_by_text("The Plan is in ruins")).to_be_visible()
 
     deed(page, "Cy", "Bite")
     roll(page, 8, "The box rolls")
-    press(page, page.locator(".split"))
+    press(page.locator(".split"))
     expect(vampire(display, "Cy")).to_contain_text("1 ghoul")
     look(page, "6-alarm")
     look(display, "6-alarm-display", audit=True)
     deed(page, "Ana", "Escapes")
     deed(page, "Cy", "Escapes")
-    expect(display.get_by_role("heading", name="An escape")).to_be_visible()
-    press(page, page.get_by_role("group", name="Ana learns").get_by_role("button", name="Charm"))
+    expect(display.locator(".verdict")).to_have_text("An escape")
+    press(page.get_by_role("group", name="Ana learns").get_by_role("button", name="Charm"))
     look(page, "7-ending", audit=True)
     look(display, "7-ending-display")
 
@@ -142,5 +135,5 @@ def test_betrayers_learn_their_roles_in_secret_and_are_unveiled_before_the_resul
         page.get_by_role("button", name=f"Unveil {player}").wait_for()
         look(page, f"{mode}-6-unveiling")
         tap(page, f"Unveil {player}")
-    expect(page.get_by_role("heading", name=verdict)).to_be_visible()
+    expect(page.locator(".words .verdict")).to_have_text(verdict)
     look(page, f"{mode}-7-ending")

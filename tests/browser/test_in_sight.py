@@ -1,6 +1,4 @@
-"""What must be in sight: on a tablet that scrolls, and on a television that cannot."""
-
-from itertools import pairwise
+"""Every screen of play fits a tablet with no scrolling, and a television with no small print."""
 
 import pytest
 from playwright.sync_api import expect
@@ -11,26 +9,148 @@ from tests.browser.tapping import seat, tap
 TEN = ["Ana", "Bo", "Cy", "Di", "Edmund", "Fen", "Gwendolyn", "Hal", "Isadora", "Jo"]
 
 
-def test_the_way_on_scrolls_until_the_challenge_has_been_in_sight(serve, visit, look):
-    box = serve()
-    page = visit(box, reduced_motion="reduce")
-    seat(page, *TEN[:4])
-    box.do("encounter", name="night-judge")
-    begin = page.get_by_role("button", name="Begin")
-    expect(begin).to_have_attribute("data-more", "")
-    look(page, "1-more", audit=True)
-    for _ in range(4):
-        if begin.get_attribute("data-more") is not None:
-            begin.click()
-            page.evaluate("new Promise(requestAnimationFrame)")
-    assert box.view["game"]["prompt"]["wants"] == "opening"
-    expect(page.get_by_text("The court defers to the")).to_be_in_viewport(ratio=1)
-    begin.click()
-    expect(page.get_by_text("Who looks most like")).to_be_visible()
+@pytest.fixture(params=[5, 10])
+def tour(request, serve, visit, look):
+    """A seated box, and `show(step)`, which looks at both screens as a moment starts and as it ends."""
+    box, names = serve("demo" if request.param == 5 else "none"), TEN[: request.param]
+    gm, tv = visit(box), visit(box, "/table", "tv")
+    box.do("seat", players=names)
 
-    tap(page, "Undo")
-    expect(page.locator("#notice")).to_have_text("Undone: going on.")
-    look(page, "2-undone")
+    def catch_up(page):
+        captions = box.box.broadcast.latest.on_stage[0]
+        expect(page.locator("body")).to_have_attribute(
+            "data-revision", str(box.box.broadcast.latest.revision)
+        )
+        if page is tv and captions:
+            expect(tv.locator(f"#caption-{len(captions)}-{len(captions[-1].html)}")).to_be_visible()
+
+    def show(step, paragraphs=0):
+        box.do("narrator", on=True)
+        for _ in range(paragraphs):
+            box.do("narration", action="skip")
+        catch_up(tv)
+        look(tv, f"{len(names)}-{step}-telling")
+        box.do("narration", action="pause")
+        catch_up(gm)
+        expect(gm.get_by_label("Resume the narrator")).to_be_visible()
+        look(gm, f"{len(names)}-{step}-gm")
+        catch_up(tv)
+        look(tv, f"{len(names)}-{step}-rest")
+        box.do("narrator", on=False)
+
+    return box, names, show
+
+
+def test_a_journey_is_in_sight(tour):
+    box, names, show = tour
+    cards = iter(card.id for card in reversed(STANDARD.cards) if not card.role and card.id != "7C")
+    show("00-lobby")
+    box.do("journey", short=True)
+    show("01-briefing")
+    box.do("briefed")
+    box.do("give", player="Ana", item="ring")
+    show("02-inn", 1)
+    box.do("share")
+    box.do("depart")
+    for name in names:
+        for boon in ("blessing", "bargain", "blessing")[: len(names) // 3]:
+            box.do("grant", as_=boon, card=next(cards), player=name)
+    show("03-path")
+    box.do("path", card="7C")
+    show("04-opening", 1)
+    box.do("next")
+    show("05-poll")
+    box.do("answer", players=["Bo"])
+    box.do("next")
+    show("06-clock")
+    box.do("stop")
+    show("07-vote")
+    box.do("result", result="passed", winner="Bo")
+    show("08-outcome")
+    box.do("close")
+    box.do("path", card="QS")
+    show("09-threshold", 1)
+    box.do("decline")
+    while box.view["journey"]["stage"] != "heart":
+        if not box.view["game"]:
+            box.do("path", card=next(cards))
+        box.do("result", result="passed")
+        box.do("close")
+    show("10-heart", 6)
+    box.do("fates", dead=["Bo"])
+    show("11-epilogue")
+
+
+def test_the_infected_is_in_sight(tour):
+    box, names, show = tour
+    cards = ["QS", *(f"{rank}H" for rank in range(2, len(names) + 1))]
+    box.do("start", game="infected", role="QS", limit=300)
+    show("1-lay", 1)
+    box.do("practice")
+    show("2-practice")
+    box.do("lay", cards=cards)
+    show("3-study")
+    box.do("expire")
+    show("4-deal")
+    box.do("dealt")
+    show("5-unlogged")
+    box.do("found")
+    show("6-found")
+    box.do("undo")
+    box.do("log")
+    for target in "Cy", "Bo", "Di":
+        box.do("ask", target=target, answer=False)
+    show("7-questions")
+    box.do("ask", target="Edmund", answer=True)
+    box.do("show", player="Edmund", card="5H")
+    show("8-out")
+    box.do("ask", target="Cy", card="QS", answer=True)
+    show("9-show")
+    box.do("show", player="Cy", card="QS")
+    show("10-replay", 7)
+
+
+def test_the_assassin_is_in_sight(tour):
+    box, _, show = tour
+    box.do("give", player="Cy", item="knife")
+    box.do("start", game="assassin", role="AS", prologue=True)
+    show("1-deal", 1)
+    box.do("dealt")
+    box.do("fall", player="Bo")
+    show("2-hunt")
+    box.do("outcry")
+    show("3-outcry")
+    box.do("verdict", guilty=False)
+    show("4-wrong")
+    box.do("lay_down", cards=["2H"])
+    box.do("outcry")
+    box.do("verdict", guilty=True)
+    show("5-right")
+    box.do("accuser", player="Ana")
+    show("6-knife")
+    box.do("knife", use=False)
+    show("7-over")
+
+
+def test_a_prison_break_is_in_sight(tour):
+    box, names, show = tour
+    box.do("start", game="cells", prologue=True)
+    show("1-making", 1)
+    for name in names[:8]:
+        box.do("make", player=name, abilities=["fly", "transform"], d8=8, d6=4)
+    box.do("begin")
+    box.do("meet")
+    box.do("foreshadow")
+    show("2-run")
+    box.do("attempt", player="Ana", using=["bite"])
+    show("3-roll")
+    box.do("roll", weakness=False, roll=8)
+    show("4-split")
+    box.do("act", player="Ana", using=["bite"], roll=8, blood=4)
+    show("5-paid")
+    for name in names[:8]:
+        box.do("escape", player=name)
+    show("6-over")
 
 
 def test_the_same_players_change_decks_after_a_game(serve, visit):
@@ -42,41 +162,3 @@ def test_the_same_players_change_decks_after_a_game(serve, visit):
     tap(page, "Spirits of the Wood")
     assert (box.view["deck"], list(box.view["players"])) == ("spirits", TEN[:3])
     assert box.view["players"]["Bo"]["blessings"] == []
-
-
-@pytest.mark.parametrize("players", [4, 10])
-def test_a_television_shows_the_whole_ledger_the_replay_and_the_heart(serve, visit, look, players):
-    def show(step, last_words):
-        expect(tv.get_by_text(last_words).last).to_be_in_viewport(ratio=1)
-        look(tv, f"{players}-{step}")
-        for part in tv.locator(".curses, .travellers li").all():
-            expect(part).to_be_in_viewport(ratio=0.99)
-
-    box, names = serve(), TEN[:players]
-    tv = visit(box, "/table", "tv")
-    cards = iter(card.id for card in STANDARD.cards if not card.role)
-    box.do("seat", players=names)
-    box.do("journey", short=True)
-    box.do("share")
-    box.do("depart")
-    for name in names:
-        for boon in ("blessing", "bargain", "blessing")[: players // 3]:
-            box.do("grant", as_=boon, card=next(cards), player=name)
-    deal = {name: next(cards) for name in names[:-1]} | {names[-1]: "QS"}
-    box.do("path", card="QS")
-    box.do("start", game="infected", role="QS", deal=deal)
-    for asker, target in pairwise(names[:3] * (players // 2) + names[:1]):
-        box.do("ask", target=target, card=deal[asker], answer=False)
-        deal[asker], deal[target] = deal[target], deal[asker]
-    for name in names[1:]:
-        box.do("ask", target=name, card=deal[name], answer=True)
-    show("1-replay", "Re-form the deck")
-    box.do("discard", player=names[-1], card=box.view["players"][names[-1]]["blessings"][0])
-    box.do("close")
-    for _ in range(2):
-        box.do("path", card=next(cards))
-        show("2-story", "carries the")
-        box.do("result", result="passed")
-        box.do("close")
-    expect(tv.locator(".scales tbody tr").last).to_be_in_viewport(ratio=0.99)
-    show("3-heart", "House rule")

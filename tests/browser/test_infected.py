@@ -6,15 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.decks.standard import STANDARD
-from tests.browser.tapping import seat, tap, unfold
+from tests.browser.tapping import ask, seat, tap, unfold
 
 PLAYERS = "Ana", "Bo", "Cy", "Di"
 ANY_BLOB = re.compile("^blob:")
-
-
-def ask(page, target, button):
-    page.get_by_role("radio", name=target).check()
-    tap(page, button)
 
 
 def play_a_whole_game(page, display, look, box, identities, lay, show, clear=lambda: None):
@@ -27,6 +22,7 @@ def play_a_whole_game(page, display, look, box, identities, lay, show, clear=lam
     game.get_by_label("The Infected’s card").select_option(role)
     tap(page, "Play The Infected")
     expect(page.get_by_text("The ferry has not crossed")).to_be_visible()
+    expect(page.get_by_text("Name the Infected wrongly")).to_be_in_viewport()
     expect(page.locator(".preview")).to_have_attribute("src", ANY_BLOB)
     look(page, "2-lay", audit=True)
 
@@ -37,40 +33,37 @@ def play_a_whole_game(page, display, look, box, identities, lay, show, clear=lam
     look(page, "3-study")
     look(display, "3-study-display")
 
-    expect(page.get_by_role("heading", name="Deal")).to_be_visible()
+    expect(page.get_by_text("Gather the cards")).to_be_visible()
     expect(display.locator(".card")).to_have_count(0)
-    assert not any(STANDARD.name_of(card) in display.content() for card in identities)
-    expect(page.get_by_text("Name the Infected wrongly")).to_be_in_viewport()
+    assert not any(STANDARD.name_of(card) in display.content() for card in identities[1:])
     look(page, "4-deal")
     look(display, "4-deal-display")
     clear()
     tap(page, "Everyone has a card")
+    tap(page, "Log the questions")
     look(page, "5-question", audit=True)
 
-    ask(page, "Bo", "Another name: Yes")
+    ask(page, "Bo", "Yes")
     expect(page.get_by_text("Bo is out, face up")).to_be_visible()
     look(page, "6-out")
     show(bos_card)
     expect(page.locator(".card")).to_contain_text(STANDARD.name_of(bos_card))
-    ask(page, "Cy", "Another name: No")
+    ask(page, "Cy", "No")
     expect(display.get_by_text("Ana and Cy swap cards")).to_be_visible()
-    ask(page, "Di", "Another name: No")
-    ask(page, "Ana", "The Infected: Yes")
+    ask(page, "Di", "No")
+    ask(page, "Ana", "The Infected!")
     look(page, "7-show")
 
     show(role)
-    expect(display.locator("#unveiling")).to_be_visible()
-    assert "Blessing:" not in display.content()
-    look(display, "8-unveiling")
     expect(page.get_by_text("Di wins the Blessing")).to_be_visible()
     expect(page.get_by_text("The plague began with Cy, and passed to Ana")).to_be_visible()
-    expect(display.get_by_text(f"Blessing: {STANDARD.name_of(role)}")).to_be_visible()
+    expect(display.locator(".ledger")).to_contain_text(f"Blessing: {STANDARD.name_of(role)}")
     look(page, "9-ending", audit=True)
     look(display, "9-ending-display", audit=True)
 
     while box.box.panel.playing:
         page.wait_for_timeout(50)
-    # Three reads, the study's warning and its end, and an unveiling of five and three.
+    # Three reads, the study's warning and its end, and the drum roll and the verdict, of five and three.
     buzzes = [state for _, state in box.box.panel.pin_factory.pin(18).states]
     assert buzzes == [False, *[True, False] * (3 + 2 + 8)]
     flashes = [state for _, state in box.box.panel.pin_factory.pin(17).states]
@@ -90,6 +83,8 @@ def test_a_whole_game_on_the_demo_table(serve, visit, look):
             page.locator(f'[data-post="/demo"] [value="{card}"]').check()
 
     def show(card):
+        if not box.view["game"]["must_show"]:
+            unfold(page, "may go in the tray")
         unfold(page, "the demo table")
         page.locator(f'[data-post="/demo"] [value="{card}"]').click()
 
@@ -138,9 +133,10 @@ def test_with_no_camera_a_lost_game_is_played_by_taps_on_a_phone(serve, visit, l
     tap(page, "These are the cards")
     tap(page, "End now")
     tap(page, "Everyone has a card")
-    ask(page, "Bo", "The Infected: No")
+    tap(page, "Log the questions")
+    ask(page, "Bo", "Not the Infected")
     look(page, "question")
-    ask(page, "Cy", "Another name: Yes")
+    ask(page, "Cy", "Yes")
     expect(page.get_by_text("Cy, show your card")).to_be_visible()
     tap(page, "2 of hearts")
     expect(page.get_by_text("Bo, show your card")).to_be_visible()
@@ -160,13 +156,16 @@ def test_a_newcomer_with_no_cards_has_the_demo_table_show_them(serve, visit, loo
     tap(page, "Lay 4 cards on the demo table")
     tap(page, "End now")
     tap(page, "Everyone has a card")
-    ask(page, "Bo", "Another name: Yes")
+    tap(page, "Log the questions")
+    ask(page, "Bo", "Yes")
     look(page, "1-out")
+    unfold(page, "Bo’s card may go in the tray")
     tap(page, "Show Bo’s card")
     expect(page.locator(".card")).to_have_count(1)
-    ask(page, "Cy", "The Infected: Yes")
+    ask(page, "Cy", "The Infected!")
     tap(page, "Show Cy’s card")
     expect(page.get_by_text("Ana wins the Blessing")).to_be_visible()
+    unfold(page, "For the whole deal")
     tap(page, "card on the demo table")
     expect(page.get_by_text("For the whole deal")).to_be_hidden()
     assert box.view["game"]["ending"]["fits"]

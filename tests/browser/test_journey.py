@@ -18,7 +18,7 @@ def pass_the_game_by_hand(page, box, title):
 def tap_through(page, box):
     """Whatever an encounter asks, the first answer on the page."""
     while not box.view["game"]["result"]:
-        press(page.locator(".tale").locator(".onward, .replies button, > button").first)
+        press(page.locator(".tale .replies button, .tale > form > .primary, #step").first)
 
 
 def test_a_full_journey_without_a_camera_reaches_the_heart(serve, visit, look):
@@ -27,19 +27,21 @@ def test_a_full_journey_without_a_camera_reaches_the_heart(serve, visit, look):
     seat(page, *PLAYERS)
     look(page, "01-lobby", audit=True)
     tap(page, "Set out: nine cards")
-    expect(page.get_by_text("The road gives up at an inn")).to_be_visible()  # two taps besides the names
+    expect(page.get_by_text("Tonight you walk into a wood")).to_be_visible()
+    tap(page, "To the inn")
+    expect(page.get_by_text("The road gives up at an inn")).to_be_visible()
     tap(page, "Ring")
     tap(page, "Rope")
     look(page, "02-inn", audit=True)
     look(display, "02-inn-display")
-    tap(page, "Let the box share them out")
+    tap(page, "Share them out")
     tap(page, "Into the Wood")
     look(page, "03-path", audit=True)
     look(display, "03-path-display")
     expect(page.get_by_role("button", name="Let the box draw it")).to_be_in_viewport(ratio=1)
 
     pick(page, "7 of clubs")
-    expect(display.get_by_text("did steal Tuesday")).to_be_visible()
+    expect(page.get_by_text("did steal Tuesday")).to_be_visible()
     look(page, "04-story", audit=True)
     look(display, "04-story-display")
     tap(page, "Begin")
@@ -58,7 +60,7 @@ def test_a_full_journey_without_a_camera_reaches_the_heart(serve, visit, look):
     tap(page, "Not guilty")
     assert "How disappointing" not in page.content() + display.content()
     tap(page, "It is empty")
-    expect(display.get_by_text("Di takes a Bargain: 7 of clubs")).to_be_visible()
+    expect(page.get_by_text("Di takes a Bargain: 7 of clubs")).to_be_visible()
     look(page, "07-outcome", audit=True)
     tap(page, "Go on")
     expect(page.get_by_text("Bo, you are the Reader")).to_be_visible()
@@ -104,6 +106,7 @@ def test_a_short_journey_on_a_phone_ends_in_flight_and_can_be_resumed(serve, vis
     unfold(page, "Play one encounter")
     look(page, "01-lobby")
     tap(page, "A short journey")
+    tap(page, "To the inn")
     look(page, "02-inn")
     tap(page, "Leave without")
 
@@ -116,6 +119,7 @@ def test_a_short_journey_on_a_phone_ends_in_flight_and_can_be_resumed(serve, vis
     tap(page, "Rename", exact=True)
     assert list(box.view["players"]) == ["Anna", "Cy", "<b>Ed</b>", "Di"]
     look(page, "03-company", audit=True)
+    page.keyboard.press("Escape")
 
     pick(page, "Ace of diamonds")
     look(page, "04-story")

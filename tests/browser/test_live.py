@@ -4,7 +4,7 @@ import time
 from playwright.sync_api import expect
 
 from tests.browser.holding import centre_of
-from tests.browser.tapping import seat, tap, unfold
+from tests.browser.tapping import ask, seat, tap, unfold
 from tests.serving import served
 
 NASTY = ['<img src=x onerror="a()">', "' data-x='**{others}**", "__proto__", "W" * 40]
@@ -25,17 +25,19 @@ def test_a_tablet_pairs_by_typing_the_code(serve, visit, look):
 
 def test_names_stay_text(serve, visit, look):
     box = serve()
-    page = visit(box, size="phone")
+    page, tv = visit(box, size="phone"), visit(box, "/table", "tv")
     seat(page, *NASTY)
     tap(page, "Play The Infected")
     box.do("lay", cards=["QS", "2H", "3H", "4H"])
     box.do("expire")
     expect(page.locator(".stage")).to_contain_text(f"{NASTY[0]} asks first")
     tap(page, "Everyone has a card")
+    tap(page, "Log the questions")
     for name in NASTY[1:]:
-        page.get_by_role("radio", name=name).check()
-        tap(page, "Another name: No")
-        expect(page.locator(".whose")).to_have_text(f"{name} asks")
+        ask(page, name, "No")
+        expect(page.locator(".words .ask")).to_have_text(f"{name} asks.")
+    expect(tv.locator(".ring text").first).to_have_text(NASTY[0][:10] + "…")
+    look(tv, "long-names-display")
     look(page, "long-names")
 
 
@@ -45,7 +47,7 @@ def test_an_update_keeps_what_is_being_typed_and_chosen(serve, visit):
     page = visit(box)
     unfold(page, "Items and corrections")
     page.get_by_label("Give to").select_option("Cy")
-    page.get_by_text("Menu").dispatch_event("click")
+    page.get_by_text("Menu", exact=True).dispatch_event("click")
     page.locator("#new-table > summary").dispatch_event("click")
     page.get_by_label("Player 1", exact=True).press_sequentially("Ze")
     box.do("grant", as_="curse")
@@ -83,7 +85,7 @@ def test_a_sleeping_tablet_catches_up_when_it_wakes(serve, visit):
     page, awake = visit(box), visit(box, "/table")
     set_hidden(True)
     box.do("seat", players=["Ana", "Bo", "Cy"])
-    expect(awake.locator(".ledger")).to_be_visible()
+    expect(awake.locator(".party")).to_be_visible()
     expect(page.locator(".ledger")).to_have_count(0)
     set_hidden(False)
     expect(page.locator(".ledger")).to_contain_text("Cy")
@@ -104,30 +106,28 @@ def test_a_lost_box_is_shown_and_the_game_comes_back_with_its_clock_paused(visit
         assert box.box.broadcast.latest.clock.running
 
 
-def test_the_story_is_read_aloud_and_the_page_sounds_the_mock_buzzer_until_muted(serve, visit):
+def test_a_grave_tap_is_confirmed_in_the_page_and_is_stale_if_the_table_moves_on_meanwhile(
+    serve, visit, look
+):
+    def void(answer, meanwhile=lambda: None):
+        if not page.get_by_role("button", name="Void this round").is_visible():
+            page.get_by_text("Menu", exact=True).click()
+        page.get_by_role("button", name="Void this round").click()
+        expect(page.get_by_role("dialog")).to_contain_text("Drop this round with nothing booked?")
+        meanwhile()
+        tap(page, answer)
+
     box = serve()
-    page = visit(box)
-    page.evaluate("""() => {
-        window.heard = [];
-        speechSynthesis.speak = ({ text }) => heard.push(text);
-        OscillatorNode.prototype.start = function () { heard.push(this.frequency.value); };
-        OscillatorNode.prototype.stop = () => {};
-    }""")
-    seat(page, "Ana", "Bo", "Cy")
-    tap(page, "Play The Infected")
-    tap(page, "Read aloud")
-    assert page.evaluate("heard.splice(0)")[0].startswith("The ferry has not crossed")
-
-    def toll():
-        box.do("grant", as_="curse")
-        expect(page.locator(".cue")).to_have_text("A Curse")
-        expect(page.locator(".cue")).to_be_empty()
-        return page.evaluate("heard.splice(0)")
-
-    assert toll() == [165]
-    page.get_by_text("Menu").click()
-    tap(page, "Sound: on")
-    assert toll() == []
+    box.do("seat", players=["Ana", "Bo", "Cy"])
+    box.do("start", game="infected", role="QS")
+    page = visit(box, go_ahead=False)
+    void("Cancel", lambda: look(page, "question", audit=True))
+    void("Go ahead", lambda: box.do("grant", as_="curse"))
+    expect(page.locator("#notice")).to_contain_text("moved on")
+    assert box.view["game"]
+    expect(page.get_by_text("Curses: 1 of 3")).to_be_visible()
+    void("Go ahead")
+    expect(page.get_by_text("What shall we play?")).to_be_visible()
 
 
 def test_a_page_is_under_300_kb_without_its_pictures(serve, visit):
@@ -155,7 +155,7 @@ def test_a_double_tap_is_one_move(serve, visit):
     for moment in began, began + 0.25:  # stamped, so that a slow machine makes the same gesture
         for kind, points in ("touchStart", [undo]), ("touchEnd", []):
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": moment})
-        expect(page.locator(".travellers")).not_to_contain_text("Rope")
+        expect(page.locator(".ledger")).not_to_contain_text("Rope")
         page.wait_for_selector("body:not([aria-busy])")
-    page.get_by_text("Menu").click()
+    page.get_by_text("Menu", exact=True).click()
     assert box.view["players"]["Ana"]["items"] == ["key"]

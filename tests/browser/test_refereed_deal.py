@@ -2,16 +2,15 @@ from playwright.sync_api import expect
 
 from companion.decks.standard import STANDARD
 from tests.browser.holding import deal_with_two_fingers, holding
-from tests.browser.tapping import tap, unfold
+from tests.browser.tapping import ask, tap, unfold
 
 DEAL = {"Ana": "7H", "Bo": "QS", "Cy": "2C"}
 
 
 def test_the_infected_is_refereed_by_taps_and_the_masks_lie_comes_out(serve, visit, look):
-    def ask(target, card, answer):
-        page.get_by_role("radio", name=target, exact=True).check()
+    def ask_for(target, card, answer):
         page.get_by_role("radio", name=STANDARD.name_of(card)).check()
-        tap(page, answer, exact=True)
+        ask(page, target, answer)
 
     box = serve()
     box.do("seat", players=list(DEAL))
@@ -35,14 +34,14 @@ def test_the_infected_is_refereed_by_taps_and_the_masks_lie_comes_out(serve, vis
     tap(page, "Deal again")
     deal_with_two_fingers(page, DEAL, while_held=lambda: look(page, "3-held"))
 
-    ask("Bo", "2C", "Yes")
+    ask_for("Bo", "2C", "Yes")
     expect(page.locator("#notice")).to_have_text("The referee cannot accept that.")
     look(page, "4-question")
-    ask("Cy", "2C", "No")
+    ask_for("Cy", "2C", "No")
     with holding(page, "Hold to see who holds what") as secrets:
         assert "Ana: 2 of clubs" in secrets
-    ask("Bo", "QS", "Yes")
-    expect(display.get_by_text("A lie, behind the MASK")).to_be_visible()
+    ask_for("Bo", "QS", "Yes")
+    expect(page.get_by_text("A lie, behind the MASK")).to_be_visible()
     look(display, "5-ending")
 
 
@@ -55,7 +54,7 @@ def test_the_camera_reads_a_deal_that_no_screen_shows(serve, visit, look):
     tap(page, "Play with a GM who referees")
     look(page, "1-story")
     for player, card in deal.items():
-        expect(display.get_by_text(f"Deal to {player}")).to_be_visible()
+        expect((page if player == "Ana" else display).get_by_text(f"Deal to {player}")).to_be_visible()
         expect(page.locator(".preview")).to_have_count(0)
         # With a mouse, Space does the holding.
         page.get_by_role("button", name="Hold to see").focus()
@@ -67,9 +66,12 @@ def test_the_camera_reads_a_deal_that_no_screen_shows(serve, visit, look):
     tap(page, "Start the clock")
     assert "7 of hearts" not in display.content() + page.locator(".stage").inner_html()
 
+    unfold(page, "Tap the name")
     tap(page, "Bo", exact=True)
     expect(page.locator("#notice")).to_have_text("The referee cannot accept that.")
     unfold(page, "Enter the result by hand")
     page.get_by_label("Who wins the Bargain").select_option("Cy")
     tap(page, "Passed")
-    expect(display.get_by_text("Bo was the Killer. Cy wins the Bargain")).to_be_visible()
+    expect(page.locator(".words")).to_contain_text(
+        "Bo was the Killer. Cy wins the Bargain", use_inner_text=True
+    )

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.rules.scene import Cue
-from tests.browser.tapping import tap, unfold
+from tests.browser.tapping import ask, tap, unfold
 
 WATCH_THE_FLASH = """() => {
     Object.assign(window, { flashes: [], lit: false, cued: false });
@@ -59,9 +59,9 @@ def test_a_whole_slot_from_the_invitation_to_the_next_group(serve, visit, look):
     tap(gm, "Lay 4 cards on the demo table")
     tap(gm, "End now")
     tap(gm, "Everyone has a card")
+    tap(gm, "Log the questions")
     show("5-questions")
-    gm.get_by_label("Blue ■", exact=True).check()
-    tap(gm, "The Infected: Yes")
+    ask(gm, "Blue ■", "The Infected!")
     box.do("show", player="Blue ■", card=box.view["game"]["role"])
     tap(gm, "Go on")
     show("6-between")
@@ -108,7 +108,7 @@ def test_the_gms_own_programme_on_a_phone(serve, visit, look):
     look(gm, "2-welcome")
     tap(gm, "Begin")
     look(gm, "3-practice")
-    for name in "No", "Yes", "Yes", "Play for real", "Start the run", "Put the lantern away":
+    for name in "No", "Yes", "Yes", "Play for real", "Start the run", "Stop telling roles":
         tap(gm, name, exact=True)
     box.do("slot_pause")
     expect(gm.get_by_role("button", name="Resume the slot")).to_be_visible()
@@ -124,7 +124,7 @@ def test_the_gms_own_programme_on_a_phone(serve, visit, look):
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])
-def test_cues_flash_the_screen_only_in_a_slot_never_fast_and_not_with_reduced_motion(serve, visit, motion):
+def test_cues_flash_the_screen_where_wanted_never_fast_and_not_with_reduced_motion(serve, visit, motion):
     def cue(*cues):
         page.evaluate("cued = false")
         box.box.queue.call(lambda table: table.publish(cues))
@@ -134,9 +134,17 @@ def test_cues_flash_the_screen_only_in_a_slot_never_fast_and_not_with_reduced_mo
     page = visit(box, "/table", reduced_motion=motion)
     page.evaluate(WATCH_THE_FLASH)
     box.do("seat", players=["Ana"])
-    expect(page.get_by_text("Ana")).to_be_visible()
+    expect(page.locator(".party")).to_contain_text("Ana")
     cue(Cue.TIME_UP)
     assert not page.evaluate("lit")
+
+    for command, switch in ("needs", "deaf"), ("sound", "flash"):
+        box.do(command, **{switch: True})
+        cue(Cue.CARD_READ)
+        assert page.evaluate("lit")
+        box.do(command, **{switch: False})
+        expect(page.locator("#flash.lit")).to_have_count(0)
+        page.evaluate("lit = false")
 
     box.do("slots", programme="cards")
     box.do("group", players=3)

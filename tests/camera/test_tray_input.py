@@ -108,11 +108,11 @@ def test_a_refereed_deal_ticks_alike_for_every_card_and_names_none(table):
     assert not any(card in repr(table.snapshots) for card in ("2H", "KD"))
 
 
-def test_the_screens_wait_for_the_unveiling(showing):
-    see(showing.do("ask", target="C", card="QS", answer=True), "QS")
-    assert showing.game["result"] == "passed"
-    assert showing.wait(1.9).table.snapshot.on_screen["game"]["result"] is None
-    assert showing.wait(0.1).table.snapshot.on_screen["game"]["result"] == "passed"
+def test_the_drum_roll_comes_before_the_card_and_the_verdict_with_it(showing):
+    assert showing.do("ask", target="C", card="QS", answer=True).cues[-1] == Cue.BUILD_UP
+    see(showing, "QS")
+    assert showing.table.snapshot.on_screen["game"]["result"] == "passed"
+    assert showing.cues[-2:] == [Cue.CARD_READ, Cue.GUILTY]
 
 
 def test_an_unveiling_does_not_outlast_its_table(showing):

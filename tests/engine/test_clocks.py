@@ -32,7 +32,9 @@ def test_the_button_stops_and_starts_the_clock(study):
     for running in False, True:
         study.table.button(held=True)
         study.table.button(held=False)
+        study.table.button(held=True)  # a bounce
         assert clock(study) == (10, running)
+        study.wait(0.5)
 
 
 def test_after_a_restart_the_clock_is_paused_where_it_was(study):

@@ -4,14 +4,13 @@ from companion.engine.signals import PATTERNS, Signals
 from companion.engine.unveiling import BUILD_UP
 from companion.rules.scene import Cue
 from hardware.buzzer import for_a_piezo
-from hardware.speaker import Speaker
 from tests.hardware.recording import Recording
 
 
 @pytest.fixture
 def pins(table):
     with Recording() as recording:
-        table.table.listeners.append(Signals(recording.panel, Speaker(None)))
+        table.table.listeners.append(Signals(recording.panel))
         yield recording
 
 

@@ -52,7 +52,7 @@ def test_a_move_to_another_table_is_taken_back(hunt, do, fields):
 
 
 def test_putting_the_lantern_away_is_taken_back(hunt):
-    undo(hunt.do("lantern").do("lantern_pass").do("lantern_away"), "putting the lantern away")
+    undo(hunt.do("lantern").do("lantern_pass").do("lantern_away"), "no longer telling the roles")
     assert hunt.view["lantern"]["player"] == "A"
 
 

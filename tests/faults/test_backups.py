@@ -48,7 +48,7 @@ def test_games_decks_and_packs_come_back_on_another_box(start, tmp_path):
             DeckStore(new.box.data).taught("Birds", "Owl").face
             == DeckStore(old.box.data).taught("Birds", "Owl").face
         )
-        assert (PackStore(new.box.data).readable(), PackStore(new.box.data).chosen) == (
+        assert (dict(PackStore(new.box.data).readable()), PackStore(new.box.data).chosen) == (
             {"trial": PACK},
             "trial",
         )
@@ -66,7 +66,7 @@ def test_a_restore_replaces_nothing_and_a_second_one_adds_nothing(start, tmp_pat
         assert (again["added"], again["already_here"], len(new.tables)) == ({}, 4, 3)
         assert "Already on this box: 4 saved tables, decks or packs." in again["html"]
         assert [card.id for card in new.box.decks.named("Birds").cards] == ["Rook"]
-        assert PackStore(new.box.data).readable() == {"trial": files_of(), "trial-2": PACK}
+        assert dict(PackStore(new.box.data).readable()) == {"trial": files_of(), "trial-2": PACK}
         assert new.view == view
     with start(tmp_path / "new") as new:
         assert new.view == view
@@ -160,7 +160,7 @@ NOT_BACKUPS = {
     "missing": lambda backup: zipped(
         members(backup) | {"backup.json": '{"format": 1, "games": 999999999999}'}
     ),
-    "larger than the 2 MB": lambda backup: zipped(members(backup) | {"packs/1.zip": bytes(2_000_001)}),
+    "larger than the 10 MB": lambda backup: zipped(members(backup) | {"packs/1.zip": bytes(10_000_001)}),
 }
 
 

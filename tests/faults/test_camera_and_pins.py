@@ -9,7 +9,7 @@ from tests.hosting import Host
 from tests.taught_decks import eventually
 
 FAULTS = {
-    "absent": ("model", None, "No Pi camera was found"),
+    "absent": ("model", None, "No camera was found"),
     "busy": ("busy", True, "is busy"),
     "hung": ("hung", True, "stopped sending pictures"),
 }

@@ -23,7 +23,9 @@ def expected(request, tmp_path):
 
 
 def as_far_as(kept, now):
-    """A later version may add fields."""
+    """A later version may add fields, and may accept a card where none was awaited."""
+    if kept is None and isinstance(now, dict) and now.get("quiet"):
+        return None
     if isinstance(kept, dict) and isinstance(now, dict):
         return {key: as_far_as(kept[key], now[key]) for key in kept if key in now}
     if isinstance(kept, list) and isinstance(now, list) and len(kept) == len(now):

@@ -137,7 +137,7 @@ def test_a_pack_with_a_typo_comes_back(start, tmp_path):
     with start() as old, start(tmp_path / "new") as new:
         write_pack(old.box.data / "packs" / "trial", trial='title = "unclosed')
         assert "has mistakes" in new.restore(old.backup()).json["notes"][0]
-        assert new.box.packs.readable() == old.box.packs.readable()
+        assert dict(new.box.packs.readable()) == dict(old.box.packs.readable())
 
 
 def test_a_pack_in_a_backup_cannot_write_outside_its_folder(start):

@@ -1,17 +1,26 @@
-import subprocess
+import sys
 
 import numpy as np
 import pytest
 
-from hardware.patterns import Beat
-from hardware.speaker import RATE, Speaker, sound_cards, tones_of
+from hardware import speaker
+from hardware.speaker import Speaker, sound_cards
+
+BLOCKS = [np.full(8000, 0.5, np.float32)] * 2
 
 
-def test_a_pattern_is_played_at_its_written_pitch_and_length():
-    samples = tones_of((Beat(1, tone=440), Beat(0.5, light=True)))
-    assert len(samples) == 1.5 * RATE
-    assert np.abs(np.fft.rfft(samples[:RATE])).argmax() == 440
-    assert not samples[RATE:].any()
+def program(code):
+    return sys.executable, "-c", f"import sys, time; {code}"
+
+
+def test_the_blocks_reach_the_chosen_card_as_16_bit_samples(tmp_path):
+    record = (
+        f"open({str(tmp_path / 'out')!r}, 'wb').write(str(sys.argv[1:]).encode() + sys.stdin.buffer.read())"
+    )
+    assert Speaker(None, program(record)).play("Headphones", BLOCKS, 8000) is None
+    assert (tmp_path / "out").read_bytes() == (
+        b"['--device=sysdefault:CARD=Headphones', '--rate=8000']" + b"\xff\x3f" * 16_000
+    )
 
 
 def test_only_cards_that_play_are_offered(tmp_path):
@@ -22,11 +31,14 @@ def test_only_cards_that_play_are_offered(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("error", "fix"),
-    [(FileNotFoundError(), "alsa-utils"), (subprocess.TimeoutExpired("aplay", 5), "plug it in")],
+    ("player", "fix"),
+    [
+        (("no-such-aplay",), "alsa-utils"),
+        (program("exit(1)"), "plug it in"),
+        (program("time.sleep(60)"), "plug it in"),
+    ],
+    ids=["absent", "failing", "hung"],
 )
-def test_a_speaker_that_fails_says_how_to_mend_it(error, fix):
-    def fail(card, samples):
-        raise error
-
-    assert fix in Speaker(None, fail).try_card("Headphones", (Beat(0.1, tone=440),)).result()
+def test_a_speaker_that_fails_says_how_to_mend_it(monkeypatch, player, fix):
+    monkeypatch.setattr(speaker, "STALL_SECONDS", 0.1)
+    assert fix in Speaker(None, player).play("Headphones", BLOCKS, 80_000)

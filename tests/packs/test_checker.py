@@ -127,14 +127,18 @@ def test_a_link_out_of_the_folder_is_not_followed(tmp_path, link):
         files_in(folder)
 
 
-@pytest.mark.parametrize("members", [[MAX_BYTES + 1], [0] * MAX_FILES], ids=["size", "count"])
-def test_a_zip_past_the_limits_is_refused(members):
+@pytest.mark.parametrize(
+    ("members", "limit"),
+    [([MAX_BYTES + 1], "2 MB of text"), ([10**7 + 1], "10 MB"), ([0] * MAX_FILES, "500 files")],
+    ids=["text", "size", "count"],
+)
+def test_a_zip_past_the_limits_is_refused(members, limit):
     buffer = io.BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
         archive.writestr("pack.toml", "")
         for number, size in enumerate(members):
             archive.writestr(f"words/{number}.toml", " " * size)
-    with pytest.raises(BadInput, match="500 files and 2 MB"):
+    with pytest.raises(BadInput, match=limit):
         unzipped(buffer.getvalue())
 
 

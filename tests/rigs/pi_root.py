@@ -20,7 +20,7 @@ PI_PACKAGES = {
 ON_THE_IMAGE = ["network-manager", "avahi-daemon", "curl"]
 TO_FETCH = ["python3-numpy", "python3-pil", "python3-gpiozero", "python3-venv"]
 TO_FETCH += ["dnsmasq-base", "libnss-myhostname", "tzdata", "iw", "alsa-utils"]
-TO_FETCH += ["cage", "chromium", "libpam-systemd", "kbd", "fonts-dejavu-core"]
+TO_FETCH += ["cage", "xwayland", "chromium", "libpam-systemd", "kbd", "fonts-dejavu-core"]
 INSTALL = "/root/my\\ clone/systemd/install.sh"
 PI_4B = bytes.fromhex("00c03114")
 
@@ -36,10 +36,15 @@ def image(suite):
         shutil.copytree(root / "var/cache/apt/archives", root / "srv/apt")
         inside(root, "sh", "-c", "apt-get clean && groupadd --system gpio")
 
-    root = kept(f"{suite}-pi", make)
+    return with_todays_wheels(kept(f"{suite}-pi", make), suite)
+
+
+def with_todays_wheels(root, suite):
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
     needs = project["project"]["dependencies"] + project["build-system"]["requires"]
-    needs += project["project"]["optional-dependencies"]["hall"]
+    needs += [
+        need for extra in ("hall", "voice") for need in project["project"]["optional-dependencies"][extra]
+    ]
     # The newest numpy and OpenCV are on offer too, as they are to a real Pi.
     for wanted in needs, ["opencv-python-headless<4.12"]:
         pip(suite, "download", "--dest", root / "srv/wheels", *wanted)

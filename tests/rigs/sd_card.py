@@ -6,7 +6,16 @@ The installer runs in a container, where it is twenty times as quick as in the m
 import shutil
 from pathlib import Path
 
-from tests.rigs.pi_root import INSTALL, MODULES, TO_FETCH, clone_the_project, fresh_pi, image, write
+from tests.rigs.pi_root import (
+    INSTALL,
+    MODULES,
+    TO_FETCH,
+    clone_the_project,
+    fresh_pi,
+    image,
+    with_todays_wheels,
+    write,
+)
 from tests.rigs.roots import apt_install, inside, kept, pip, run
 
 SUITE = "bookworm"  # lgpio has no wheel for Trixie's Python
@@ -41,7 +50,7 @@ def bootable_root():
         )
         pip(SUITE, "install", "--target", root / "srv/lgpio", "lgpio>=0.2")
 
-    return kept(f"{SUITE}-vm", make)
+    return with_todays_wheels(kept(f"{SUITE}-vm", make), SUITE)
 
 
 def make_card(folder):

@@ -80,14 +80,13 @@ def test_the_assassin_is_played_from_pairing_to_the_verdict(webkit, tmp_path):
         webkit.send("/url", url=f"http://127.0.0.1:{box.port}/#code={box.code}")
         for number, player in enumerate(["Ana", "Bo", "Cy", "Di" + ENTER + ENTER], start=1):
             webkit.act(f"//input[@aria-label='Player {number}']", "value", text=player)
-        for words in "Play The Assassin", "Start the clock", "Someone accuses":
+        for words in "Play The Assassin", "Start the clock", "I accuse":
             webkit.tap(words)
         webkit.photograph("accusing")
-        webkit.act("//input[@name='player'][@value='Ana']", "click")
-        webkit.act("//input[@name='target'][@value='Bo']", "click")
-        webkit.tap("Accuse")
         eventually(lambda: box.box.camera_loop.preview())
         box.box.demo.lay([box.view["game"]["role"]])
+        assert webkit.shows("Who made the accusation?")
+        webkit.tap("Ana")
         assert webkit.shows("Bargain")
         assert eventually(lambda: box.view["game"]["result"], 20) == "passed"
         webkit.photograph("verdict")

@@ -233,8 +233,8 @@ def pseudo(message):
     ("path", "message"),
     [
         ("/", "What shall we play?"),
-        ("/", "Sound: on"),
-        ("/table", "The party"),
+        ("/", "Narrator"),
+        ("/table", "The next game is being chosen"),
         ("/saved", "Saved tables"),
         ("/chronicle", "Save a copy"),
         ("/decks", "Import a deck"),

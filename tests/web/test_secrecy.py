@@ -130,7 +130,7 @@ def test_an_unveilings_build_up_is_the_same_whatever_follows(twins):
     for witness in twins.both:
         witness.send(do("accuse", player="A", target="C"))
         witness.wait(1.9)
-    assert not {"/", "/table", "beacon", "buzzer"} & set(twins.differences())
+    assert not {"/", "/table", "/live/table", "beacon", "buzzer", "narration"} & set(twins.differences())
 
 
 def test_a_refusal_that_depends_on_a_secret_reaches_only_its_sender(twins):
@@ -157,12 +157,17 @@ def mark_the_killer_out(game, scene):
     game.out.append(game.killer)
 
 
+def tell_of_the_killer(game, scene):
+    game.events[-1] = game.events[-1].model_copy(update={"player": game.killer})
+
+
 @pytest.mark.parametrize(
     ("leak", "channels"),
     [
         (log_the_killer, {"logs"}),
         (chirp_for_one_killer, {"beacon", "buzzer", "events"}),
         (list_the_killer_first, {"/api/table", "/api/events", "replies", "events"}),
+        (tell_of_the_killer, {"narration"}),
         (mark_the_killer_out, {"/", "/table", "/live/gm", "/live/table"}),
     ],
 )

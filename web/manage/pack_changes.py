@@ -4,12 +4,12 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from flask import request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from companion.engine.command_queue import CommandQueue
 from companion.errors import BadInput
-from companion.packs.files import MAX_MEGABYTES
 from companion.packs.problems import BrokenPack
 from companion.packs.store import PackStore
 from companion.text.translation import gettext
@@ -46,5 +46,10 @@ def or_faults(
         return page([str(error)]), 400
     except RequestEntityTooLarge:
         return page(
-            [gettext("That is too large: the limit is %(megabytes)s MB.", megabytes=MAX_MEGABYTES)]
+            [
+                gettext(
+                    "That is too large: the limit is %(megabytes)s MB.",
+                    megabytes=(request.max_content_length or 0) // 10**6,
+                )
+            ]
         ), 400

@@ -11,7 +11,7 @@ from companion.decks.catalogue import DeckCatalogue
 from companion.engine.broadcast import Broadcast
 from companion.engine.command_queue import CommandQueue
 from companion.packs.edits import own_pages
-from companion.packs.files import MAX_FILES, MAX_MEGABYTES, unzipped, zipped
+from companion.packs.files import MAX_FILES, MEGABYTES_WITH_MEDIA, unzipped, zipped
 from companion.packs.links import stray_links
 from companion.packs.store import PackStore, StoredPack
 from companion.text.translation import gettext
@@ -54,7 +54,7 @@ def _add_the_list(
         for name in sorted(names, key=lambda name: name != chosen):
             if room > 0 and (room := room - pack_store.size_of(name)) >= 0:
                 checked[name] = pack_store.read(name)
-        limits = {"megabytes": MAX_MEGABYTES, "files": MAX_FILES}
+        limits = {"megabytes": MEGABYTES_WITH_MEDIA, "files": MAX_FILES}
         warnings = {
             one.name: list(stray_links(one.pack, decks.all())) for one in checked.values() if one.pack
         }
@@ -93,7 +93,7 @@ def _add_the_list(
     @packs.post("/upload")
     def upload() -> ResponseReturnValue:
         def add() -> ResponseReturnValue:
-            with uploaded(MAX_MEGABYTES) as file:
+            with uploaded(MEGABYTES_WITH_MEDIA) as file:
                 files = unzipped(file.read())
             with changes.changing():
                 pack_store.require_choosable()
@@ -127,7 +127,7 @@ def _add_a_pack(
     @packs.post("/pack")
     def replace() -> ResponseReturnValue:
         def swap() -> ResponseReturnValue:
-            with uploaded(MAX_MEGABYTES) as file:
+            with uploaded(MEGABYTES_WITH_MEDIA) as file:
                 files = unzipped(file.read())
             with changes.changing():
                 pack_store.replace(request.args["name"], files)

@@ -74,7 +74,7 @@ def routes(
     def preview(secret: bool) -> Response:
         # The picture first: one taken for a secret deal must not go out because a later snapshot allows it.
         before, seen, after = broadcast.latest.awaits, camera_loop.preview(), broadcast.latest
-        if not (seen and before and before == after.awaits and before.secret == secret):
+        if not (seen and before and before == after.awaits and before.secret == secret and not before.quiet):
             return Response(status=204)
         labels = [(card and _label_of(card, after.deck), x, y) for card, x, y in seen.labels]
         return Response(seen.jpeg, mimetype="image/jpeg", headers={"Labels": json.dumps(labels)})

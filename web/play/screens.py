@@ -13,7 +13,10 @@ from companion.engine.clock import Clock
 from companion.engine.signals import PATTERNS
 from companion.engine.snapshot import Snapshot
 from companion.engine.views import Json
+from companion.narrator.library import sound_of
 from web.pages import Pages, card_picture
+from web.play import ring
+from web.play.soundtrack import soundtrack
 
 Screen = Literal["gm", "table"]
 
@@ -35,12 +38,12 @@ class Screens:
         self._pages = pages
         self._broadcast = broadcast
         self._now = now
-        self._drawn: dict[Screen, tuple[Snapshot, str]] = {}
+        self._drawn: dict[Screen, tuple[Snapshot, str, Json]] = {}
         self._drawing = threading.Lock()
 
     def page(self, screen: Screen, own_screen: bool = False) -> str:
         snapshot = self._broadcast.latest
-        body = Markup(self._body(screen, snapshot))
+        body = Markup(self._drawn_from(screen, snapshot)[0])
         return self._pages.render(
             "play/live.html",
             snapshot,
@@ -53,18 +56,25 @@ class Screens:
     def shows_in_public(self, card_id: str) -> bool:
         snapshot = self._broadcast.latest
         picture = card_picture(snapshot, card_id)
-        return picture is not None and escape(picture) in self._body("table", snapshot)
+        return picture is not None and escape(picture) in self._drawn_from("table", snapshot)[0]
 
     def update(self, screen: Screen, snapshot: Snapshot) -> Json:
         """One event of the screen's stream. static/play/live.js takes it."""
+        html, sound = self._drawn_from(screen, snapshot)
+        view = snapshot.public
         return {
-            "html": self._body(screen, snapshot),
+            "html": html,
+            "sound": sound,
+            "flashes": snapshot.hosting.flash or view.slot is not None or "deaf" in view.needs,
             "revision": snapshot.revision,
             "beacon": snapshot.beacon,
             "clock": self._time_on(snapshot.clock),
             "slot_clock": self._time_on(snapshot.slot_clock),
             "cue_number": snapshot.cue_number,
-            "cues": [{"name": cue, "beats": list(map(astuple, PATTERNS[cue]))} for cue in snapshot.cues],
+            "cues": [
+                {"name": cue, "sound": sound_of(cue), "beats": list(map(astuple, PATTERNS[cue]))}
+                for cue in snapshot.cues
+            ],
         }
 
     def _time_on(self, clock: Clock | None) -> Json | None:
@@ -73,11 +83,11 @@ class Screens:
         counts_up_to = clock.countdown.seconds if clock.countdown.counts_up else None
         return {"left": clock.left(self._now()), "running": clock.running, "counts_up_to": counts_up_to}
 
-    def _body(self, screen: Screen, snapshot: Snapshot) -> str:
+    def _drawn_from(self, screen: Screen, snapshot: Snapshot) -> tuple[str, Json]:
         with self._drawing:
             if screen not in self._drawn or self._drawn[screen][0] is not snapshot:
                 # A blank request: `url_for` needs one, and no viewer's own may shape what all will get.
                 with self._app.test_request_context():
-                    html = self._pages.render(f"play/{screen}.html", snapshot, gm=screen == "gm")
-                self._drawn[screen] = snapshot, html
-            return self._drawn[screen][1]
+                    html = self._pages.render(f"play/{screen}.html", snapshot, gm=screen == "gm", ring=ring)
+                    self._drawn[screen] = snapshot, html, soundtrack(snapshot)
+            return self._drawn[screen][1:]

@@ -7,9 +7,13 @@
 //     type="number", data-json               are parsed; a lone checkbox is true or false
 //   data-post="/demo"                        sends there instead; a reply's `go` is opened, its `note` shown
 //   data-confirm="Sure?"                     asks first
+//   data-anytime                             is sent whatever the table has done meanwhile
+//   data-repeats                             may be tapped twice in quick succession
+//   data-stays-open                          keeps the drawer around it open
 //   data-note="Done."                      is shown once it has been accepted
 //   <form data-fields>                       adds its fields to whatever its buttons send
 //   data-on-change                           sends whenever a field changes
+import { confirmed } from "./confirm.js";
 import { message } from "./messages.js";
 
 const DOUBLE_TAP_MS = 500;
@@ -68,8 +72,7 @@ function post(url, body) {
 }
 
 function postCommand(fields) {
-  const at = document.body.dataset.revision;
-  const command = { ...fields, id: newId(), ...(at && { at: Number(at) }) };
+  const command = { ...fields, id: newId() };
   // The id makes a second try safe when only the reply was lost.
   return post("/api/commands", command).catch(() => post("/api/commands", command));
 }
@@ -101,15 +104,16 @@ export async function send(fields, url) {
   }
 }
 
-const confirmed = (control) => !control?.dataset.confirm || confirm(control.dataset.confirm);
-
-async function sendFrom(control, fields) {
-  const drawer = control.closest(".drawer");
-  const { note } = control.dataset; // the command's own update will rewrite it
-  const accepted = await send(fields, control.dataset.post);
+// All is read before asking, since the table may move on while the question is open.
+async function sendFrom(control, fields, question) {
+  const drawer = !control.closest("[data-stays-open]") && control.closest(".drawer");
+  const { note, post: url, go, anytime } = control.dataset;
+  const at = url || anytime !== undefined ? undefined : document.body.dataset.revision;
+  if (question && !(await confirmed(question))) return false;
+  const accepted = await send(at ? { ...fields, at: Number(at) } : fields, url);
   if (accepted && note) tell(note, { calm: true });
   if (accepted && drawer) drawer.open = false;
-  if (accepted && control.dataset.go) location.assign(control.dataset.go);
+  if (accepted && go) location.assign(go);
   return accepted;
 }
 
@@ -126,7 +130,7 @@ document.addEventListener(
       event.preventDefault();
       event.stopPropagation();
     } else {
-      sentAt = event.target.closest("button[data-command], [data-do] button") && event;
+      sentAt = event.target.closest("button[data-command]:not([data-repeats]), [data-do] button, dialog button") && event;
     }
   },
   { capture: true },
@@ -135,7 +139,8 @@ document.addEventListener(
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button[type=button][data-command]");
   const form = button?.closest("form[data-fields]");
-  if (button && confirmed(button)) sendFrom(button, form ? fieldsOf(form, button) : JSON.parse(button.dataset.command));
+  if (button) sendFrom(button, form ? fieldsOf(form, button) : JSON.parse(button.dataset.command), button.dataset.confirm);
+  if (event.target.closest("dialog")) return;
   for (const drawer of document.querySelectorAll(".drawer[open]")) drawer.open = drawer.contains(event.target);
 });
 
@@ -146,7 +151,7 @@ document.addEventListener("submit", async (event) => {
   // The browser takes spaces for an answer.
   for (const field of form.querySelectorAll("input[required], textarea[required]")) field.value = field.value.trim();
   if (!event.submitter?.formNoValidate && !form.reportValidity()) return;
-  if (confirmed(event.submitter) && (await sendFrom(form, fieldsOf(form, event.submitter)))) form.reset();
+  if (await sendFrom(form, fieldsOf(form, event.submitter), event.submitter?.dataset.confirm)) form.reset();
 });
 
 document.addEventListener("change", async ({ target: { form } }) => {

@@ -13,7 +13,8 @@ from companion.content import BUILTIN
 from companion.decks.art.linocut import carve
 from companion.decks.spirits import SPIRITS, Spirit
 
-# Lengths are in the pictures' own unit: a picture is 100 wide and 116 high.
+# Lengths are in the pictures' own unit.
+PICTURE = 100, 116
 WIDTH, HEIGHT = 110, 154
 MARGIN = 5
 
@@ -24,11 +25,36 @@ SUIT_COLOURS = {
     "mists": {"hue": "2f7f9f", "tint": "d7eaee"},
     "roots": {"hue": "5c8538", "tint": "e6edcd"},
 }
+PLACE_SUITS = {
+    "hearth": "embers",
+    "inn": "mists",
+    "thicket": "roots",
+    "mire": "mists",
+    "gorge": "thorns",
+    "heart": "embers",
+    "flight": "thorns",
+    "prison": "embers",
+}
+"""Whose colours each place is printed in."""
 
 
 def face_picture(card_id: str, height: int) -> Image.Image:
     """A spirit's card, antialiased, in RGB."""
     return _smoothed(face_plate(card_id, _oversampled(height)), height)
+
+
+def has_art(name: str) -> bool:
+    return name in SPIRITS or name in _pictures("places")
+
+
+def art_picture(name: str, height: int) -> Image.Image:
+    """A spirit's or a place's picture, without the rest of a card."""
+    suit = SPIRITS[name].suit if name in SPIRITS else PLACE_SUITS[name]
+    plate = _Plate(round(2 * height * HEIGHT / PICTURE[1]), suit)
+    plate.stamp(_pictures(suit if name in SPIRITS else "places")[name])
+    scale = plate.image.height / HEIGHT
+    left, right, bottom = (round((MARGIN + reach) * scale) for reach in (0, *PICTURE))
+    return plate.image.crop((left, left, right, bottom)).convert("RGB").reduce(2)
 
 
 def back_picture(height: int) -> Image.Image:

@@ -2,6 +2,7 @@
 
 from companion.rules.content import Terrain
 from companion.rules.fields import CardId
+from companion.rules.games import GAMES
 from companion.rules.modes.mode import Mode, TableScene
 from companion.rules.refusal import require
 from companion.rules.scene import Scene
@@ -12,6 +13,11 @@ MIN_TRAVELLERS = Tale.players[0]
 
 def require_enough_travellers(scene: Scene) -> None:
     require(len(scene.party.seats) >= MIN_TRAVELLERS, "journey.few", fewest=MIN_TRAVELLERS)
+
+
+def suits_everyone(scene: Scene, name: str) -> bool:
+    excludes = GAMES[name].excludes if name in GAMES else scene.content.excludes.get(name, frozenset())
+    return excludes.isdisjoint(scene.party.needs)
 
 
 def open_encounter(

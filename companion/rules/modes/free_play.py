@@ -1,12 +1,13 @@
 """Free play: the lobby, from which any game or encounter is played alone."""
 
+from functools import partial
 from typing import Literal
 
 from pydantic import StrictStr
 
 from companion.rules.fields import CardId, Flag, Model
 from companion.rules.games import ROLE_GAMES
-from companion.rules.modes.encounters import open_encounter, require_enough_travellers
+from companion.rules.modes.encounters import open_encounter, require_enough_travellers, suits_everyone
 from companion.rules.modes.mode import Mode, TableScene
 from companion.rules.moves import move
 from companion.rules.party import Party
@@ -40,8 +41,11 @@ class FreePlay(Mode):
         content = scene.content
         if card is None or card not in content.cards:
             raise Refusal("journey.not_of_the_deck", card=card or gettext("That"))
-        any_other = scene.chance.pick("any", content.best_of([*content.scripts]))
-        encounter = next(iter(content.cards[card].encounters), any_other)
+        suits = partial(suits_everyone, scene)
+        any_other = scene.chance.pick(
+            "any", content.best_of([*filter(suits, content.scripts)] or [*content.scripts])
+        )
+        encounter = next(filter(suits, content.cards[card].encounters), any_other)
         self.sought = Sought(card=card, encounter=encounter)
         if encounter not in ROLE_GAMES:  # a role card is only lent, and its game waits for `start`
             scene.party.require_in_deck([card])

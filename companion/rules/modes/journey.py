@@ -6,20 +6,20 @@ from pydantic import StrictStr
 
 from companion.rules.content import TERRAINS, Terrain
 from companion.rules.fields import CardId, Model, Seat
-from companion.rules.games import ROLE_GAMES
-from companion.rules.modes.encounters import open_encounter, require_enough_travellers
+from companion.rules.games import GAMES, ROLE_GAMES
+from companion.rules.modes.encounters import open_encounter, require_enough_travellers, suits_everyone
 from companion.rules.modes.mode import Mode, TableScene
 from companion.rules.moves import move
 from companion.rules.party import ITEMS, Party
 from companion.rules.refusal import require
-from companion.rules.scene import Awaited, Scene
+from companion.rules.scene import Awaited, Cue, Scene
 from companion.text.translation import N_
 
 FULL_PATH, SHORT_PATH = 9, 3
 
 Stage = Literal["inn", "path", "encounter", "heart", "flight", "epilogue"]
 Ending = Literal["heart", "flight"]
-Detour = Literal["unlinked", "met", "elsewhere", "owed"]
+Detour = Literal["unlinked", "met", "elsewhere", "owed", "excludes", "declined"]
 
 
 class Stop(Model):
@@ -53,6 +53,13 @@ class JourneyView(Model):
     reckoning: Reckoning | None
     ending: Ending | None
     dead: list[Seat]
+    briefing: bool
+    """The party is being told what a journey is."""
+    gentle: bool
+    has_role_cards: bool
+    """The Path is to be laid with the two games' cards in it."""
+    epilogue: str | None
+    """Which of the words under journey.epilogue."""
 
 
 class Journey(Mode):
@@ -60,7 +67,9 @@ class Journey(Mode):
 
     kind: Literal["journey"] = "journey"
     length: int
+    briefing: bool = False
     departed: bool = False
+    declined: list[str] = []
     path: list[Stop] = []
     lots: list[Seat] = []
     ending: Ending | None = None
@@ -73,7 +82,8 @@ class Journey(Mode):
         # On a full Path the role games are sure to come, and they deal a card to everyone.
         wanted = length if short else length + len(scene.party.seats)
         require(cards >= wanted, "journey.small_deck", cards=cards, wanted=wanted)
-        return cls(length=length, lots=scene.chance.shuffled("lots", scene.party.seats))
+        lots = scene.chance.shuffled("lots", scene.party.seats)
+        return cls(length=length, lots=lots, briefing="journey" not in scene.party.met)
 
     def stage(self, party: Party, in_game: bool = False) -> Stage:
         """It follows from the ledger, so that a Curse added or lifted by hand counts at once."""
@@ -94,10 +104,16 @@ class Journey(Mode):
         passed = sum(stop.result is not None for stop in self.path)
         return TERRAINS[min(passed, self.length - 1) * len(TERRAINS) // self.length]
 
+    @move("briefed", undo=N_("going on"))
+    def end_the_briefing(self, scene: TableScene) -> None:
+        require(self.briefing, "journey.not_now")
+        self.briefing = False
+
     @move("share", undo=N_("sharing out the items"))
     def share_out_items(self, scene: TableScene) -> None:
         party = scene.party
         require(self.stage(party, bool(scene.game)) == "inn", "journey.not_now")
+        self.briefing = False
         free = [item for item in scene.chance.shuffled("items", ITEMS) if party.holder_of(item) is None]
         empty_handed = [seat for seat, one in party.travellers.items() if not one.items]
         for seat, item in zip(empty_handed, free, strict=False):
@@ -106,7 +122,8 @@ class Journey(Mode):
     @move("depart", undo=N_("leaving the inn"))
     def depart(self, scene: TableScene) -> None:
         require(self.stage(scene.party, bool(scene.game)) == "inn", "journey.not_now")
-        self.departed = True
+        self.departed, self.briefing = True, False
+        scene.party.meet("journey")
 
     @move("path", undo=N_("turning the Path’s card"))
     def turn_a_card(self, scene: TableScene, card: CardId | None = None) -> None:
@@ -119,6 +136,14 @@ class Journey(Mode):
     def meet(self, scene: TableScene, name: StrictStr) -> None:
         """Begin the Path's encounter, again after a `void`."""
         open_encounter(self, scene, name, self.path[-1].card if self.path else None, self.terrain)
+
+    def decline(self, scene: TableScene) -> None:
+        waiting = not scene.game and self.stage(scene.party) == "encounter"
+        require(scene.playing or waiting, "journey.not_now")
+        stop, scene.game = self.path[-1], None
+        self.declined.append(stop.encounter)
+        stop.encounter, stop.detour = self._another(scene), "declined"
+        self.meet(scene, stop.encounter)
 
     def open_round(self, scene: TableScene, name: str) -> None:
         waiting = not scene.game and self.stage(scene.party) == "encounter"
@@ -145,7 +170,7 @@ class Journey(Mode):
         if encounter not in ROLE_GAMES:  # a role card is only lent
             scene.party.require_free_to_turn(card)
         own = next(iter(scene.content.cards[card].encounters), None)
-        detour = None if encounter == own else self._why_not(own)
+        detour = None if encounter == own else self._why_not(scene, own)
         self.path.append(Stop(card=card, encounter=encounter, terrain=self.terrain, own=own, detour=detour))
         return self.path[-1]
 
@@ -161,6 +186,7 @@ class Journey(Mode):
         for seat in dead or []:
             party.traveller(seat)
         self.dead = [seat for seat in party.seats if seat in (dead or [])]
+        scene.cues += [Cue.DEATH] * bool(self.dead)
         self.ending = "heart" if stage == "heart" else "flight"
         for traveller in party.travellers.values() if stage == "heart" else ():
             traveller.blessings, traveller.bargains = traveller.blessings + traveller.bargains, []
@@ -175,10 +201,22 @@ class Journey(Mode):
             reckoning=self._reckoning(party) if stage in ("heart", "flight") else None,
             ending=self.ending,
             dead=self.dead,
+            briefing=self.briefing and stage == "inn",
+            gentle="children" in party.needs,
+            has_role_cards=len(self._still_owed(party)) == len(ROLE_GAMES),
+            epilogue=self._epilogue(party) if self.ending else None,
         )
 
+    def _epilogue(self, party: Party) -> str:
+        if self.dead:
+            return "none_live" if {*party.seats} <= {*self.dead} else str(self.ending)
+        return f"gentle_{self.ending}" if "children" in party.needs else "all_live"
+
     def _reckoning(self, party: Party) -> Reckoning:
-        """1 + Curses die, fewest Blessings first, and one always lives; after a flight only one does."""
+        """1 + Curses die, fewest Blessings first, and one always lives; after a flight only one does.
+
+        With children at the table, nobody dies.
+        """
         blessings = {
             seat: len(one.blessings) + (0 if party.fled else len(one.bargains))
             for seat, one in party.travellers.items()
@@ -186,28 +224,34 @@ class Journey(Mode):
         by_lot = [seat for seat in dict.fromkeys(self.lots + party.seats) if seat in blessings]
         order = sorted(by_lot, key=blessings.__getitem__)
         deaths = len(order) - 1 if party.fled else min(1 + len(party.curses), len(order) - 1)
+        deaths = 0 if "children" in party.needs else deaths
         doomed, just_spared = order[:deaths], blessings[order[deaths]]
         close = any(blessings[seat] == just_spared for seat in doomed)
         tied = [seat for seat in party.seats if close and blessings[seat] == just_spared]
         return Reckoning(blessings=blessings, doomed=doomed, tied=tied)
 
-    def _still_owed(self) -> list[str]:
-        met = {stop.encounter for stop in self.path}
-        return [game for game in ROLE_GAMES if game not in met] if self.length == FULL_PATH else []
+    def _met(self) -> set[str]:
+        return {*self.declined, *(stop.encounter for stop in self.path)}
 
-    def _only_the_games_are_left(self) -> bool:
-        return len(self._still_owed()) == self.length - len(self.path)
+    def _still_owed(self, party: Party) -> list[str]:
+        games = [game for game in ROLE_GAMES if GAMES[game].excludes.isdisjoint(party.needs)]
+        return [game for game in games if game not in self._met()] if self.length == FULL_PATH else []
 
-    def _why_not(self, own: str | None) -> Detour:
-        if self._only_the_games_are_left():
+    def _only_the_games_are_left(self, party: Party) -> bool:
+        return len(self._still_owed(party)) >= self.length - len(self.path)
+
+    def _why_not(self, scene: Scene, own: str | None) -> Detour:
+        if self._only_the_games_are_left(scene.party):
             return "owed"
         if own is None:
             return "unlinked"
-        return "met" if own in (stop.encounter for stop in self.path) else "elsewhere"
+        if not suits_everyone(scene, own):
+            return "excludes"
+        return "met" if own in self._met() else "elsewhere"
 
     def _draw(self, scene: Scene) -> CardId:
         """As from a Path that was shuffled together from the role cards and any others."""
-        turned, owed, place = {stop.card for stop in self.path}, self._still_owed(), len(self.path)
+        turned, owed, place = {stop.card for stop in self.path}, self._still_owed(scene.party), len(self.path)
         deck = {card: facts for card, facts in scene.content.cards.items() if card not in turned}
         in_deck = [card for card in deck if card not in scene.party.held]
         roles = [card for card in deck if {*deck[card].encounters[:1]} & {*owed}]
@@ -218,12 +262,20 @@ class Journey(Mode):
 
     def _encounter_for(self, scene: Scene, card: CardId) -> str:
         """The card's own; or if that has been met, another. No full Path ends without the two games."""
-        content, met, owed = scene.content, {stop.encounter for stop in self.path}, self._still_owed()
-        if self._only_the_games_are_left():
-            return next((one for one in content.cards[card].encounters if one in owed), owed[0])
-        fresh = [one for one in content.scripts if one not in met]
-        here = [one for one in fresh if self.terrain in content.terrains[one]]
-        for own in content.cards[card].encounters:
-            if own in here or (own in ROLE_GAMES and own not in met):
-                return own
-        return scene.chance.pick(f"encounter {len(self.path)}", content.best_of(here or fresh))
+        own, owed = scene.content.cards[card].encounters, self._still_owed(scene.party)
+        if self._only_the_games_are_left(scene.party):
+            return next((one for one in own if one in owed), owed[0])
+        for one in own:
+            is_here = one in ROLE_GAMES or self.terrain in scene.content.terrains.get(one, ())
+            if is_here and one not in self._met() and suits_everyone(scene, one):
+                return one
+        return self._another(scene)
+
+    def _another(self, scene: Scene) -> str:
+        """A written encounter. One is sooner met twice than one that leaves somebody out is met at all."""
+        content = scene.content
+        suited = [one for one in content.scripts if suits_everyone(scene, one)] or [*content.scripts]
+        wanted = [one for one in suited if one not in self.declined] or suited
+        fresh = [one for one in wanted if one not in self._met()] or wanted
+        here = [one for one in fresh if self.terrain in content.terrains[one]] or fresh
+        return scene.chance.pick(f"encounter {len(self.path)}", content.best_of(here))

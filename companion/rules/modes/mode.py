@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from companion.rules.fields import CardId, Model, NewSeat, Seat
+from companion.rules.fields import CardId, Flag, Model, NewSeat, Seat
 from companion.rules.game import Game
+from companion.rules.modes.practice import Practice
 from companion.rules.moves import move
-from companion.rules.party import Item, Party
+from companion.rules.party import NEEDS, Item, Party
 from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.scene import Awaited, Scene
 from companion.text.translation import N_, gettext
@@ -41,6 +42,8 @@ class Mode(Model):
     not_now: ClassVar[str] = "game.not_now"
     """The refusal of its own moves at a table that is in another mode."""
 
+    practice: Practice | None = None
+
     def before_move(self, scene: TableScene) -> None:
         """Called before every move, a game's too."""
 
@@ -71,9 +74,44 @@ class Mode(Model):
         """Clear a finished game from the screens."""
         if scene.game is None or scene.game.result is None:
             raise Refusal("game.not_over")
+        scene.party.pay_a_debt_with_no_choice()
         require(scene.party.owes is None, "party.owes", player=scene.party.owes)
         result, scene.game = scene.game.result, None
         self.game_closed(scene, result)
+
+    @move("decline", undo=N_("passing the encounter by"))
+    def decline(self, scene: TableScene) -> None:
+        """Not this one: nothing is booked, and a journey finds another."""
+        self.void(scene)
+
+    @move("practice", undo=N_("the practice"))
+    def practise_first(self, scene: TableScene, on: Flag = True) -> None:
+        """Before a game's play begins. Any other move ends it."""
+        game = scene.game
+        if not (game and game.practice_round and game.setting_up and not game.countdown()):
+            raise Refusal("game.not_now")
+        self.practice = Practice.of(game.name, scene.content, game.round_card) if on else None
+
+    @move("practise", undo=N_("the practice’s answer"))
+    def practise(self, scene: TableScene, answer: Flag) -> None:
+        if self.practice is None:
+            raise Refusal("slot.not_now")
+        self.practice.answer(answer)
+
+    @move("needs", undo=N_("saying who is playing"))
+    def fit_the_players(
+        self,
+        scene: TableScene,
+        deaf: Flag | None = None,
+        blind: Flag | None = None,
+        children: Flag | None = None,
+    ) -> None:
+        """A switch that is not given stays as it is."""
+        require(not scene.playing, "game.under_way")
+        given, party = {"deaf": deaf, "blind": blind, "children": children}, scene.party
+        party.needs = [
+            need for need in NEEDS if (need in party.needs if given[need] is None else given[need])
+        ]
 
     @move("join", undo=N_("the joining"))
     def join(self, scene: TableScene, player: NewSeat) -> None:

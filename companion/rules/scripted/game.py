@@ -18,6 +18,7 @@ from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Awaited, Countdown, Cue, Scene
 from companion.rules.scripted.answers import Answers
 from companion.rules.scripted.bookings import Booking
+from companion.rules.scripted.moments import tale_moment
 from companion.rules.scripted.prompts import Prompt, TaleView, Wants
 from companion.rules.scripted.script import Scripted
 from companion.text.translation import N_
@@ -28,6 +29,7 @@ Count = Annotated[StrictInt, Field(ge=0, le=3600)]
 
 class Tale(Scripted):
     needs_its_pack: ClassVar[bool] = True
+    moment_of: ClassVar = staticmethod(tale_moment)
 
     name: str = "tale"
     turned: list[CardId] = []

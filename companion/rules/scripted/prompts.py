@@ -36,6 +36,8 @@ class Prompt(Model):
     clock: Literal["countdown", "stopwatch", "turns"] | None = None
     seconds: int = 0
     hidden: bool = False
+    wait: bool = False
+    """The narrator does not go on by itself."""
 
     def countdown(self, name: str, answers: Answers) -> Countdown | None:
         if self.wants != "clock":

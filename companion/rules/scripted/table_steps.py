@@ -7,7 +7,7 @@ from pydantic import Field, StrictInt, model_validator
 
 from companion.rules.content import SUITS
 from companion.rules.encounter import Result
-from companion.rules.fields import Flag, Seconds
+from companion.rules.fields import Flag, Seat, Seconds
 from companion.rules.party import Item
 from companion.rules.scene import Scene
 from companion.rules.scripted.known import Known, misuse_of
@@ -22,12 +22,14 @@ class Say(Step):
     text: Text = Field(alias="say")
     result: Result | None = None
     """Makes this the outcome, which ends the encounter."""
+    wait: Flag = False
+    """The table has something to do, so the narrator waits for it."""
 
     def run(self, script: Runner, scene: Scene) -> None:
         if self.result:
             script.finish(scene, self.result)
         else:
-            script.wait_for(Prompt(wants="say", key=script.key))
+            script.wait_for(Prompt(wants="say", key=script.key, wait=self.wait))
 
     def texts(self) -> dict[str, str]:
         return {"": self.text}
@@ -51,12 +53,14 @@ class Clock(Step):
     stop: Text | None = None
     """The label of the button that stops it."""
     hidden: Flag = False
+    wait: Flag = False
+    """The table must get ready, so the narrator does not start it. Nor does it ever start a stopwatch."""
     keep: Word | None = None
 
     def run(self, script: Runner, scene: Scene) -> None:
         timed = script.answers.among(self.who)
         if self.kind == "turns" and not timed:
-            _answer_nobody(script, self.keep, self.goto)
+            _answer_unasked(script, self.keep, [], self.goto)
             return
         helped = self.item and set(script.answers.players[self.item]) & set(timed)
         prompt = Prompt(
@@ -68,6 +72,7 @@ class Clock(Step):
             clock=self.kind,
             seconds=self.seconds,
             hidden=self.hidden,
+            wait=self.wait or self.kind == "stopwatch",
         )
         script.wait_for(prompt)
 
@@ -106,10 +111,10 @@ class Choice(Step):
             prompt.options = {one: f"{script.key}.options.{one}" for one in self.options}
         else:
             prompt.players = script.answers.among(self.among, *self.left_out)
-        if prompt.options or prompt.players:
+        if prompt.options or len(prompt.players) > (prompt.wants == "player"):
             script.wait_for(prompt)
         else:
-            _answer_nobody(script, self.keep, self.goto)
+            _answer_unasked(script, self.keep, prompt.players, self.goto)
 
     def check(self, known: Known) -> Iterator[str]:
         for name in *self.left_out, self.among:
@@ -203,9 +208,9 @@ class Card(Step):
         return f"{self.keep}_number"
 
 
-def _answer_nobody(script: Runner, keep: str | None, goto: str | None) -> None:
-    """A question with no player to ask about is skipped."""
+def _answer_unasked(script: Runner, keep: str | None, players: list[Seat], goto: str | None) -> None:
+    """A question that has only one answer is skipped."""
     if keep:
         script.answers.forget(keep)
-        script.answers.players[keep] = []
+        script.answers.players[keep] = players
     script.leave(goto)

@@ -36,7 +36,7 @@ def test_a_motif_takes_the_colour_of_the_line_that_uses_it():
 
 
 def test_hatching_stays_within_its_shape_and_is_the_same_every_time():
-    picture = f"ink fill {SQUARE} | helper paper 1 3 0"
+    picture = f"ink fill {SQUARE} | hatch paper 1 3 0"
     _, *cuts = carve(picture, {})
     assert len(cuts) >= 6
     assert all(0 <= point.real <= 20.01 for cut in cuts for point in cut.points)

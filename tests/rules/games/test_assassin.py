@@ -166,7 +166,7 @@ class TestAccusations:
         table.refuses("accuse", player="D", target="E")
         table.refuses("show", player="D", card="4H")
         assert table.do("verdict", guilty=False).game["out"] == ["A"]
-        assert table.wait(2).cues == [Cue.BUILD_UP, Cue.UNVEIL_INNOCENT]
+        assert table.cues == [Cue.BUILD_UP, Cue.INNOCENT]
 
     def test_a_card_that_cannot_be_theirs_settles_nothing(self, host_plays, table):
         table.do("grant", as_="blessing", card="9C", player="E")

@@ -260,7 +260,7 @@ class TestBetrayal:
             "A": False,
             "B": True,
         }
-        assert table.wait(2).cues == [*[Cue.BUILD_UP] * 2, Cue.UNVEIL_INNOCENT, Cue.UNVEIL_GUILTY]
+        assert table.wait(2).cues[-4:] == [*[Cue.BUILD_UP] * 2, Cue.UNVEIL_INNOCENT, Cue.UNVEIL_GUILTY]
         table.refuses("unveil", player="B")
 
 

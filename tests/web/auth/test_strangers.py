@@ -21,6 +21,9 @@ PUBLIC = {
     "GET /api/events",
     "GET /api/health",
     "GET /card.jpg",
+    "GET /art/<name>.jpg",
+    "GET /sounds/<name>.wav",
+    "GET /speech/<int:number>.wav",
     "GET /table-qr.svg",
     "GET /fonts/<any(book, italic):face>.ttf",
     "GET /static/<path:filename>",
@@ -88,7 +91,7 @@ def test_every_route_but_the_public_ones_turns_a_stranger_away_and_nothing_chang
 
 def test_the_public_routes_tell_no_path_setting_or_code_even_of_a_fault(app, box, gm, stranger, tmp_path):
     do(gm, "deck", name="Birds")
-    do(gm, "start", game="infected", role="Owl")
+    do(gm, "start", game="infected", role="Rook")
     (tmp_path / "private-pictures" / "private.jpg").write_text("no picture")
     eventually(lambda: "private.jpg" in gm.get("/").text)
     for name, method, path in every_route(app):

@@ -67,8 +67,10 @@ def test_every_encounter_draws_on_both_screens_and_shows_no_outcome_early(gm):
         while view["game"]:
             replies = gm.get("/"), gm.get("/table")
             assert {reply.status_code for reply in replies} == {200}
-            shown = sum(phrase in reply.text for phrase in phrases for reply in replies)
-            assert shown == (4 if view["game"]["result"] else 0), name
+            shown = [sum(phrase in reply.text for phrase in phrases) for reply in replies]
+            assert shown == [2 if view["game"]["result"] else 0, 0], (
+                name
+            )  # the display begins with the verdict
             view = do(gm, **next_command(view, random))
 
 

@@ -45,7 +45,7 @@ def test_a_bad_upload_is_explained_and_leaves_nothing(gm, box):
 
 def test_an_upload_past_the_limit_is_refused_unread(gm):
     headers = {"Origin": "http://localhost", "Content-Type": "multipart/form-data; boundary=x"}
-    assert "the limit is 2 MB" in gm.post("/packs/upload", data=b"0" * 2 * MAX_BYTES, headers=headers).text
+    assert "the limit is 10 MB" in gm.post("/packs/upload", data=b"0" * 6 * MAX_BYTES, headers=headers).text
 
 
 def test_only_a_pack_on_the_shelf_can_be_named(gm, box):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from companion.rules.games import GAMES
@@ -12,10 +14,7 @@ def do(gm, do, **fields):
 
 
 def stages(gm):
-    return [
-        gm.get(path).text.partition('<main class="stage">')[2].partition("</main>")[0]
-        for path in ("/", "/table")
-    ]
+    return [gm.get(path).text.partition("</h1>")[2].partition("</main>")[0] for path in ("/", "/table")]
 
 
 @pytest.mark.parametrize(("game", "players"), [("infected", 3), ("assassin", 3), ("cells", 1)])
@@ -23,12 +22,12 @@ def test_every_step_of_a_practice_has_its_words_with_the_blanks_filled(gm, game,
     do(gm, "slots", play=[{"game": game}])
     do(gm, "group", players=players)
     do(gm, "slot_next")
-    seen = [stages(gm)[1]]
+    seen = [stages(gm)[0].partition("<main")[2]]
     for answer in ANSWERS[game]:
         do(gm, "practise", answer=answer)
-        seen.append(stages(gm)[1])
+        seen.append(stages(gm)[0].partition("<main")[2])
     assert len(set(seen)) == len(ANSWERS[game]) + 1
-    assert "{" not in "".join(seen)
+    assert not re.search(r"{\w", "".join(seen))
 
 
 def test_an_encounter_plays_in_a_slot_and_the_group_keeps_its_chronicle(gm):

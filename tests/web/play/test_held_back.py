@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.packing import PASS, encounter, pack_of
+from tests.packing import HEAD, PASS, encounter, pack_of
 from tests.twins import GM, twin_boxes
 
 PUBLIC = "/api/table", "/table", "/api/events", "/live/table"
@@ -75,7 +75,9 @@ def test_a_hidden_clock_cannot_be_read_even_when_paused(twins):
     for witness, seconds in zip(twins.both, (31, 47), strict=True):
         hidden = f'{{ clock = "Wait.", seconds = {seconds}, hidden = true }}'
         witness.box.queue.call(
-            lambda table, step=hidden: table.use_pack(pack_of(trial=encounter(step, PASS)))
+            lambda table, step=hidden: table.use_pack(
+                pack_of(trial=encounter(step, PASS, head=HEAD + 'terrains = ["mire"]\n'))
+            )
         )
     for command in {"do": "encounter", "name": "trial"}, {"do": "next"}, {"do": "next"}, {"do": "pause"}:
         for witness in twins.both:

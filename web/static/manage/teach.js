@@ -1,6 +1,7 @@
 // Teaching a deck: cut cards out of a picture, name them, and save them. Enter moves through every step.
 import { busy, post, upload } from "./requests.js";
 import { tell } from "../commands.js";
+import { confirmed } from "../confirm.js";
 import { message } from "../messages.js";
 import "./live_picture.js";
 
@@ -189,9 +190,9 @@ list.addEventListener("click", ({ target }) => {
   }
 });
 
-byId("discard").addEventListener("click", () => {
+byId("discard").addEventListener("click", async () => {
   const typed = list.querySelector("[data-set]");
-  if (!typed || confirm(message("confirm-discard"))) discard();
+  if (!typed || (await confirmed(message("confirm-discard")))) discard();
 });
 
 restoreDraft();

@@ -1,36 +1,33 @@
-// Nobody can scroll a television, so the display shrinks each column until all of it is in sight.
+// A wide screen does not scroll. The words shrink a little; then what is marked data-spare goes; then they shrink
+// down to the least size that the style sheet allows.
 
-const SMALLEST = 0.4;
 const STEP = 0.05;
+const COMFORTABLE = 0.75;
+const SMALLEST = 0.5;
 const root = document.documentElement;
-const television = matchMedia("(min-width: 1200px)");
+const wide = matchMedia("(min-width: 901px)");
 
-const overflows = (column) => column.scrollHeight > column.clientHeight;
+const overflows = (selector) =>
+  [...document.querySelectorAll(selector)].some((part) => part.scrollHeight > part.clientHeight + 1);
 
-function shrink(column, property, smallest) {
-  for (let zoom = 1; zoom > smallest - STEP / 2; zoom -= STEP) {
-    root.style.setProperty(property, zoom.toFixed(2));
-    if (!overflows(column)) return true;
+// The results are kept on the root, which no update rewrites.
+function shrink(smallest) {
+  for (let size = 1; size > smallest - STEP / 2; size -= STEP) {
+    root.style.setProperty("--fit", size.toFixed(2));
+    if (!wide.matches || !overflows("[data-fit]")) return true;
   }
   return false;
 }
 
-// The results are kept on the root, which no update rewrites.
 function fit() {
-  const [stage, ledger] = [".stage", ".ledger"].map((column) => document.querySelector(column));
-  root.toggleAttribute("data-brief-ledger", false);
-  if (!television.matches) return;
-  if (ledger && !shrink(ledger, "--ledger-zoom", 0.8)) {
-    root.toggleAttribute("data-brief-ledger", true);
-    shrink(ledger, "--ledger-zoom", SMALLEST);
-  }
-  shrink(stage, "--stage-zoom", SMALLEST);
+  root.toggleAttribute("data-crowded", false);
+  if (shrink(COMFORTABLE) && !(wide.matches && overflows(".moment > section"))) return;
+  root.toggleAttribute("data-crowded", true);
+  shrink(SMALLEST);
 }
 
-if (document.body.matches(".table")) {
-  document.addEventListener("drawn", fit);
-  document.addEventListener("change", fit);
-  document.fonts.addEventListener("loadingdone", fit);
-  addEventListener("resize", fit);
-  fit();
-}
+document.addEventListener("drawn", fit);
+document.addEventListener("toggle", fit, { capture: true });
+document.fonts.addEventListener("loadingdone", fit);
+addEventListener("resize", fit);
+fit();

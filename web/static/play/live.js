@@ -6,10 +6,9 @@ import { showSignals } from "./signals.js";
 import "./awake.js";
 import "./finder.js";
 import "./fit.js";
-import "./onward.js";
 import "./photo.js";
 import "./preview.js";
-import "./voice.js";
+import "./seat_colours.js";
 
 const SILENCE_MS = 6000; // three missed heartbeats
 const screen = document.getElementById("screen");
@@ -21,7 +20,7 @@ let fingerDown = false;
 function draw() {
   if (!waiting || fingerDown) return;
   const update = waiting;
-  const stage = screen.querySelector(".stage > section");
+  const stage = screen.querySelector(".moment > section, .scene");
   waiting = null;
   morph(screen, update.html);
   if (!stage?.isConnected) scrollTo(0, 0);

@@ -1,11 +1,14 @@
 """The Assassin: catch the Killer before their winks leave only two."""
 
 from collections.abc import Collection
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self, cast
+
+from pydantic import Field
 
 from companion.rules.dealing import Deal, Dealing, require_sound
 from companion.rules.encounter import Encounter, Result
 from companion.rules.fields import CardId, Flag, Seat, Seconds
+from companion.rules.games.assassin.moments import assassin_moment
 from companion.rules.games.assassin.views import (
     Accusation,
     AssassinView,
@@ -14,11 +17,12 @@ from companion.rules.games.assassin.views import (
     Ending,
     Event,
     Offer,
+    Outcry,
     Phase,
 )
 from companion.rules.lines import Line
 from companion.rules.moves import move
-from companion.rules.party import Party
+from companion.rules.party import Need, Party
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Awaited, Countdown, Cue, Scene
 from companion.rules.slot_fit import PracticeRound, SlotNeeds, SlotPlan
@@ -39,6 +43,10 @@ class Assassin(Encounter):
     failure_words: ClassVar[tuple[str, ...]] = ("failed", "out_of_time")
     slot_needs: ClassVar[SlotNeeds] = SlotNeeds(setting_up=90, minutes=4, shortest=60)
     practice_round: ClassVar[PracticeRound] = PracticeRound(answers=(False, True))
+    with_its_story: ClassVar[dict[str, object]] = {"prologue": True}
+    minutes: ClassVar[int] = 5
+    excludes: ClassVar[frozenset[Need]] = frozenset({"blind"})
+    moment_of: ClassVar = staticmethod(assassin_moment)
 
     name: str = "assassin"
     phase: Phase = "deal"
@@ -50,6 +58,8 @@ class Assassin(Encounter):
     killer: Seat | None = None
     """Known from the deal or the box's own draw, or else once the Killer has been unveiled."""
     accusation: Accusation | None = None
+    outcry: Outcry | None = None
+    laid_down: list[CardId] = []
     offer: Offer | None = None
     events: list[Event] = []
     cause: Cause = "table"
@@ -113,37 +123,83 @@ class Assassin(Encounter):
         self._play_on(scene)
         require(player in self.still_in, "assassin.not_in", player=player)
         require(player != self.killer, "deal.untrue")
+        scene.cue(Cue.DEATH)
         self._note(scene, "fell", player)
         self._put_out(scene, player)
+
+    @move("lay_down", undo=N_("the death"))
+    def lay_down(
+        self, scene: Scene, cards: Annotated[list[CardId], Field(min_length=1, max_length=10)]
+    ) -> None:
+        """Those who are out lay their cards down. Unless the box knows the deal, it only counts them."""
+        require(not self.cardless, "assassin.cards_or_none")
+        for card in dict.fromkeys(cards):
+            if self.hands:
+                holder = next((seat for seat, held in self.hands.items() if held == card), None)
+                require(holder is not None, "deal.untrue")
+                self.fall(scene, cast(Seat, holder))
+                self.shown[cast(Seat, holder)] = card
+            else:
+                self._count_out(scene, card)
+            if self.over or self.offer:
+                return
+
+    @move("outcry", undo=N_("the accusation"))
+    def cry_out(self, scene: Scene) -> None:
+        """Somebody accuses, and the clock stops."""
+        self._play_on(scene)
+        require(self.phase != "hush", "assassin.hush")
+        self.outcry = Outcry()
+        if self.killer is None:
+            scene.cue(Cue.BUILD_UP)
+
+    @move("never_mind", undo=N_("going on"))
+    def drop_the_outcry(self, scene: Scene) -> None:
+        require(self.outcry and self.outcry.guilty is None, "assassin.no_accusation")
+        self.outcry, scene.resumes_clock = None, True
+
+    @move("accuser", undo=N_("naming the accuser"))
+    def name_the_accuser(self, scene: Scene, player: Seat) -> None:
+        if self.outcry is None:
+            raise Refusal("assassin.no_accusation")
+        self._require_an_accuser(player)
+        if (guilty := self.outcry.guilty) is None:
+            self.outcry.accuser = player
+        else:
+            self._settle(scene, guilty, player, None)
+
+    @move("turn_up", undo=N_("the answer to the accusation"))
+    def answer_the_outcry(self, scene: Scene, card: CardId) -> None:
+        require(self.outcry, "assassin.no_accusation")
+        scene.party.require_in_deck({card} - {self.role})
+        require(card not in self.laid_down, "assassin.laid_down", card=card)
+        self.verdict(scene, guilty=card == self.role)
 
     @move("accuse", undo=N_("the accusation"))
     def accuse(self, scene: Scene, player: Seat, target: Seat) -> None:
         self._play_on(scene)
         require(self.phase != "hush", "assassin.hush")
-        require(player in self.still_in, "assassin.not_in", player=player)
-        require(player in self._accusers(), "assassin.winked_at", player=player)
+        self._require_an_accuser(player)
         require(target in self.still_in and target != player, "assassin.bad_target")
         self.accusation = Accusation(player=player, target=target)
         if self.killer is not None:
-            self.verdict(scene, guilty=target == self.killer)
+            scene.unveil(guilty=target == self.killer)
+            self._settle(scene, target == self.killer, player, target)
+        else:
+            scene.cue(Cue.BUILD_UP)
 
     @move("verdict", undo=N_("the answer to the accusation"))
     def verdict(self, scene: Scene, guilty: Flag) -> None:
-        """The accused's answer: by their card, by a tap, or from the box if it knows."""
-        if self.accusation is None:
+        """The accused's answer, by their card or by a tap."""
+        if self.accusation:
+            self._settle(scene, guilty, self.accusation.player, self.accusation.target)
+        elif self.outcry is None or self.outcry.guilty is not None or self.killer is not None:
             raise Refusal("assassin.no_accusation")
-        accuser, accused = self.accusation.player, self.accusation.target
-        self.accusation, scene.resumes_clock = None, True
-        scene.unveil(guilty)
-        self._note(scene, "caught" if guilty else "wronged", accuser, accused)
-        if not guilty:
-            self._put_out(scene, accuser)
-            return
-        self.killer, self.winner = accused, accuser
-        if scene.party.holder_of("knife") == accused:
-            self.offer = Offer(use="stab", player=accused)
+        elif self.outcry.accuser is not None:
+            self._settle(scene, guilty, self.outcry.accuser, None)
         else:
-            self._finish(scene, "caught")
+            self.outcry.guilty, scene.resumes_clock = guilty, True
+        scene.cues.insert(0, Cue.GUILTY if guilty else Cue.INNOCENT)
 
     @move("knife", undo=N_("the choice about the KNIFE"))
     def knife(self, scene: Scene, use: Flag, target: Seat | None = None) -> None:
@@ -196,15 +252,60 @@ class Assassin(Encounter):
             raise Refusal("assassin.knife_first", player=self.offer.player)
         if self.accusation:
             raise Refusal("deal.show_first", player=self.accusation.target)
+        require(not (self.outcry and self.outcry.guilty), "assassin.accuser_first")
+        self.outcry = None
         if self.phase == "deal":
             self.dealt(scene)
 
-    def _note(self, scene: Scene, deed: Deed, player: Seat, target: Seat | None = None) -> None:
+    def _require_an_accuser(self, player: Seat) -> None:
+        require(player in self.still_in, "assassin.not_in", player=player)
+        require(player in self._accusers(), "assassin.winked_at", player=player)
+
+    def _settle(self, scene: Scene, guilty: bool, accuser: Seat, accused: Seat | None) -> None:
+        """Where the accused is not known, the stab is offered in case the KNIFE's holder was the Killer."""
+        self.accusation, self.outcry, scene.resumes_clock = None, None, True
+        self._note(scene, "caught" if guilty else "wronged", accuser, accused)
+        if not guilty:
+            self._put_out(scene, accuser)
+            return
+        self.killer, self.winner = accused, accuser
+        suspects = [accused] if accused is not None else {*self._suspects()} & {*self.still_in} - {accuser}
+        if (holder := scene.party.holder_of("knife")) is not None and holder in suspects:
+            self.offer = Offer(use="stab", player=holder)
+        else:
+            self._finish(scene, "caught")
+
+    def _count_out(self, scene: Scene, card: CardId) -> None:
+        """After a wrong accusation the card is the accuser's, and so may be a bluffing Killer's."""
+        was_wrong = self._accuser_is_out
+        self._play_on(scene)
+        require(card not in self.laid_down, "assassin.laid_down", card=card)
+        require(was_wrong or card != self.role, "deal.face_down")
+        if card == self.role:
+            scene.turned_up(guilty=True)
+            self._note(scene, "owned_up", None)
+            self._finish(scene, "owned_up")
+            return
+        scene.party.require_in_deck([card])
+        scene.cue(Cue.DEATH)
+        self.laid_down.append(card)
+        self._note(scene, "wronged" if was_wrong else "fell", None)
+        self._count_heads(scene)
+
+    @property
+    def _accuser_is_out(self) -> bool:
+        return self.outcry is not None and self.outcry.guilty is False
+
+    @property
+    def _heads(self) -> int:
+        return len(self.still_in) - len(self.laid_down)
+
+    def _note(self, scene: Scene, deed: Deed, player: Seat | None, target: Seat | None = None) -> None:
         hunted = self.limit if self.hunted is None else self.hunted
         seconds = int(scene.elapsed) + (hunted if self.phase == "hush" else 0)
         self.events.append(Event(deed=deed, player=player, target=target, seconds=seconds))
 
-    def _who(self, deed: Deed) -> list[Seat]:
+    def _who(self, deed: Deed) -> list[Seat | None]:
         return [event.player for event in self.events if event.deed == deed]
 
     def _accusers(self) -> list[Seat]:
@@ -221,15 +322,17 @@ class Assassin(Encounter):
     def _count_heads(self, scene: Scene) -> None:
         if self.killer is not None and self.killer in self.out:
             self._own_up(scene, self.killer)
-        elif len(self.still_in) == 2:
+        elif self._heads <= 2:
             self._finish(scene, "two_left")
 
     def _stab(self, scene: Scene, killer: Seat, victim: Seat | None) -> None:
         if victim is None or victim == killer or victim not in self.still_in:
             raise Refusal("assassin.bad_stab")
         self.out.append(victim)
+        self.killer = killer
+        scene.cue(Cue.DEATH)
         self._note(scene, "stabbed", killer, victim)
-        self._finish(scene, "two_left" if len(self.still_in) == 2 and len(self.seats) > 3 else "caught")
+        self._finish(scene, "two_left" if self._heads <= 2 and len(self.seats) > 3 else "caught")
 
     def _suspects(self) -> list[Seat]:
         """Those whom the table has not seen cleared, by a wink or by an accusation."""
@@ -241,6 +344,8 @@ class Assassin(Encounter):
         if self.killer is not None or self.offer or self.accusation:
             return []
         unseen = [seat for seat in self._suspects() if seat not in self.shown]
+        if self.over and self.cause == "caught":  # by a card alone
+            return [seat for seat in unseen if seat not in (*self.out, self.winner)]
         return unseen if self.over else [seat for seat in unseen if seat in self.out]
 
     def _own_up(self, scene: Scene, killer: Seat) -> None:
@@ -266,6 +371,7 @@ class Assassin(Encounter):
     def reward(self, scene: Scene, result: Result, winner: Seat | None, culprit: Seat | None) -> None:
         """The winner of a failed Challenge is the Killer, who keeps the card: a token marks the Curse."""
         self.phase, self.accusation, self.offer, self.winner = "over", None, None, winner
+        self.outcry = None
         if self.ended_by_hand:
             self.cause = "table"
             named = winner if culprit is None and result == "failed" else culprit
@@ -291,7 +397,7 @@ class Assassin(Encounter):
         return [Line(key="assassin.out_of_time")] if self.cause == "time" else super().chronicle_lines()
 
     def countdown(self) -> Countdown | None:
-        held = bool(self.accusation or self.offer)
+        held = bool(self.accusation or self.offer or (self.outcry and not self._accuser_is_out))
         if self.phase == "hush":
             return Countdown("hush", HUSH, warning_sounds=False, held=held)
         return (
@@ -301,13 +407,22 @@ class Assassin(Encounter):
     def awaited(self, party: Party) -> Awaited | None:
         if self.dealing:
             return self.dealing.awaited()
-        return Awaited(do="show", player=self.accusation.target) if self.accusation else None
+        if self.accusation:
+            return Awaited(do="show", player=self.accusation.target)
+        if self.phase not in ("play", "hush") or self.offer or self.cardless:
+            return None
+        if self.outcry and not self._accuser_is_out:
+            return Awaited(do="turn_up") if self.killer is None and self.outcry.guilty is None else None
+        seen = [*self.laid_down, *(card for seat, card in self.shown.items() if seat in self.out)]
+        return Awaited(
+            do="lay_down", count=1, quiet=True, but=seen + [self.role] * (not self._accuser_is_out)
+        )
 
     def lantern_roles(self) -> dict[Seat, bool]:
         return {seat: seat == self.killer for seat in self.seats} if self.hands or self.cardless else {}
 
     def cards_in_play(self) -> Collection[CardId]:
-        return {*self.hands.values(), *self.shown.values()} - {self.role}
+        return {*self.hands.values(), *self.shown.values(), *self.laid_down} - {self.role}
 
     def public(self, party: Party) -> AssassinView:
         return AssassinView(
@@ -323,6 +438,8 @@ class Assassin(Encounter):
             still_in=self.still_in,
             accusers=self._accusers(),
             accusation=self.accusation,
+            outcry=self.outcry,
+            laid_down=self.laid_down,
             offer=self.offer,
             events=self.events,
             shown=self.shown,

@@ -12,10 +12,13 @@ Deed = Literal["fell", "wronged", "caught", "returned", "stabbed", "owned_up"]
 
 
 class Event(Model):
-    """Something that the whole table saw. To have "wronged" someone is to have accused them wrongly."""
+    """Something that the whole table saw. To have "wronged" someone is to have accused them wrongly.
+
+    The box does not know who it was if all that it saw was a card.
+    """
 
     deed: Deed
-    player: Seat
+    player: Seat | None
     target: Seat | None
     seconds: int
 
@@ -23,6 +26,14 @@ class Event(Model):
 class Accusation(Model):
     player: Seat
     target: Seat
+
+
+class Outcry(Model):
+    """An accusation that began with the button, so that the box has not been told who accuses whom."""
+
+    accuser: Seat | None = None
+    guilty: bool | None = None
+    """What the accused's card has shown."""
 
 
 class Offer(Model):
@@ -49,6 +60,9 @@ class AssassinView(GameView):
     still_in: list[Seat]
     accusers: list[Seat]
     accusation: Accusation | None
+    outcry: Outcry | None
+    laid_down: list[CardId]
+    """By those who are out, and whose names the box does not know."""
     offer: Offer | None
     events: list[Event]
     shown: Deal

@@ -7,6 +7,7 @@ from pydantic import Field, StrictInt
 from companion.rules.fields import Flag, Seat
 from companion.rules.game import Game, Viewer
 from companion.rules.games.cells.betrayal import Pouch, draw_betrayers
+from companion.rules.games.cells.moments import cells_moment
 from companion.rules.games.cells.obstacles import Course, Tables
 from companion.rules.games.cells.prison import Prison
 from companion.rules.games.cells.vampire import ABILITIES, D6, D8, READY_MADE, Ability, Making, Using, Vampire
@@ -20,6 +21,7 @@ from companion.rules.games.cells.views import (
     VampireView,
 )
 from companion.rules.lines import Blanks, Line
+from companion.rules.moment import Place
 from companion.rules.moves import move
 from companion.rules.party import MAX_TRAVELLERS, Party, Traveller
 from companion.rules.refusal import Malformed, Refusal, require
@@ -39,6 +41,10 @@ class Cells(Game):
         setting_up=150, minutes=12, shortest=OBSTACLE_SECONDS, players=range(1, MAX_VAMPIRES + 1)
     )
     practice_round: ClassVar[PracticeRound] = PracticeRound(answers=(False, True, True))
+    with_its_story: ClassVar[dict[str, object]] = {"prologue": True}
+    minutes: ClassVar[int] = 60
+    setting: ClassVar[Place] = "prison"
+    moment_of: ClassVar = staticmethod(cells_moment)
 
     name: str = "cells"
     mode: Betrayal
@@ -164,7 +170,9 @@ class Cells(Game):
         prison.pay(prison.rolled(prison.attempt(player, using), weakness, roll, victim), blood)
         if prison.actions[-1].split.breaks_plan:
             scene.cue(Cue.ALARM)
-        self.out += [seat for seat in (player, victim) if seat is not None and seat not in prison.inside]
+        misted = [seat for seat in (player, victim) if seat is not None and seat not in prison.inside]
+        scene.cues += [Cue.DEATH] * bool(misted)
+        self.out += misted
         self._go_on(scene)
 
     @move("escape", undo=N_("the escape"))

@@ -6,11 +6,12 @@ from typing import ClassVar, Self
 from companion.rules.dealing import Deal, Dealing, require_sound
 from companion.rules.encounter import Encounter, Result
 from companion.rules.fields import CardId, Flag, Seat, Seconds
+from companion.rules.games.infected.moments import infected_moment
 from companion.rules.games.infected.practice import InfectedPractice
 from companion.rules.games.infected.question_log import Question, QuestionLog
-from companion.rules.games.infected.views import Asked, Ending, InfectedView, Phase
+from companion.rules.games.infected.views import Asked, Ending, InfectedView, Phase, Unlogged
 from companion.rules.moves import move
-from companion.rules.party import Boon, Party
+from companion.rules.party import Boon, Need, Party
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Awaited, Countdown, Cue, Scene
 from companion.rules.slot_fit import PracticeRound, SlotNeeds, SlotPlan
@@ -24,6 +25,9 @@ class Infected(Encounter):
     has_role_card: ClassVar[bool] = True
     slot_needs: ClassVar[SlotNeeds] = SlotNeeds(setting_up=120, minutes=5, shortest=120)
     practice_round: ClassVar[PracticeRound] = InfectedPractice(answers=(False, True, True))
+    minutes: ClassVar[int] = 7
+    excludes: ClassVar[frozenset[Need]] = frozenset({"blind"})
+    moment_of: ClassVar = staticmethod(infected_moment)
 
     name: str = "infected"
     phase: Phase = "lay"
@@ -31,6 +35,8 @@ class Infected(Encounter):
     beginners: bool = False
     identities: list[CardId] = []
     asker: Seat | None = None
+    wants_a_log: bool = False
+    to_name: Unlogged | None = None
     questions: list[Question] = []
     must_show: Seat | None = None
     """Whose card will settle the last yes."""
@@ -100,12 +106,45 @@ class Infected(Encounter):
             self.dealt(scene)
         question = self._legal_question(scene.party, target, card, answer)
         self.questions.append(question)
+        self.to_name = self.winner = None
         if question.answer:
             self._yes(scene, question)
         elif question.names_infected:
             self._wrongly_named(scene, question)
         else:
             self._swap(question)
+
+    @move("log", undo=N_("starting to log the questions"))
+    def log_the_questions(self, scene: Scene) -> None:
+        self._require_unlogged_play()
+        self.wants_a_log = True
+
+    @move("found", undo=N_("finding the Infected"))
+    def found(self, scene: Scene, card: CardId | None = None) -> None:
+        """Without a log: the Infected's card has been turned up."""
+        self._require_unlogged_play()
+        require(card in (None, self.role), "infected.not_the_infected")
+        scene.turned_up(guilty=True)
+        self.to_name = "finder"
+
+    @move("one_left", undo=N_("the end of the questions"))
+    def one_is_left(self, scene: Scene) -> None:
+        self._require_unlogged_play()
+        self.to_name = "survivor"
+
+    @move("name", undo=N_("naming that player"))
+    def name_a_player(self, scene: Scene, player: Seat | None = None) -> None:
+        """Who found the Infected; who held it, if a Blessing is at stake; or who, if any, survived as it."""
+        allowed = player in self._may_be_named() or (player is None and self.to_name == "survivor")
+        require(allowed, "infected.not_naming")
+        if self.to_name == "survivor":
+            self.end(scene, "failed", winner=player)
+        elif self.to_name == "carrier":
+            self.end(scene, "passed", self.winner, culprit=player)
+        elif any(scene.party.travellers[seat].blessings for seat in self.seats if seat != player):
+            self.winner, self.to_name = player, "carrier"
+        else:
+            self.end(scene, "passed", player)
 
     @move("show", undo=N_("showing a card"))
     def show(self, scene: Scene, player: Seat, card: CardId) -> None:
@@ -129,6 +168,16 @@ class Infected(Encounter):
         scene.party.require_in_deck([card])
         scene.party.win(self.survivor, as_, card)
         self.claimed = True
+
+    @property
+    def logged(self) -> bool:
+        return self.wants_a_log or self.refereed or bool(self.questions)
+
+    def _require_unlogged_play(self) -> None:
+        require(self.phase == "play" and not self.logged and not self.to_name, "infected.not_asking")
+
+    def _may_be_named(self) -> list[Seat]:
+        return [seat for seat in self.seats if seat != self.winner] if self.to_name else []
 
     def _begin_play(self, scene: Scene, deal: Deal | None) -> None:
         if deal is not None:
@@ -185,6 +234,7 @@ class Infected(Encounter):
             self._settle(scene, yes)
         else:
             self.must_show = yes.target
+            scene.cue(Cue.BUILD_UP)
 
     def _settle(self, scene: Scene, yes: Question) -> None:
         self.must_show = None
@@ -192,12 +242,15 @@ class Infected(Encounter):
         if self.shown[yes.target] == self.role:
             self._expose(scene, yes)
         else:
-            scene.unveil(guilty=False)
+            self._make_known(scene, guilty=False)
             self._fail_if_one_is_left(scene)
 
     def _expose(self, scene: Scene, yes: Question) -> None:
-        scene.unveil(guilty=True)
+        self._make_known(scene, guilty=True)
         self.end(scene, "passed", winner=yes.asker, culprit=yes.target)
+
+    def _make_known(self, scene: Scene, guilty: bool) -> None:
+        (scene.unveil if self.hands else scene.turned_up)(guilty)
 
     def _fail_if_one_is_left(self, scene: Scene) -> None:
         if len(self.still_in) == 1:
@@ -206,7 +259,7 @@ class Infected(Encounter):
 
     def reward(self, scene: Scene, result: Result, winner: Seat | None, culprit: Seat | None) -> None:
         """A winner of a failed Challenge is an Infected who, the table says, survived."""
-        self.phase, self.must_show, self.claimed = "over", None, False
+        self.phase, self.must_show, self.to_name, self.claimed = "over", None, None, False
         self.shown |= self.hands
         if culprit is None:  # a corrected result keeps the Infected whom the table has seen
             culprit = self.log().carrier if self.role in self.shown.values() else self.culprit
@@ -250,7 +303,7 @@ class Infected(Encounter):
 
     def countdown(self) -> Countdown | None:
         if self.phase == "play" and self.limit:
-            return Countdown("questions", self.limit, held=self.must_show is not None)
+            return Countdown("questions", self.limit, held=self.must_show is not None or bool(self.to_name))
         return STUDY if self.phase == "study" else None
 
     def awaited(self, party: Party) -> Awaited | None:
@@ -258,6 +311,8 @@ class Infected(Encounter):
             return Awaited(do="lay", count=len(self.seats))
         if self.phase == "deal" and self.dealing:
             return self.dealing.awaited()
+        if self.phase == "play" and not self.logged:
+            return None if self.to_name else Awaited(do="found", quiet=True, only=self.role)
         # Whoever said the last yes turns their card up first, even if that yes ended the game.
         if just_out := [
             last.target for last in self.questions[-1:] if last.answer and last.target not in self.shown
@@ -286,6 +341,9 @@ class Infected(Encounter):
             identities=self.identities if self.phase == "study" else None,
             crib=sorted(self.identities) if self.beginners and playing else [],
             dealing=self.dealing.public() if self.dealing and self.phase == "deal" else None,
+            logged=self.logged,
+            to_name=self.to_name,
+            may_be_named=self._may_be_named(),
             asker=self.asker if playing else None,
             targets=self._targets() if playing else [],
             must_show=self.must_show,

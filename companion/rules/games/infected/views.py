@@ -12,6 +12,10 @@ from companion.rules.games.infected.question_log import TrueStory
 Phase = Literal["lay", "study", "deal", "play", "over"]
 
 
+Unlogged = Literal["finder", "carrier", "survivor"]
+"""Whom the table must name, to end a round whose questions were not logged."""
+
+
 class Asked(Model):
     """A question without the name that it used: remembering the names is the game."""
 
@@ -39,6 +43,9 @@ class InfectedView(GameView):
     crib: list[CardId]
     """The identities after the study, for beginners who asked for them."""
     dealing: DealingView | None
+    logged: bool
+    to_name: Unlogged | None
+    may_be_named: list[Seat]
     asker: Seat | None
     targets: list[Seat]
     must_show: Seat | None

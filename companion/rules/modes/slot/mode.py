@@ -5,12 +5,11 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, StrictInt
 
-from companion.rules.content import Content
 from companion.rules.fields import CardId, Flag, Seat
-from companion.rules.games import GAMES, ROLE_GAMES
+from companion.rules.games import GAMES
 from companion.rules.modes.encounters import open_encounter
 from companion.rules.modes.mode import Mode, TableScene
-from companion.rules.modes.slot.practice import Practice
+from companion.rules.modes.practice import Practice, role_cards
 from companion.rules.modes.slot.programme import ENDING, Act, Fit, fitted
 from companion.rules.modes.slot.tally import Tally
 from companion.rules.modes.slot.views import ActResult, Setup, SlotView, Stage
@@ -22,20 +21,11 @@ from companion.rules.slot_fit import SlotPlan
 from companion.text.translation import N_
 
 
-def role_cards(content: Content) -> dict[str, CardId]:
-    """By game. In a deck that has no card for a role, any will do: the page says which."""
-    own = {
-        facts.encounters[0]: card for card, facts in reversed([*content.cards.items()]) if facts.encounters
-    }
-    others = (card for card in content.cards if card not in map(own.get, ROLE_GAMES))
-    return {game: own.get(game) or next(others, "") for game in ROLE_GAMES}
-
-
 class Slot(Mode):
     needs_its_pack: ClassVar[bool] = True
     not_now: ClassVar[str] = "slot.not_now"
     forbids: ClassVar[Mapping[str, str]] = {
-        **dict.fromkeys(("start", "encounter", "seek", "journey"), "slot.by_programme"),
+        **dict.fromkeys(("start", "encounter", "seek", "journey", "practice"), "slot.by_programme"),
         "deck": "slot.deck_fixed",
         "join": "slot.no_typing",
     }
@@ -51,7 +41,6 @@ class Slot(Mode):
     """One for each act that is behind us."""
     began_at: float | None = None
     redealt: bool = False
-    practice: Practice | None = None
     practised: list[str] = []
     tally: Tally = Tally()
     dealt_from_the_table: bool | None = None
@@ -128,11 +117,9 @@ class Slot(Mode):
         else:
             self._begin(scene, self.setup.acts[fit.place], fit.seconds)
 
-    @move("practise", undo=N_("the practice’s answer"))
-    def practise(self, scene: TableScene, answer: Flag) -> None:
-        self._require_stage("practice")
-        if self.practice:
-            self.practice.answer(answer)
+    def decline(self, scene: TableScene) -> None:
+        self.void(scene)
+        self.game_closed(scene, "skipped")
 
     @move("slot_skip", undo=N_("skipping a game"))
     def skip(self, scene: TableScene) -> None:
@@ -222,10 +209,7 @@ class Slot(Mode):
             self.tally.hand_out_unseen(0 if self.dealt_from_the_table else others)
 
     def _begin_practice(self, scene: TableScene, game: str) -> None:
-        roles = role_cards(scene.content)
-        others = [card for card in scene.content.cards if card not in roles.values()]
-        self.stage, self.practice = "practice", Practice(game=game)
-        self.practice.cards = self.practice.round.cards(roles.get(game, ""), others)
+        self.stage, self.practice = "practice", Practice.of(game, scene.content)
         self.practised.append(game)
 
     def _end(self, scene: TableScene) -> None:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from companion.rules.fields import Model
-from companion.rules.modes.slot.practice import PracticeView
+from companion.rules.modes.practice import PracticeView
 from companion.rules.modes.slot.programme import Act, Fit
 from companion.rules.modes.slot.tally import TallyView
 from companion.rules.refusal import require

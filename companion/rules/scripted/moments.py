@@ -1,0 +1,124 @@
+"""What a written encounter tells."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import cast
+
+from companion.rules.moment import (
+    Audience,
+    Moment,
+    NameOf,
+    NextStep,
+    Passage,
+    Place,
+    Ring,
+    Value,
+    aside,
+    ask,
+    keyed,
+    news,
+    rule,
+    story,
+    values_of,
+    who,
+)
+from companion.rules.party import ITEMS
+from companion.rules.passages import cards_back, change_of, closing, result_of
+from companion.rules.scripted.prompts import Prompt, TaleView
+from companion.text.translation import N_
+
+Told = tuple[list[Passage], NextStep | None]
+
+
+def tale_moment(tale: TaleView, audience: Audience) -> Moment:
+    prompt, answers, figure = tale.prompt, values_of(tale.answers), None
+    if prompt is None:
+        passages, step = _outcome(tale, answers, audience)
+    elif prompt.wants == "opening":
+        passages, step = _opening(tale, answers, audience)
+    elif prompt.clock:
+        passages, step = _clock(tale, prompt, answers)
+        figure = Ring(turn=prompt.players[0]) if prompt.players else None
+    else:
+        passages, step = _question(tale, prompt, answers, audience)
+    place = cast(Place, tale.answers.value("terrain"))
+    name = f"{tale.moves} {prompt.wants if prompt else tale.outcome}"
+    return Moment(name, place, passages, step, figure, art=tale.encounter, card=tale.card)
+
+
+def _opening(tale: TaleView, answers: dict[str, Value], audience: Audience) -> Told:
+    page = f"encounter.{tale.encounter}"
+    passages = [
+        aside("host.title", title=NameOf("encounter", tale.encounter)),
+        *audience.on_arrival,
+        story(f"{page}.story", **answers),
+        *challenge_of(tale, audience),
+    ]
+    return passages, NextStep(N_("Begin"), "next", after=2)
+
+
+def challenge_of(tale: TaleView, audience: Audience) -> Iterator[Passage]:
+    page, answers = f"encounter.{tale.encounter}", values_of(tale.answers)
+    yield ask(f"{page}.challenge", **answers)
+    yield rule(f"{page}.help", **answers)
+    for item in ITEMS:
+        holders = tale.answers.players[item]
+        carried = rule(
+            "tale.carried" if holders else "tale.not_carried", player=who(*holders), item=NameOf("item", item)
+        )
+        yield replace(carried, only_if=(f"{page}.help", item))
+    if audience.party.needs:
+        yield rule("host.unhurried").unspoken()
+
+
+def _clock(tale: TaleView, prompt: Prompt, answers: dict[str, Value]) -> Told:
+    passages = [*_just_turned(tale), ask(prompt.key, **answers)]
+    if prompt.item:
+        holder, item = who(*tale.answers.players[prompt.item]), NameOf("item", prompt.item)
+        key = "tale.extra_seconds" if prompt.extra >= 0 else "tale.fewer_seconds"
+        passages.append(news(key, player=holder, item=item, seconds=abs(prompt.extra)))
+    if prompt.wants == "ready":
+        label = N_("Start the stopwatch") if prompt.clock == "stopwatch" else N_("Start the clock")
+        return passages, NextStep(label, "next", after=None if prompt.wait else 2)
+    passages = [passage.unspoken() for passage in passages]
+    if prompt.players:
+        passages.append(ask("tale.whose_turn", player=who(prompt.players[0])))
+    elif not prompt.wait:
+        passages.append(aside("tale.go"))
+    return passages, NextStep(aside(f"{prompt.key}.stop", **answers), "stop")
+
+
+def _question(tale: TaleView, prompt: Prompt, answers: dict[str, Value], audience: Audience) -> Told:
+    passages, reader = [*_just_turned(tale), ask(prompt.key, **answers)], who(audience.party.reader)
+    if prompt.wants == "say":
+        return passages, NextStep(N_("Go on"), "next", after=None if prompt.wait else 1.5)
+    if prompt.wants == "card":
+        may_draw = prompt.draw and not audience.has_camera
+        return passages, NextStep(N_("Let the box draw it"), "turn") if may_draw else None
+    if prompt.options:
+        passages.append(aside("tale.options", **answers | {"options": keyed(*prompt.options.values())}))
+    if prompt.tied:
+        passages.append(ask("tale.tie", reader=reader))
+    elif prompt.item:
+        holder, item = who(*tale.answers.players[prompt.item]), NameOf("item", prompt.item)
+        passages.append(news("tale.extra_votes", player=holder, item=item, votes=prompt.extra + 1))
+    return passages, None
+
+
+def _just_turned(tale: TaleView) -> Iterator[Passage]:
+    if name := tale.just_turned:
+        answers = values_of(tale.answers)
+        yield news(
+            "tale.turned", cards=answers[name], number=answers[f"{name}_number"], suit=answers[f"{name}_suit"]
+        )
+
+
+def _outcome(tale: TaleView, answers: dict[str, Value], audience: Audience) -> Told:
+    passages = [
+        result_of(tale.result),
+        story(str(tale.outcome), **answers),
+        story(f"encounter.{tale.encounter}.closing", **answers),
+        *(passage for change in tale.changes for passage in change_of(change)),
+        *cards_back(audience),
+    ]
+    return passages, closing(audience)
