@@ -94,7 +94,8 @@ def test_the_screen_then_shows_the_display_with_sound(pi):
         time.sleep(20)
     eventually(lambda: loudness_since(pi, start) > 100)
     codes_on_the_screen(pi, "seated")
-    pi.sh("systemctl stop table-companion-screen")  # it would slow all that follows
+    # It would slow all that follows.
+    assert pi.sh("systemctl stop table-companion-screen; sleep 15; pgrep -c cage || true") == "0"
 
 
 def test_each_part_is_tried_on_its_pin_and_saved(pi):
