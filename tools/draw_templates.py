@@ -12,6 +12,7 @@ OUT = Path(__file__).parents[1] / "docs" / "tray-and-lantern.pdf"
 
 HALF_TRAY, TRAY_DEPTH, RIM = 185, 230, 10
 TUBE_SIDE, TUBE_LENGTH, TAB = 32, 130, 12
+OPENING, SHEET = 120, 150
 LED, BUTTON, CABLE = 5, 7, 6
 
 KEY = "Print at actual size. Cut on solid lines; score and fold on dashed ones."
@@ -35,6 +36,14 @@ above the button as you fold the tube round it. Glue the long tab, and then the 
 
 4. Try it in a dark room. Cover every glimmer with black tape, the back of the LED too: the light must show \
 only to an eye at the open end."""
+WINDOW = """\
+1. Tape this sheet to matt black card, and cut out the middle square. That is the middle of the lid of a \
+box of the same card, 220 mm square inside, and as deep as the manual gives for your camera.
+
+2. Glue the clear sheet under the opening. Fix the camera on the floor, under the cross, and mask its \
+board with black card.
+
+3. Stick an LED strip along two opposite walls, 40 mm below the lid, behind tracing paper."""
 
 Point = tuple[float, float]
 
@@ -106,14 +115,26 @@ def floor(pdf: FPDF, left: float, top: float) -> None:
     hole(pdf, left + side / 2, top + side / 2, LED, "floor, with LED")
 
 
+def window(pdf: FPDF) -> None:
+    x, y = pdf.w / 2, 12 + SHEET / 2
+    pdf.rect(x - OPENING / 2, y - OPENING / 2, OPENING, OPENING)
+    with pdf.local_context(dash_pattern={"dash": 0.3, "gap": 1.5}):
+        pdf.rect(x - SHEET / 2, y - SHEET / 2, SHEET, SHEET)
+        cut(pdf, (x - 5, y), (x + 5, y))
+        cut(pdf, (x, y - 5), (x, y + 5))
+    pdf.set_font("book", "", 9)
+    pdf.text(x - SHEET / 2 + 3, y - SHEET / 2 + 6, "the clear sheet goes underneath")
+    words(pdf, 20, y + SHEET / 2 + 14, "The window", WINDOW)
+
+
 def main() -> None:
     pdf = FPDF(format=EITHER_PAPER)
-    pdf.set_title("Tray and lantern")
+    pdf.set_title("Tray, lantern and window")
     pdf.set_creation_date(datetime.fromtimestamp(0, UTC))  # so that the same drawing is the same file
     pdf.viewer_preferences = ViewerPreferences(print_scaling="None")
     pdf.add_font("book", "", font_files_ttf["SourceSerifPro"])
     pdf.set_auto_page_break(False)
-    for template in half_tray, tube:
+    for template in half_tray, tube, window:
         pdf.add_page()
         template(pdf)
     pdf.output(str(OUT))

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import BadHost, BadRequestKeyError, HTTPException
 
+from companion.engine.seats import NotSeated, NotYours
 from companion.errors import BadInput, Refused
 from companion.rules.games import GAMES
 from companion.rules.refusal import Malformed
@@ -20,7 +21,14 @@ MAX_REQUEST_BYTES = 64_000
 OLDEST_BROWSERS = {"Safari": "15.4", "Chrome": "108", "Firefox": "126"}
 """`make test-compatibility` holds scripts and styles to these. static/too_old.js notices older ones."""
 
-STATUS_OF: dict[type[Exception], int] = {Malformed: 400, BadInput: 400, Refused: 409, NotSaved: 507}
+STATUS_OF: dict[type[Exception], int] = {
+    Malformed: 400,
+    BadInput: 400,
+    NotSeated: 401,
+    NotYours: 403,
+    Refused: 409,
+    NotSaved: 507,
+}
 
 PLAIN: dict[int | None, str] = {
     400: N_("The box cannot use that request."),

@@ -29,6 +29,7 @@ class Pages:
             "stands_for": _stands_for,
             "seat_colour": colour_of,
             "art": _art,
+            "name": lambda seat: _snapshot().names.shown(seat),
         }
         app.jinja_env.tests |= {
             "token": lambda entry: entry.startswith(TOKEN),

@@ -48,6 +48,8 @@ class CameraLoop:
         self._reader = reader
         self._no_reader_fault: str | None = None
         self._crop = Crop()
+        self.window: float | None = None
+        """If the camera looks up through one, the size of a card on it. There is then no preview."""
         self._awaited = False
         self._wakes = 0
         self._looking_until = -inf
@@ -153,7 +155,7 @@ class CameraLoop:
             self._fitted[1].ask_to_hold(lock)
 
     def preview(self) -> Preview | None:
-        return self._preview if self._is_watching() and not self.fault else None
+        return self._preview if self._is_watching() and not (self.fault or self.window) else None
 
     def look(self, whole: bool) -> Picture | None:
         """A fresh frame, for setting up or teaching. No card counts until a few seconds after the last."""
@@ -254,13 +256,14 @@ class CameraLoop:
             tracked.laid,
             tracked.hidden,
             needs_language=any(seen.needs_language for seen in tracked.detections),
+            too_far=tracker.too_far,
             reader=reader,
         )
 
     def _ready_tracker(self, reader: CardReader, wake: int) -> Tracker:
         crop = self._crop
-        if self._tracker is None or crop != self._tracker.crop:
-            self._tracker = Tracker(reader, crop)
+        if self._tracker is None or (crop, self.window) != (self._tracker.crop, self._tracker.window):
+            self._tracker = Tracker(reader, crop, self.window)
         if reader is not self._tracker.reader:
             self._tracker.use_reader(reader)
         if wake != self._tracked_wake:

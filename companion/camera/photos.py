@@ -36,3 +36,10 @@ def cards_in(upload: bytes, reader: CardReader, awaited: Awaited | None) -> list
     raise Refused(
         gettext("No card of this deck can be named in that photo. Take another from above, in good light.")
     )
+
+
+def own_card_in(upload: bytes, reader: CardReader) -> str:
+    cards = cards_in(upload, reader, Awaited(do="own_card", secret=True))
+    if len(cards) > 1:
+        raise Refused(gettext("That photo shows more than one card. Take another of your own alone."))
+    return cards[0]

@@ -10,10 +10,11 @@ from companion.errors import Refused
 from companion.storage.settings import Settings, change_settings
 from companion.text.translation import N_, gettext
 from companion.vision.advice import TestRead, advise, try_reading
-from companion.vision.crop import Crop
+from companion.vision.crop import ENOUGH_TO_READ, Crop
 from companion.vision.detection import Picture, Point
 from companion.vision.metering import paper_level
 from companion.vision.standard.letters import Indices
+from companion.vision.window import size_of
 from hardware.cameras import Lock, NoFocus
 
 NO_FOCUS = N_(
@@ -38,6 +39,7 @@ class CameraSetup:
         self._data = data
         self._game_on = game_on
         loop.set_tray(settings.tray)
+        loop.window = settings.window
         readers.indices = settings.indices
         self._hold_the_saved_lock()
 
@@ -66,6 +68,22 @@ class CameraSetup:
         self._save(tray=corners and [[round(x, 4), round(y, 4)] for x, y in crop.corners])
         self._loop.set_tray(self.settings.tray)
         return crop.corners
+
+    def set_window(self, deck: Deck, on: bool) -> None:
+        """Measures the one card that rests on it."""
+        self.require_free()
+        size = None
+        if on:
+            frame, crop = self.look(whole=True), Crop.around(self.settings.tray)
+            tray = crop.cut(frame, ENOUGH_TO_READ)
+            named = [seen for seen in self._readers.reader_of(deck).read(tray) if seen.card]
+            if len(named) != 1:
+                raise Refused(
+                    gettext("Rest just one card of the deck in use on the window, face down, and try again.")
+                )
+            size = round(size_of(named[0], tray, crop, frame), 3)
+        self._save(window=size)
+        self._loop.window = size
 
     def lock(self) -> None:
         self.require_free()

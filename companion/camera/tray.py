@@ -20,6 +20,8 @@ class Tray:
     """Cards that were counted, and that something seems to cover."""
     needs_language: bool = False
     """A card is unnamed only because the language of its letter is not known."""
+    too_far: bool = False
+    """A card is held above the window."""
     fault: str | None = None
     reader: object = field(default=None, compare=False)
     """The card reader that named the cards."""

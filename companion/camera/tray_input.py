@@ -20,6 +20,7 @@ class TrayView(Model):
     fault: str | None = None
     unnamed: int = 0
     needs_language: bool = False
+    too_far: bool = False
     cards: tuple[str, ...] = ()
     laid: tuple[str, ...] = ()
     """Those of the cards that were laid after the box asked."""
@@ -51,11 +52,13 @@ class TrayInput:
         """Whatever lies in the tray now is a leftover."""
         self._laid, self._photos, self.objection = Counter(), [], None
 
-    def cards_for(self, awaited: Awaited | None, tray: Tray) -> CardFields | None:
+    def cards_for(self, awaited: Awaited | None, tray: Tray, window: bool = False) -> CardFields | None:
         """The command's card fields, once the tray holds what is awaited."""
         before, self._tray = self._tray, tray
         if awaited is None or not tray.is_watched:
             return None
+        if window and awaited.count and not awaited.quiet:
+            return self._one_after_another(awaited, tray.placed)
         self._laid = (self._laid + Counter(tray.placed)) & Counter(tray.cards + tray.hidden)
         if not tray.placed and Counter(tray.cards) == Counter(before.cards):
             return None
@@ -64,6 +67,16 @@ class TrayInput:
             return _fields(awaited, awaited.wanted(self._laid_cards()))
         require(awaited.count or awaited.suggests or len(tray.placed) <= 1, "table.one_at_a_time")
         return _fields(awaited, self._laid_cards() if awaited.count else tray.placed)
+
+    def _one_after_another(self, awaited: Awaited, placed: Sequence[str]) -> CardFields | None:
+        """A window has room for one card, so they add up as photos do."""
+        if not placed:
+            return None
+        self.objection = None
+        cards = [*dict.fromkeys([*chain(*self._photos), *placed])]
+        fields = _fields(awaited, cards)
+        self._photos = [] if fields else [[card] for card in cards]
+        return fields
 
     def cards_in_photo(self, awaited: Awaited, cards: Sequence[str]) -> CardFields | None:
         """The same for a photo. Towards several cards it adds to the rest, less any that shares a card."""
@@ -82,15 +95,18 @@ class TrayInput:
         require(self._tray.is_watched and len(self._tray.cards) == 1, "table.not_one_card")
         return {"card": self._tray.cards[0]}
 
-    def view(self, awaited: Awaited | None) -> TrayView:
+    def view(self, awaited: Awaited | None, window: bool = False) -> TrayView:
         tray = self._tray
         if awaited is None or awaited.quiet:
             return TrayView(fault=tray.fault)
         leftovers = len(tray.cards) - len(self._laid_cards())
+        if window and awaited.count:
+            leftovers = 0  # to rest it again is quicker than a tap
         view = TrayView(
             activity=tray.activity, fault=tray.fault, leftovers=leftovers, objection=self.objection
         )
-        if not awaited.secret:
+        view.too_far = tray.too_far and not tray.cards
+        if not awaited.secret and (awaited.suggests or not window):  # what lies face down is a secret
             view.cards, view.laid, view.unnamed = tray.cards, tuple(self._laid_cards()), tray.unnamed
             view.needs_language = tray.needs_language
         if self._photos:

@@ -70,7 +70,7 @@ from web.manage import (
 from web.manage.deck_changes import DeckChanges
 from web.manage.host_info import NOT_INSTALLED, HostInfo
 from web.pages import Pages
-from web.play import api, assets, display, gm, health, own_screen, stage_media, welcome
+from web.play import api, assets, display, gm, health, own_screen, seat, stage_media, welcome
 from web.play.screens import Screens
 from web.play.streams import Streams
 from web.server.limits import RenderLock
@@ -235,6 +235,8 @@ def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Fl
         api.routes(box.queue, box.broadcast, box.camera_loop, box.reader_loader, guard, streams, now),
         health.routes(box.broadcast, box.camera_loop, box.panel, box.backups),
         pair.routes(guard, pages, box.broadcast),
+        seat.api(box.queue, box.broadcast, box.reader_loader, guard, host.origins),
+        seat.pages(box.queue, box.broadcast, guard, pages, screens, streams),
         welcome.routes(host.name, pages),
         own_screen.routes(pairing, host.joining, screens, pages),
         doctor.api(box.doctor, box.backups.request_check, guard, host),
@@ -245,7 +247,7 @@ def create_app(box: Box, pairing: Pairing, host: HostInfo = NOT_INSTALLED) -> Fl
     for_the_gm = (
         gm.routes(box.queue, box.broadcast, box.camera_loop, box.demo, pages, screens, streams),
         history.routes(box.data, box.decks.with_id, box.broadcast, pages),
-        camera.routes(box.camera_setup, box.decks, box.demo, box.broadcast, pages),
+        camera.routes(box.camera_setup, box.decks, box.demo, box.queue, box.broadcast, pages),
         decks.routes(box.decks, deck_changes, teaching, pages),
         teach.routes(box.decks, deck_changes, teaching, box.camera_setup, pages),
         packs.routes(box.packs, box.decks, box.queue, box.broadcast, pages),
@@ -281,7 +283,7 @@ def _listeners(box: Box) -> list[Callable[[Snapshot], None]]:
         if sweeper:
             sweeper.follow(snapshot.awaits, snapshot.deck.id)
         box.reader_loader.follow(snapshot.deck, snapshot.awaits is not None)
-        box.camera_loop.watch(snapshot.awaits is not None)
+        box.camera_loop.watch(snapshot.camera_may_read)
 
     return [steer_the_camera, Signals(box.panel), box.broadcast.publish, box.backups.follow, save_the_hosting]
 
@@ -289,7 +291,13 @@ def _listeners(box: Box) -> list[Callable[[Snapshot], None]]:
 def _status(box: Box) -> BoxStatus:
     loop, panel, reporter, announcement = box.camera_loop, box.panel, box.hall, box.hall.announcement
     return BoxStatus(
-        camera=CameraStatus(loop.label, loop.has_camera, loop.fault, box.reader_loader.indices),
+        camera=CameraStatus(
+            loop.label,
+            loop.has_camera,
+            loop.fault,
+            box.reader_loader.indices,
+            bool(loop.window and loop.has_camera),
+        ),
         panel=PanelStatus(
             panel.label,
             panel.fault,

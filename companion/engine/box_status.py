@@ -10,6 +10,8 @@ class CameraStatus(NamedTuple):
     has_camera: bool = False
     fault: str | None = None
     indices: str = "auto"
+    window: bool = False
+    """It looks up at cards that lie face down, and at whoever leans over it."""
 
 
 class PanelStatus(NamedTuple):

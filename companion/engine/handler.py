@@ -10,6 +10,7 @@ from companion.engine.command import Command
 from companion.engine.hosting_commands import HostingCommands
 from companion.engine.lantern_commands import LanternCommands
 from companion.engine.live import Live
+from companion.engine.phone_commands import PhoneCommands
 from companion.engine.position import Position
 from companion.engine.slot_commands import SlotCommands
 from companion.engine.table_commands import TableCommands, require_playable
@@ -23,7 +24,8 @@ from companion.storage.journal import Journal
 from companion.storage.schema import SEATED_ON
 
 require_no_clash(
-    KINDS.values(), shared=(TableCommands, ClockCommands, LanternCommands, SlotCommands, HostingCommands)
+    KINDS.values(),
+    shared=(TableCommands, ClockCommands, LanternCommands, SlotCommands, HostingCommands, PhoneCommands),
 )
 
 
@@ -38,6 +40,7 @@ class CommandHandler:
         now: Callable[[], float],
         new_secret: Callable[[], str],
         today: Callable[[], date | None],
+        has_window: Callable[[], bool],
     ) -> None:
         self._journal = journal
         self._packs = packs
@@ -49,11 +52,13 @@ class CommandHandler:
         self._lantern = LanternCommands(journal, now)
         self._slots = SlotCommands(journal, packs, deck_named, new_secret)
         self._hosting = HostingCommands(now)
+        self._phones = PhoneCommands(journal, now)
+        self._has_window = has_window
 
     def resume(self) -> Live:
         """The table that was last in play, with its clocks paused. Raises CannotOpen."""
         for table in self._journal.tables(most=1):
-            return self._arrive(Live(Position.saved(self._journal, table)))
+            return self._phones.resume(self._arrive(Live(Position.saved(self._journal, table))))
         return Live()
 
     def execute(self, live: Live, command: Command) -> Live:
@@ -69,6 +74,7 @@ class CommandHandler:
                 after = self._dispatch(live, command.do, command.model_extra or {})
             except CannotOpen as reason:
                 raise Refusal("table.cannot_open", reason=str(reason)) from None
+            after = self._phones.follow(live, after, command.do)
             self._keep(live, after)
             is_new_table = after.position.table != live.position.table and command.do not in ("open", "undo")
             if is_new_table and (today := self._today()):
@@ -85,7 +91,7 @@ class CommandHandler:
             return self._lantern.mark_told(live)
 
     def _dispatch(self, live: Live, do: str, fields: Mapping[str, object]) -> Live:
-        for owner in self._tables, self._clocks, self._lantern, self._slots, self._hosting:
+        for owner in self._tables, self._clocks, self._lantern, self._slots, self._hosting, self._phones:
             if rule := rule_for(do, owner):
                 after: Live = rule(live, **dict(parse(rule, fields, live.position.names)))
                 if after.position.entry is not live.position.entry:
@@ -114,6 +120,7 @@ class CommandHandler:
             elapsed,
             content,
             live.slot_time(now),
+            self._has_window(),
         )
         state = position.state
         if deck:

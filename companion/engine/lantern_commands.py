@@ -22,7 +22,11 @@ class LanternCommands:
     @move("lantern", undo=N_("telling the roles again"))
     def take_up(self, live: Live) -> Live:
         game = live.position.state.unresolved_game
-        lantern = Lantern.taken_up(game.lantern_roles() if game else {})
+        roles, on_phones = game.lantern_roles() if game else {}, live.phones.seats.values()
+        without_phones = {seat: dark for seat, dark in roles.items() if seat not in on_phones}
+        if roles and not without_phones:
+            return self.reset(self.mark_told(live))
+        lantern = Lantern.taken_up(without_phones)
         if self._left_to_look(live) is None:
             self._keep_left_to_look(live, len(lantern.roles))
         return replace(self.reset(live), lantern=lantern)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from companion.engine.clock import Clock
 from companion.engine.lantern import Lantern
+from companion.engine.phones import Phones
 from companion.engine.position import Position
 from companion.engine.telling import Telling
 from companion.rules.scene import Cue, SlotTime
@@ -29,6 +30,7 @@ class Live:
     lantern: Lantern = field(default_factory=Lantern)
     roles_untold: bool = False
     """The lantern set out in this round, and has never got all the way round."""
+    phones: Phones = field(default_factory=Phones)
     hosting: Hosting = field(default_factory=Hosting)
     telling: Telling = field(default_factory=Telling)
     taps: tuple[Tap, ...] = ()

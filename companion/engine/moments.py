@@ -1,32 +1,39 @@
 """Finds the moment that a table is at, from what its screens may show."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from companion.engine.box_status import BoxStatus
 from companion.engine.clock import Clock
 from companion.engine.lantern import LanternView
+from companion.engine.phones import Phones
 from companion.engine.views import TableView
+from companion.packs.versions import PackVersion
 from companion.rules.content import Content
 from companion.rules.modes.journey_moments import detour_of, journey_moment, threshold
 from companion.rules.modes.practice import PracticeView
 from companion.rules.modes.slot.moments import slot_moment
-from companion.rules.moment import Audience, Moment, NextStep, Ring, aside, ask, keyed, story, who
+from companion.rules.moment import Audience, Moment, NextStep, Ring, aside, ask, keyed, rule, story, who
 from companion.rules.party import Party
-from companion.rules.passages import debt_of
+from companion.rules.passages import debt_of, roles_on_phones
+from companion.rules.scene import Awaited
 from companion.rules.state import KINDS
 from companion.text.translation import N_
 
 UNTOLD = "untold"
 """The moment of a game that does not say what the table is told."""
+WAITED_FOR = "next", "lantern_pass", "fates"
 TIME_WARNINGS = 60, 30, 10
 WARNING_SECONDS = 4
 """For so long a warning is worth saying."""
 
 
-def moment_of(view: TableView, party: Party, box: BoxStatus, content: Content) -> Moment:
+def moment_of(view: TableView, party: Party, box: BoxStatus, pack: PackVersion, phones: Phones) -> Moment:
     audience = Audience(
         party,
         has_camera=box.camera.has_camera and not box.camera.fault,
+        has_window=box.camera.window and not box.camera.fault,
+        phones=[seat for seat in party.seats if seat in phones.seats.values()],
         has_button=box.panel.has_button and not box.panel.mocked,
         has_lantern=box.panel.has_lantern,
         has_more=bool(view.journey or view.slot),
@@ -34,7 +41,9 @@ def moment_of(view: TableView, party: Party, box: BoxStatus, content: Content) -
         has_spare_cards=view.slot is not None and view.slot.spare_cards,
         on_arrival=[*detour_of(view.journey.path[-1])] if view.journey and view.journey.path else (),
     )
-    moment = _of_the_game_or_mode(view, audience, content)
+    moment = _of_the_game_or_mode(view, audience, pack.links.content)
+    if audience.has_window:
+        moment = _face_down(moment, view.awaits, pack.words.texts)
     if view.lantern and view.game:
         return _telling_roles(moment, view.lantern, view.game.name, audience)
     return _practising(moment, view.practice, audience) if view.practice else moment
@@ -55,6 +64,27 @@ def time_warning(clock: Clock | None, now: float) -> int | None:
 
 def with_warning(moment: Moment, seconds: int | None) -> Moment:
     return replace(moment, passages=[*moment.passages, aside(f"host.clock.{seconds}")]) if seconds else moment
+
+
+def with_a_hint(moment: Moment, view: TableView, box: BoxStatus) -> Moment:
+    """A table that only listens is told what the narrator is waiting for."""
+    step, awaited = moment.step, view.awaits
+    if step and step.after is None and step.do in WAITED_FOR:
+        hint = "press" if box.panel.has_button and not box.panel.mocked else "tap"
+    elif awaited and not (step or awaited.quiet or awaited.secret or box.camera.has_camera):
+        hint = "enter"
+    else:
+        return moment
+    return replace(moment, passages=[*moment.passages, aside(f"host.waiting.{hint}")])
+
+
+def _face_down(moment: Moment, awaited: Awaited | None, texts: Mapping[str, str]) -> Moment:
+    passages = [
+        replace(passage, key=f"window.{passage.key}") if f"window.{passage.key}" in texts else passage
+        for passage in moment.passages
+    ]
+    is_unsaid = awaited and not awaited.quiet and passages == list(moment.passages)
+    return replace(moment, passages=passages + [rule("window.any")] * bool(is_unsaid))
 
 
 def _of_the_game_or_mode(view: TableView, audience: Audience, content: Content) -> Moment:
@@ -78,7 +108,12 @@ def _telling_roles(moment: Moment, lantern: LanternView, game: str, audience: Au
         return replace(moment, name="roles", passages=[turn], step=None, figure=Ring(turn=lantern.player))
     roles = {role: keyed(f"{game}.roles.{role}") for role in ("light", "dark")}
     how = ask("host.roles.by_lantern" if audience.has_lantern else "host.roles.by_tablet", **roles)
-    return replace(moment, name="roles", passages=[how], step=NextStep(N_("Pass it round"), "lantern_pass"))
+    return replace(
+        moment,
+        name="roles",
+        passages=[*roles_on_phones(audience), how],
+        step=NextStep(N_("Pass it round"), "lantern_pass"),
+    )
 
 
 def _practising(moment: Moment, practice: PracticeView, audience: Audience) -> Moment:

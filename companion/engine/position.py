@@ -83,10 +83,11 @@ class Position:
         elapsed: float,
         content: Content,
         slot_time: SlotTime,
+        has_window: bool,
     ) -> tuple[Self, Scene]:
         """Play a move on a copy of the state, and journal it."""
         state, names = self.state.model_copy(deep=True), self.names.copy()
-        scene = state.scene(self.secret, elapsed, content, slot_time)
+        scene = state.scene(self.secret, elapsed, content, slot_time, has_window)
         command = {"do": do, **state.play(scene, do, fields, names)}
         if names != self.names:
             journal.keep_names(self.table, names)

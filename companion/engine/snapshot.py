@@ -10,12 +10,13 @@ from companion.camera.tray_input import TrayView
 from companion.decks.model import Deck
 from companion.engine.box_status import BoxStatus
 from companion.engine.clock import Clock
+from companion.engine.phones import Phones
 from companion.engine.script import Caption, Script, Sentence, Step
 from companion.engine.telling import Telling
 from companion.engine.views import Json, TableView, as_json
 from companion.packs.schema import Pack
 from companion.packs.versions import PackVersion
-from companion.rules.fields import Names
+from companion.rules.fields import Names, Seat
 from companion.rules.game import Viewer
 from companion.rules.moment import Figure
 from companion.rules.scene import Awaited, Cue
@@ -68,6 +69,21 @@ class Snapshot:
     script: Script
     telling: Telling
     hosting: Hosting
+    phones: Phones
+    rounds: int
+
+    @property
+    def on_phones(self) -> list[Seat]:
+        return [seat for seat in self.public.players if seat in self.phones.seats.values()]
+
+    @property
+    def moved_seats(self) -> list[Seat]:
+        """Those that were given to a phone in this round, after its roles were dealt."""
+        return [
+            seat
+            for seat in self.public.players
+            if self.public.game and self.phones.moved.get(seat) == self.rounds
+        ]
 
     @property
     def public(self) -> TableView:
@@ -84,6 +100,10 @@ class Snapshot:
     @property
     def awaits(self) -> Awaited | None:
         return None if self.unveiling else self.public.awaits
+
+    @property
+    def camera_may_read(self) -> bool:
+        return self.awaits is not None and (self.box.camera.window or not self.awaits.face_down)
 
     @property
     def may_void(self) -> bool:
@@ -159,6 +179,8 @@ class Snapshot:
         return (self.view if viewer is Viewer.GM else self.on_screen) | {
             "clock": clock,
             "slot_clock": slot_clock,
+            "phones": [*map(self.names.shown, self.on_phones)],
+            "phones_moved": [*map(self.names.shown, self.moved_seats)],
             "narrator": self.hosting.narrator,
             "narration": self.narration and {"text": self.narration.text},
         }

@@ -18,7 +18,7 @@ from companion.engine.command import Command
 from companion.engine.handler import CommandHandler
 from companion.engine.lantern import HANDOVER
 from companion.engine.live import Live
-from companion.engine.moments import moment_of, time_warning, unveiling, with_warning
+from companion.engine.moments import moment_of, time_warning, unveiling, with_a_hint, with_warning
 from companion.engine.position import Position
 from companion.engine.script import Script, Step, script_of
 from companion.engine.snapshot import Beacon, Snapshot, Undo
@@ -65,7 +65,9 @@ class Table:
         self._glow = glow
         self._packs = PackVersions(journal, decks)
         self._pack_broken = False
-        self._handler = CommandHandler(journal, self._packs, deck_named or decks, now, new_secret, today)
+        self._handler = CommandHandler(
+            journal, self._packs, deck_named or decks, now, new_secret, today, self._has_window
+        )
         self._tray_input = TrayInput()
         self._button_held = False
         self._button_wakes = -inf
@@ -147,9 +149,10 @@ class Table:
         return self._publish((*cues, Cue.BUILD_UP))
 
     def see(self, tray: Tray) -> None:
-        awaited = self.snapshot.awaits
+        window = self.snapshot.box.camera.window
+        awaited = self.snapshot.awaits if self.snapshot.camera_may_read else None
         try:
-            if (cards := self._tray_input.cards_for(awaited, tray)) and awaited:
+            if (cards := self._tray_input.cards_for(awaited, tray, window)) and awaited:
                 self._answer(awaited, cards)
                 return
         except Refusal as refusal:
@@ -162,7 +165,7 @@ class Table:
         """Take the one card in the tray as the answer, though it lay there before. No page need name it."""
         awaited = self.snapshot.awaits
         try:
-            if awaited is None or at != self.position.revision:
+            if awaited is None or at != self.position.revision or not self.snapshot.camera_may_read:
                 raise Refusal("table.stale")
             self._answer(awaited, self._tray_input.only_card())
         except Refusal as refusal:
@@ -270,6 +273,10 @@ class Table:
         self.live = replace(self.live, telling=before.at(now, self._voice()))
         if self.live.telling is not before or self._warning_due() != self._time_warning:
             self.publish()
+        if self.live.telling.current is None and any(clock.paused for clock in self.live.clocks):
+            self.live = replace(
+                self.live, telling=replace(self.live.telling, since=now)
+            )  # the wait starts again
         if (step := self._step_due()) and self.live.telling.has_waited(step.after or 0, now):
             self.live = replace(self.live, telling=replace(self.live.telling, stays=True))  # one try
             with suppress(Refused):
@@ -295,9 +302,9 @@ class Table:
         if self._unveiling:
             moment = unveiling(self._unveiling.moment)
         else:
-            moment = with_warning(
-                moment_of(public, position.state.party, box, version.links.content), self._time_warning
-            )
+            moment = moment_of(public, position.state.party, box, version, self.live.phones)
+            moment = with_a_hint(moment, public, box) if self.live.hosting.narrator else moment
+            moment = with_warning(moment, self._time_warning)
         script = script_of(moment, TextRenderer(version), position.names)
         scene = position.table, position.state.rounds, moment.name
         telling = (
@@ -345,7 +352,7 @@ class Table:
             roles_untold=live.roles_untold,
             slot_clock=live.slot_clock,
             beacon=self._beacon(),
-            tray=self._tray_input.view(self._awaited()),
+            tray=self._tray_input.view(self._awaited(), box.camera.window),
             cues=cues,
             cue_number=cue_number,
             pack_version=pack_version,
@@ -357,7 +364,12 @@ class Table:
             script=script,
             telling=self.live.telling,
             hosting=live.hosting,
+            phones=live.phones,
+            rounds=state.rounds,
         )
+
+    def _has_window(self) -> bool:
+        return self.snapshot.box.camera.window and not self.snapshot.box.camera.fault
 
     def _awaited(self) -> Awaited | None:
         return None if self._unveiling else self.position.state.awaited()

@@ -1,6 +1,7 @@
 """Our end of the process in which Piper runs."""
 
 import json
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -16,6 +17,8 @@ from companion.text.translation import gettext
 
 WORKER = (sys.executable, "-m", "companion.narrator.piper_worker")
 HUNG_SECONDS = 30.0
+GIVE_MEMORY_BACK = {"MALLOC_MMAP_THRESHOLD_": str(2**22), "MALLOC_ARENA_MAX": "1"}
+"""Left to itself, glibc keeps what the longest sentences needed: some 700 MB."""
 
 
 class Piper:
@@ -25,7 +28,11 @@ class Piper:
         self.model = model
         pipes = subprocess.PIPE
         self._process = subprocess.Popen(
-            [*worker, model], stdin=pipes, stdout=pipes, stderr=subprocess.DEVNULL
+            [*worker, model],
+            env=os.environ | GIVE_MEMORY_BACK,
+            stdin=pipes,
+            stdout=pipes,
+            stderr=subprocess.DEVNULL,
         )
 
     def say(self, speech: str) -> Samples:

@@ -24,6 +24,7 @@ def main(model: Path) -> None:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.enable_cpu_mem_arena = THREADS, False
+    options.enable_mem_pattern = False  # it would keep a plan for each length of sentence
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     session = onnxruntime.InferenceSession(str(model), options, ["CPUExecutionProvider"])
     config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))

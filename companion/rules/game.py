@@ -29,6 +29,13 @@ class GameView(Model):
     result: str | None
 
 
+class SeatSecret(Model):
+    """What one player alone may know."""
+
+    card: CardId | None = None
+    dark: bool
+
+
 class Game(Versioned):
     """A game's whole state, secrets included. Its `@move` methods are its commands.
 
@@ -66,6 +73,14 @@ class Game(Versioned):
     setting: ClassVar[Place] = "hearth"
     """Its look and its sound, and its picture unless a spirit has its name."""
 
+    role_names: ClassVar[tuple[str, str]] = "light", "dark"
+    """As a seat's view gives them."""
+
+    @staticmethod
+    def seat_moves(view: Any, seat: Seat, /) -> dict[str, str | None]:
+        """The commands that this seat's phone may send, each with the field that must name the seat."""
+        return {}
+
     @staticmethod
     def moment_of(view: Any, audience: Audience, /) -> Moment | None:
         """What the table is told, given the public view. With None, the display shows its stage.html."""
@@ -91,6 +106,10 @@ class Game(Versioned):
     def lantern_roles(self) -> dict[Seat, bool]:
         """Whom the lantern goes round, and whether each has the dark role."""
         return {}
+
+    def seat_secrets(self) -> dict[Seat, SeatSecret]:
+        """Each for that seat's phone. Which seats have one must be no secret."""
+        return {seat: SeatSecret(dark=dark) for seat, dark in self.lantern_roles().items()}
 
     @property
     def holds_secret(self) -> bool:

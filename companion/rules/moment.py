@@ -174,6 +174,8 @@ class Audience:
 
     party: Party
     has_camera: bool = False
+    has_window: bool = False
+    phones: Sequence[Seat] = ()
     has_button: bool = False
     has_lantern: bool = False
     has_more: bool = False

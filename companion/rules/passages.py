@@ -5,7 +5,19 @@ from collections.abc import Iterator
 from companion.rules.changes import Change
 from companion.rules.dealing import DealingView
 from companion.rules.fields import CardId
-from companion.rules.moment import Audience, NameOf, NextStep, Passage, ask, cards, news, rule, verdict, who
+from companion.rules.moment import (
+    Audience,
+    NameOf,
+    NextStep,
+    Passage,
+    Ring,
+    ask,
+    cards,
+    news,
+    rule,
+    verdict,
+    who,
+)
 from companion.rules.party import TOKEN
 from companion.text.translation import N_
 
@@ -28,13 +40,24 @@ def loan_of(role: CardId, audience: Audience) -> Iterator[Passage]:
         yield news("host.borrow_curse", card=cards(role))
 
 
-def dealing_of(dealing: DealingView, audience: Audience) -> Iterator[Passage]:
-    """The refereed deal. Nothing here depends on which cards were dealt."""
+def dealing_of(dealing: DealingView, secret: bool, audience: Audience) -> Iterator[Passage]:
+    """Nothing here depends on which cards were dealt."""
     if dealing.next is None:
         yield ask("host.bad_deal")
+    elif secret and not audience.has_window:
+        yield ask("host.deal_in_secret")
+        waiting = (seat for seat in audience.party.seats if seat not in dealing.dealt)
+        yield news("host.waiting_for", players=who(*waiting)).unspoken()
     else:
-        yield rule("host.deal_by_camera" if audience.has_camera else "host.deal_by_hand")
-        yield ask("host.deal_to", player=who(dealing.next))
+        by_whom = "in_secret" if secret else "by_camera" if audience.has_camera else "by_hand"
+        yield rule(f"host.deal_{by_whom}")
+        turn = ask("host.deal_to", player=who(dealing.next)).showing(Ring(turn=dealing.next))
+        yield turn.unspoken() if audience.has_window and dealing.dealt else turn  # no voice keeps that pace
+
+
+def roles_on_phones(audience: Audience) -> Iterator[Passage]:
+    if audience.phones:
+        yield rule("host.roles.on_phones", players=who(*audience.phones))
 
 
 def redeal(dealing: DealingView) -> NextStep | None:
@@ -70,7 +93,7 @@ def cards_back(audience: Audience) -> Iterator[Passage]:
         yield rule("host.tokens").unspoken()
 
 
-def closing(audience: Audience, after: float = 4) -> NextStep | None:
+def closing(audience: Audience, after: float | None = 4) -> NextStep | None:
     """A game that was played alone stays on the screens until the table has done with it."""
     party = audience.party
     if party.owes is not None and len(party.travellers[party.owes].blessings) > 1:

@@ -43,6 +43,8 @@ class Scene:
     """Seconds that the clock has run, for a rule that reads a stopwatch."""
     content: Content = field(default_factory=Content)
     slot_time: SlotTime = field(default_factory=SlotTime)
+    has_window: bool = False
+    """Cards are read face down, so the box knows one before the table does."""
     cues: list[Cue] = field(default_factory=list)
     resumes_clock: bool = False
     """Set by a move after which play goes on, even if the clock was paused by hand."""
@@ -56,7 +58,15 @@ class Scene:
         self.cues += [Cue.TOLL] * times
 
     def turned_up(self, guilty: bool) -> None:
-        self.cue(Cue.GUILTY if guilty else Cue.INNOCENT)
+        """A card has told the box. If it told the table too, there is nothing to build up to."""
+        if self.has_window:
+            self.unveil(guilty)
+        else:
+            self.cue(Cue.GUILTY if guilty else Cue.INNOCENT)
+
+    def await_a_verdict(self) -> None:
+        """A card is about to be turned up. With a window the drum rolls later, once it is laid."""
+        self.cues += [Cue.BUILD_UP] * (not self.has_window)
 
     def unveil(self, guilty: bool) -> None:
         """Run the build-up, during which the screens hold back whatever this move revealed."""
@@ -89,6 +99,8 @@ class Awaited(Model):
     """So many at once, sent as `cards`. Without it one new card is sent as `card`."""
     secret: bool = False
     """Neither the camera's view nor the card's name may be shown."""
+    face_down: bool = False
+    """Nobody else may see it: it comes through a window, or from its holder as `own_card`."""
     suggests: bool = False
     """The camera only offers the card to the picker, because the command needs more than a card."""
     quiet: bool = False

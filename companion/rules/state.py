@@ -67,6 +67,11 @@ class State(Versioned):
         return self.game is not None and self.game.holds_secret
 
     @property
+    def roles_dealt(self) -> bool:
+        """The box knows a secret of somebody's."""
+        return self.game is not None and self.game_on and bool(self.game.seat_secrets())
+
+    @property
     def unresolved_game(self) -> Game | None:
         """The game, until it has a result."""
         return self.game if self.game and not self.game.over else None
@@ -91,9 +96,13 @@ class State(Versioned):
         declared = self._declared(do)
         return (declared and declared.undo) or N_("the last move")
 
-    def scene(self, secret: str, elapsed: float, content: Content, slot_time: SlotTime) -> TableScene:
+    def scene(
+        self, secret: str, elapsed: float, content: Content, slot_time: SlotTime, has_window: bool
+    ) -> TableScene:
         chance = Chance(secret, self.rounds)
-        return TableScene(self.party, chance, elapsed, content, slot_time, game=self.game, rounds=self.rounds)
+        return TableScene(
+            self.party, chance, elapsed, content, slot_time, has_window, game=self.game, rounds=self.rounds
+        )
 
     def play(
         self, scene: TableScene, do: str, fields: Mapping[str, object], names: Names

@@ -7,11 +7,13 @@ FORMAT = 2
 
 UNFINISHED = -1
 """In place of `opened`, while a restore is writing the table."""
-# Two counters in `clocks` that are no clocks.
+# Counters in `clocks` that are no clocks.
 SEATED_ON = "seated on"
 """The date, as an ordinal, if the box knew it."""
 OTHER_BOX = "other box"
 """Numbers the restore that brought the table from another box."""
+PHONE, MOVED = "phone ", "moved "
+"""Followed by a phone's key, its seat; followed by a seat, the round in which it was given to a phone."""
 
 SCHEMA = f"""
 BEGIN;

@@ -39,6 +39,8 @@ class Settings(BaseModel):
     """Its four corners, as shares of the view's width and height. With none, the whole view is read."""
     lock_camera: Lock | StrictBool = False
     """The focus and exposure that the GM locked. A bare true has none, and leaves them to the camera."""
+    window: float | None = Field(default=None, gt=0, lt=1)
+    """If the camera looks up through one: how large a card on it is, as `vision.window.size_of` gives."""
     camera: StrictBool = True
     """Whether `--camera auto` looks for one."""
     speaker: str | None = Field(default=None, pattern="^[A-Za-z0-9_-]{1,15}$")

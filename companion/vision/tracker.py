@@ -20,6 +20,7 @@ from companion.vision.thumbnail import (
     is_relit,
     thumbnail_of,
 )
+from companion.vision.window import ON_THE_SHEET, size_of
 
 FRAME_SECONDS = 0.08
 MOVING_CELLS = 50
@@ -56,9 +57,12 @@ class Tracked:
 
 
 class Tracker:
-    def __init__(self, reader: CardReader, crop: Crop) -> None:
+    def __init__(self, reader: CardReader, crop: Crop, window: float | None = None) -> None:
+        """With a window, give the size of a card that rests on it."""
         self.reader = reader
         self.crop = crop
+        self.window = window
+        self.too_far = False
         self._placements = Placements()
         self._frames = 0
         self.rest()
@@ -171,6 +175,13 @@ class Tracker:
             hurried=hurried,
         )
         detections = self.reader.read(tray, hint)
+        if self.window:
+            near = [
+                one
+                for one in detections
+                if size_of(one, tray, self.crop, frame) >= ON_THE_SHEET * self.window
+            ]
+            self.too_far, detections = any(one.card for one in detections if one not in near), near
         reading = [(Spot(seen.card, np.multiply(seen.corners, to_cells)), seen) for seen in detections]
         for card in self._follower.take(reading, touched):
             card.was_there_at_first = self._is_untouched(card)

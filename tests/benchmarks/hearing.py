@@ -20,7 +20,7 @@ from tests.journeying import next_command
 from tests.playing import listen, sitting
 
 PLAYERS = ["Maria", "Tom", "Priya", "Daniel", "Sophie"]
-SAMPLE = 50
+SAMPLE = 40
 WHISPERS_RATE = 16_000
 
 
@@ -48,7 +48,7 @@ def words_wrong(said, heard):
 
 
 def main():
-    whisper, sentences = pipeline("automatic-speech-recognition", "openai/whisper-small"), narration()
+    whisper, sentences = pipeline("automatic-speech-recognition", "openai/whisper-base"), narration()
     kinds = {
         "Any": sentences,
         "With a player's name": [one for one in sentences if one.names_a_player],

@@ -43,27 +43,27 @@ REVISION = re.compile(rb'"revision": (\d+)')
 class Screens:
     """Displays that follow the table, all on one thread, so that they take little from the box."""
 
-    def __init__(self, port):
+    def __init__(self, port, streams=(("/live/gm", CODE), *[("/live/table", None)] * SCREENS)):
+        """Each stream is a path, with a code or a token."""
         self._port = port
         self._selector = selectors.DefaultSelector()
         self._shown = {}
         self._tails = {}
-        self._join("/live/gm")
-        for _ in range(SCREENS):
-            self._join("/live/table")
+        for stream in streams:
+            self._join(stream)
 
-    def _join(self, path):
-        line = socket.create_connection(("127.0.0.1", self._port))
-        code = f"Authorization: Bearer {CODE}\r\n" * (path == "/live/gm")
-        line.sendall(f"GET {path} HTTP/1.1\r\nHost: box\r\n{code}\r\n".encode())
-        self._selector.register(line, selectors.EVENT_READ, path)
+    def _join(self, stream):
+        line, (path, code) = socket.create_connection(("127.0.0.1", self._port)), stream
+        authorization = f"Authorization: Bearer {code}\r\n" * bool(code)
+        line.sendall(f"GET {path} HTTP/1.1\r\nHost: box\r\n{authorization}\r\n".encode())
+        self._selector.register(line, selectors.EVENT_READ, stream)
         self._shown[line], self._tails[line] = -1, b""
 
     def _rejoin(self, line):
-        path = self._selector.unregister(line).data
+        stream = self._selector.unregister(line).data
         del self._shown[line], self._tails[line]
         line.close()
-        self._join(path)
+        self._join(stream)
 
     def swap_one(self, rng):
         """A viewer leaves, and another loads the page."""

@@ -110,7 +110,9 @@ def test_a_short_journey_takes_at_most_fifteen(evening, visit, look):
     evening.tap("Share them out")
     while box.view["journey"]["stage"] != "epilogue":
         look(tv, f"{box.box.broadcast.latest.revision:02}")
-        if not box.view["game"]:
+        if box.view["journey"]["reckoning"]:
+            tap(page, "Confirm the deaths")
+        elif not box.view["game"]:
             evening.lay(next(cards))
         elif box.view["game"]["prompt"]["wants"] in ("ready", "clock", "say"):
             press(page.locator("#step"))

@@ -84,7 +84,7 @@ def test_a_whole_game_on_the_demo_table(serve, visit, look):
 
     def show(card):
         if not box.view["game"]["must_show"]:
-            unfold(page, "may go in the tray")
+            unfold(page, "The camera may read")
         unfold(page, "the demo table")
         page.locator(f'[data-post="/demo"] [value="{card}"]').click()
 
@@ -159,7 +159,7 @@ def test_a_newcomer_with_no_cards_has_the_demo_table_show_them(serve, visit, loo
     tap(page, "Log the questions")
     ask(page, "Bo", "Yes")
     look(page, "1-out")
-    unfold(page, "Bo’s card may go in the tray")
+    unfold(page, "The camera may read Bo’s card")
     tap(page, "Show Bo’s card")
     expect(page.locator(".card")).to_have_count(1)
     ask(page, "Cy", "The Infected!")

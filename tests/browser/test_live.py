@@ -106,7 +106,7 @@ def test_a_lost_box_is_shown_and_the_game_comes_back_with_its_clock_paused(visit
         assert box.box.broadcast.latest.clock.running
 
 
-def test_a_grave_tap_is_confirmed_in_the_page_and_is_stale_if_the_table_moves_on_meanwhile(
+def test_a_grave_tap_is_confirmed_in_the_page_and_withdrawn_if_the_table_moves_on_meanwhile(
     serve, visit, look
 ):
     def void(answer, meanwhile=lambda: None):
@@ -115,14 +115,16 @@ def test_a_grave_tap_is_confirmed_in_the_page_and_is_stale_if_the_table_moves_on
         page.get_by_role("button", name="Void this round").click()
         expect(page.get_by_role("dialog")).to_contain_text("Drop this round with nothing booked?")
         meanwhile()
-        tap(page, answer)
+        if answer:
+            tap(page, answer)
 
     box = serve()
     box.do("seat", players=["Ana", "Bo", "Cy"])
     box.do("start", game="infected", role="QS")
     page = visit(box, go_ahead=False)
     void("Cancel", lambda: look(page, "question", audit=True))
-    void("Go ahead", lambda: box.do("grant", as_="curse"))
+    void(None, lambda: box.do("grant", as_="curse"))
+    expect(page.get_by_role("dialog")).to_be_hidden()
     expect(page.locator("#notice")).to_contain_text("moved on")
     assert box.view["game"]
     expect(page.get_by_text("Curses: 1 of 3")).to_be_visible()

@@ -58,7 +58,10 @@ def test_with_the_narrator_off_nothing_goes_on_but_the_displays_paragraphs(table
 
 def test_a_step_that_says_wait_is_left_to_the_table(table):
     table.table.use_pack(pack_of(trial=encounter('{ say = "Hide a coin.", wait = true }', PASS)))
-    assert listen(table.do("encounter", name="trial"))[-1] == "Hide a coin."
+    assert listen(table.do("encounter", name="trial"))[-2:] == [
+        "Hide a coin.",
+        "When you are ready, tell the tablet.",
+    ]
     assert press(table.wait(60, step=1)).game["result"] == "passed"
 
 
@@ -128,6 +131,20 @@ def test_a_sentence_lasts_as_long_as_its_recording(table):
     table.table.voice = Slow()
     assert saying(table.do("encounter", name="night-judge").wait(20)) == "The Night Judge."
     assert saying(table.wait(1)).startswith("Darkness falls")
+
+
+def test_it_books_no_death_and_drops_no_bargain_by_itself(table):
+    table.do("journey", short=True).do("depart").do("path", card="AS")
+    listen(table)
+    listen(table.do("lay_down", cards=["2H", "3H"]))
+    assert table.wait(120, step=1).game["may_own_up"] == [*"ABCD"]
+    listen(table.do("show", player="C", card="AS"))
+    for card in "7C", "AD":
+        listen(table.do("path", card=card).do("result", result="passed"))
+    assert (table.holdings("C")["bargains"], table.wait(120, step=1).view["journey"]["stage"]) == (
+        ["AS"],
+        "heart",
+    )
 
 
 def test_a_name_is_said_whole_and_stays_text():

@@ -65,7 +65,11 @@ class TestTheAssassinByCards:
 
     def test_a_wrong_accuser_lays_their_card_down_and_the_clock_runs_on(self, table):
         assert table.do("outcry").do("turn_up", card="2H").view["clock"]["running"]
-        assert table.do("lay_down", cards=["3H"]).game["events"][-1]["deed"] == "wronged"
+        assert "2H" in table.view["awaits"]["but"]
+        table.refuses("lay_down", cards=["2H"])
+        table.refuses("outcry")
+        table.do("fall", player="E").do("lay_down", cards=["3H"])
+        assert [event["deed"] for event in table.game["events"]] == ["fell", "wronged"]
 
     def test_a_killer_who_bluffs_gives_the_game_away_with_their_card(self, table):
         game = table.do("outcry").do("turn_up", card="2H").do("lay_down", cards=["AS"]).game

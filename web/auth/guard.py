@@ -1,4 +1,4 @@
-"""Who may act as the GM: a paired browser, or a program that sends the code."""
+"""Who is asking. The GM is a paired browser, or a program that sends the code; a seat sends its token."""
 
 from contextlib import suppress
 from itertools import takewhile
@@ -13,6 +13,8 @@ from web.server.bodies import wants_a_page
 from web.server.limits import protect_connection
 
 YEAR = 365 * 24 * 3600
+SEAT_TOKEN = "seat."
+"""How one begins. It is never taken for a guess at the code."""
 
 
 class Guard:
@@ -24,6 +26,15 @@ class Guard:
         """The cookie's name. Cookies ignore the port, and one computer may run several tables."""
         return f"companion-{self.pairing.token[:4]}"
 
+    @property
+    def seat_cookie(self) -> str:
+        return f"companion-seat-{request.host.partition(':')[2]}"
+
+    def seat_token(self) -> str:
+        """Empty if none was sent."""
+        token = _bearer() or request.cookies.get(self.seat_cookie, "")
+        return token if token.startswith(SEAT_TOKEN) else ""
+
     def for_the_gm(self, routes: Blueprint) -> Blueprint:
         routes.before_request(self._require_gm_or_ask_to_pair)
         routes.after_request(self._ending_when_unpaired)
@@ -33,18 +44,17 @@ class Guard:
         if self.is_paired():
             self.require_own_page()
         else:
-            scheme, _, code = request.headers.get("Authorization", "").partition(" ")
-            if scheme.lower() != "bearer":
+            if (code := _bearer()) is None or code.startswith(SEAT_TOKEN):
                 abort(401, gettext("This needs the GM's code."))
             self.require_code(code)
         protect_connection()
 
     def viewer(self) -> Viewer:
         """For a route that is open to all. A wrong code counts as a guess, and gets the public's view."""
-        scheme, _, code = request.headers.get("Authorization", "").partition(" ")
+        is_a_code = (code := _bearer()) is not None and not code.startswith(SEAT_TOKEN)
         with suppress(TooManyGuesses):
             if self.is_paired() or (
-                scheme.lower() == "bearer" and self.pairing.accepts(code, request.remote_addr or "")
+                is_a_code and self.pairing.accepts(code or "", request.remote_addr or "")
             ):
                 return Viewer.GM
         return Viewer.PUBLIC
@@ -81,3 +91,8 @@ class Guard:
             token = self.pairing.token
             response.response = takewhile(lambda _: self.pairing.knows(token), response.iter_encoded())
         return response
+
+
+def _bearer() -> str | None:
+    scheme, _, credentials = request.headers.get("Authorization", "").partition(" ")
+    return credentials if scheme.lower() == "bearer" else None

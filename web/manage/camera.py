@@ -2,14 +2,16 @@
 
 from random import Random
 
-from flask import Blueprint, Response, abort, jsonify, request
-from pydantic import BaseModel
+from flask import Blueprint, Response, abort, jsonify, request, url_for
+from pydantic import BaseModel, StrictBool
 
 from companion.camera import photos
 from companion.camera.setup import CameraSetup
 from companion.decks.catalogue import DeckCatalogue
 from companion.decks.model import Deck
 from companion.engine.broadcast import Broadcast
+from companion.engine.command_queue import CommandQueue
+from companion.engine.table import Table
 from companion.text.translation import gettext
 from companion.vision.crop import Crop
 from companion.vision.detection import Picture, Point
@@ -30,10 +32,15 @@ class IndicesChoice(BaseModel):
     indices: Indices
 
 
+class WindowChoice(BaseModel):
+    on: StrictBool
+
+
 def routes(
     camera_setup: CameraSetup,
     decks: DeckCatalogue,
     demo: DemoCamera | None,
+    queue: CommandQueue,
     broadcast: Broadcast,
     pages: Pages,
 ) -> Blueprint:
@@ -79,6 +86,12 @@ def routes(
     @camera.post("/tray")
     def set_tray() -> Response:
         return jsonify(corners=camera_setup.set_tray(sent(TrayCorners).corners))
+
+    @camera.post("/window")
+    def set_window() -> Response:
+        camera_setup.set_window(broadcast.latest.deck, sent(WindowChoice).on)
+        queue.call(Table.publish)
+        return jsonify(go=url_for(".page"))
 
     @camera.post("/lock")
     def lock() -> Response:

@@ -1,10 +1,8 @@
 """The JSON routes. The pages send their commands through the same one as any program."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 from flask import Blueprint, Response, abort, jsonify, request
-from werkzeug.exceptions import RequestEntityTooLarge
 
 from companion.camera import photos
 from companion.camera.loop import CameraLoop
@@ -14,10 +12,11 @@ from companion.engine.command import Command
 from companion.engine.command_queue import CommandQueue
 from companion.engine.snapshot import Snapshot
 from companion.rules.game import Viewer
+from companion.rules.scene import Cue
 from companion.text.translation import gettext
 from web.auth.guard import Guard
 from web.play.streams import Streams
-from web.server.bodies import in_memory
+from web.server.bodies import command_sent, in_memory
 
 FIRST_FRAME_SECONDS = 0.2
 """The longest that a reply waits for the camera, so that a card laid at once is not taken for a leftover."""
@@ -47,7 +46,7 @@ def routes(
     @api.post("/commands")
     def commands() -> Response:
         guard.require_gm()
-        command = Command.from_json(_whole_body())
+        command = command_sent()
         return reply_with(queue.call(lambda table: table.execute(command)))
 
     @api.post("/photo")
@@ -55,6 +54,10 @@ def routes(
         nonlocal last_photo
         guard.require_gm()
         at, upload = request.args.get("at", broadcast.latest.revision, int), in_memory(photos.MAX_MEGABYTES)
+        if player := request.args.get("player"):
+            card = photos.own_card_in(upload, readers.reader_of(broadcast.latest.deck))
+            command = Command.model_validate({"do": "own_card", "player": player, "card": card})
+            return reply_with(queue.call(lambda table: table.execute(command, [Cue.CARD_READ])))
         asked = next((one for one in broadcast.follow(1) if one and not one.unveiling), broadcast.latest)
         if asked.awaits and asked.awaits.secret and last_photo == (hash(upload), at):
             abort(409, gettext("That photo was the last one too. Take one of the next card."))
@@ -70,13 +73,3 @@ def routes(
         return response
 
     return api
-
-
-def _whole_body() -> bytes:
-    limit = request.max_content_length or 0
-    with suppress(RequestEntityTooLarge):
-        body = request.get_data()
-        # A chunked body is cut at the limit, where one of a stated length is refused.
-        if len(body) < limit:
-            return body
-    raise RequestEntityTooLarge(gettext("A command must be under %(kilobytes)s kB.", kilobytes=limit // 1000))

@@ -1,4 +1,4 @@
-"""The two live screens, the GM's panel and the display. Each is drawn once a snapshot, for all who watch."""
+"""The live screens. The panel and the display are drawn once a snapshot, for all who watch."""
 
 import threading
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from typing import Literal
 from flask import Flask
 from markupsafe import Markup, escape
 
+from companion.engine import seats
 from companion.engine.broadcast import Broadcast
 from companion.engine.clock import Clock
 from companion.engine.signals import PATTERNS
@@ -52,6 +53,20 @@ class Screens:
             own_screen=own_screen,
             hotspot=self._hotspot(),
         )
+
+    def seat_page(self, key: str) -> str:
+        snapshot = self._broadcast.latest
+        return self._pages.render(
+            "play/seat/page.html", snapshot, body=Markup(self.seat_update(key, snapshot)["html"])
+        )
+
+    def seat_update(self, key: str, snapshot: Snapshot) -> Json:
+        seat = snapshot.phones.seats.get(key)
+        values = {"seat": seat, "asking": snapshot.phones.request_of(key), "page": seats.page_of(snapshot)}
+        with self._app.test_request_context():
+            moves = {} if seat is None else seats.moves_of(snapshot, seat)
+            html = self._pages.render("play/seat/body.html", snapshot, moves=moves, **values)
+        return {"html": html, "revision": snapshot.revision}
 
     def shows_in_public(self, card_id: str) -> bool:
         snapshot = self._broadcast.latest

@@ -17,17 +17,25 @@ HEARTBEAT = 2.0
 # A phone that vanished can take hours to fill its socket, so every stream ends, and browsers reconnect.
 MAX_EVENTS = 300
 # Together well under the server's connections, and separate, so that viewers cannot use up the GM's.
-MAX_VIEWERS, MAX_GMS = 40, 16
+MAX_VIEWERS, MAX_SEATED, MAX_GMS = 40, 32, 16
 
 
 class Streams:
     def __init__(self, broadcast: Broadcast) -> None:
         self._broadcast = broadcast
         self._viewers = Places(MAX_VIEWERS)
+        self._seated = Places(MAX_SEATED)
         self._gms = Places(MAX_GMS)
 
-    def open(self, event_for: Callable[[Snapshot], Json], *, gm: bool = False, beat: str = ":") -> Response:
-        places = self._gms if gm else self._viewers
+    def open(
+        self,
+        event_for: Callable[[Snapshot], Json],
+        *,
+        gm: bool = False,
+        seated: bool = False,
+        beat: str = ":",
+    ) -> Response:
+        places = self._gms if gm else self._seated if seated else self._viewers
         if (place := places.take(request.remote_addr or "")) is None:
             abort(503, gettext("Too many screens are watching this table."))
         if request.method == "GET":  # a HEAD gives its place back at once

@@ -1,7 +1,7 @@
 """What a request carries: a form as JSON, or one file."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from shutil import copyfileobj
 from tempfile import TemporaryFile
@@ -9,7 +9,9 @@ from typing import IO, TypeVar
 
 from flask import Request, abort, current_app, request
 from pydantic import BaseModel, ValidationError
+from werkzeug.exceptions import RequestEntityTooLarge
 
+from companion.engine.command import Command
 from companion.errors import BadInput
 from companion.text.translation import gettext
 from companion.text.validation import explain
@@ -35,6 +37,16 @@ def sent(form: type[Form]) -> Form:
         return form.model_validate_json(request.get_data())
     except ValidationError as error:
         raise BadInput(explain(error)) from None
+
+
+def command_sent() -> Command:
+    limit = request.max_content_length or 0
+    with suppress(RequestEntityTooLarge):
+        body = request.get_data()
+        # A chunked body is cut at the limit, where one of a stated length is refused.
+        if len(body) < limit:
+            return Command.from_json(body)
+    raise RequestEntityTooLarge(gettext("A command must be under %(kilobytes)s kB.", kilobytes=limit // 1000))
 
 
 @contextmanager

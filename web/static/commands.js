@@ -13,7 +13,7 @@
 //   data-note="Done."                      is shown once it has been accepted
 //   <form data-fields>                       adds its fields to whatever its buttons send
 //   data-on-change                           sends whenever a field changes
-import { confirmed } from "./confirm.js";
+import { confirmed, withdrawQuestion } from "./confirm.js";
 import { message } from "./messages.js";
 
 const DOUBLE_TAP_MS = 500;
@@ -74,7 +74,8 @@ function post(url, body) {
 function postCommand(fields) {
   const command = { ...fields, id: newId() };
   // The id makes a second try safe when only the reply was lost.
-  return post("/api/commands", command).catch(() => post("/api/commands", command));
+  const url = document.body.dataset.commands ?? "/api/commands";
+  return post(url, command).catch(() => post(url, command));
 }
 
 // Until the screen shows what a command did, a second tap would land on the old one.
@@ -104,12 +105,24 @@ export async function send(fields, url) {
   }
 }
 
+// A question about a screen that has gone is taken away.
+async function confirmedAt(at, question) {
+  function check() {
+    if (!at || at === document.body.dataset.revision) return;
+    withdrawQuestion();
+    tell(message("moved-on"));
+  }
+  document.addEventListener("drawn", check);
+  return confirmed(question).finally(() => document.removeEventListener("drawn", check));
+}
+
 // All is read before asking, since the table may move on while the question is open.
 async function sendFrom(control, fields, question) {
   const drawer = !control.closest("[data-stays-open]") && control.closest(".drawer");
   const { note, post: url, go, anytime } = control.dataset;
-  const at = url || anytime !== undefined ? undefined : document.body.dataset.revision;
-  if (question && !(await confirmed(question))) return false;
+  const { commands: ofASeat, revision } = document.body.dataset;
+  const at = url || ofASeat || anytime !== undefined ? undefined : revision;
+  if (question && !(await confirmedAt(at, question))) return false;
   const accepted = await send(at ? { ...fields, at: Number(at) } : fields, url);
   if (accepted && note) tell(note, { calm: true });
   if (accepted && drawer) drawer.open = false;

@@ -16,4 +16,9 @@ dialog.addEventListener("click", ({ target }) => {
   dialog.close();
   answer(target.value === "yes");
 });
+export function withdrawQuestion() {
+  dialog.close();
+  answer(false);
+}
+
 dialog.addEventListener("cancel", () => answer(false));

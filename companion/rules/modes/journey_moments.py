@@ -25,6 +25,7 @@ from companion.rules.moment import (
     story,
     who,
 )
+from companion.rules.party import ITEMS
 from companion.text.translation import N_
 
 
@@ -76,7 +77,9 @@ def _inn(audience: Audience) -> Moment:
             ask("journey.inn.choose", player=who(choosers[0])),
             NextStep(N_("Share them out"), "share"),
         )
-        return Moment("inn", "inn", [story("journey.inn.story"), told], step)
+        chest = [aside("journey.inn.offers", items=keyed(*(f"items.{item}" for item in ITEMS)))]
+        is_first = len(choosers) == len(audience.party.seats)
+        return Moment("inn", "inn", [story("journey.inn.story"), *chest * is_first, told], step)
     carried = (
         aside(
             "journey.inn.takes",
@@ -124,7 +127,9 @@ def _reckoning(stage: Place, reckoning: Reckoning, gentle: bool) -> Moment:
         passages.append(ask("journey.reckoning.tie", players=who(*reckoning.tied)))
     label = N_("Confirm the deaths") if reckoning.doomed else N_("Go home")
     dead = {"dead": [who(seat) for seat in reckoning.doomed]}
-    return Moment(stage, stage, passages, NextStep(label, "fates", dead, after=20 if reckoning.tied else 4))
+    return Moment(
+        stage, stage, passages, NextStep(label, "fates", dead, after=None if reckoning.doomed else 4)
+    )
 
 
 def _weighing(reckoning: Reckoning, words: str) -> Iterator[Passage]:

@@ -1,8 +1,8 @@
 """The table's moves in a written encounter. The box asks, times and books; it never judges."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
-from typing import Annotated, ClassVar, Self, TypeVar
+from collections.abc import Collection
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, StrictInt, StrictStr
 
@@ -17,22 +17,25 @@ from companion.rules.party import Party
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Awaited, Countdown, Cue, Scene
 from companion.rules.scripted.answers import Answers
+from companion.rules.scripted.ballots import Ballot, Choice, Tally
 from companion.rules.scripted.bookings import Booking
 from companion.rules.scripted.moments import tale_moment
 from companion.rules.scripted.prompts import Prompt, TaleView, Wants
 from companion.rules.scripted.script import Scripted
 from companion.text.translation import N_
 
-Choice = TypeVar("Choice")
 Count = Annotated[StrictInt, Field(ge=0, le=3600)]
 
 
 class Tale(Scripted):
     needs_its_pack: ClassVar[bool] = True
     moment_of: ClassVar = staticmethod(tale_moment)
+    seat_moves: ClassVar = staticmethod(TaleView.moves_of)
 
     name: str = "tale"
     turned: list[CardId] = []
+    ballot: Ballot | None = None
+    tallies: list[Tally] = []
 
     @classmethod
     def opened(cls, scene: Scene, encounter: str, card: CardId, terrain: Terrain) -> Self:
@@ -110,36 +113,84 @@ class Tale(Scripted):
 
     @move("vote", undo=N_("the vote"))
     def vote(self, scene: Scene, votes: dict[Seat, StrictStr] | None = None) -> None:
-        prompt = self._wanting("option")
-        leaders = self._count(prompt, votes or {}, prompt.options)
-        prompt.options = {option: prompt.options[option] for option in leaders}
-        if not prompt.tied:
-            self.answer(scene, option=leaders[0])
+        self._wanting("option")
+        self._count(scene, {voter: Choice(option=option) for voter, option in (votes or {}).items()})
 
     @move("point", undo=N_("the vote"))
     def point(self, scene: Scene, votes: dict[Seat, Seat] | None = None) -> None:
-        prompt = self._wanting("player")
-        prompt.players = self._count(prompt, votes or {}, prompt.players)
-        if not prompt.tied:
-            self.answer(scene, players=prompt.players)
+        self._wanting("player")
+        self._count(scene, {voter: Choice(player=player) for voter, player in (votes or {}).items()})
 
-    def _count(
-        self, prompt: Prompt, votes: Mapping[Seat, Choice], choices: Collection[Choice]
-    ) -> list[Choice]:
-        """The choices with most votes. The Reader settles a tie, with an `answer`."""
+    @move("cast", undo=N_("one player’s vote"))
+    def cast(
+        self,
+        scene: Scene,
+        player: Seat,
+        option: StrictStr | None = None,
+        target: Seat | None = None,
+        number: Count | None = None,
+        ballot: StrictInt | None = None,
+    ) -> None:
+        """One vote, or one player's fingers. Nobody sees it until the last is in."""
+        if not (self.ballot and self.prompt) or ballot not in (None, self.ballot.number):
+            raise Refusal("game.not_now")
+        require(player in self.ballot.voters, "tale.no_vote", player=player)
+        vote, most = Choice(option=option, player=target, number=number), self.ballot.most
+        allowed = (
+            _choices_in(self.prompt) if most is None else [Choice(number=one) for one in range(most + 1)]
+        )
+        require(vote in allowed, "tale.bad_vote")
+        self.ballot.votes[player] = vote
+        if most is not None:
+            self._show_fingers(scene)
+        elif not self.ballot.waiting:
+            self._count(scene, {})
+
+    def _count(self, scene: Scene, given: dict[Seat, Choice]) -> None:
+        """With those that have been cast. The Reader settles a tie, with an `answer`."""
+        prompt = self._wanting("option", "player")
         require(prompt.poll and not prompt.tied, "game.not_now")
+        cast, choices = self.ballot.votes if self.ballot else {}, _choices_in(prompt)
+        votes = given | cast
         require(
             votes and all(voter in self.seats and votes[voter] in choices for voter in votes), "tale.bad_vote"
         )
         for voter in votes:
             require(voter not in prompt.barred, "tale.no_vote", player=voter)
-        counts = Counter(votes.values())
+        counts = Counter(choices.index(vote) for vote in votes.values())
         for holder in self.answers.players[prompt.item] if prompt.item else ():
             if holder in votes:
-                counts[votes[holder]] += prompt.extra
-        leaders = [choice for choice in choices if counts[choice] == max(counts.values())]
-        prompt.tied = len(leaders) > 1
-        return leaders
+                counts[choices.index(votes[holder])] += prompt.extra
+        leaders = [choice for place, choice in enumerate(choices) if counts[place] == max(counts.values())]
+        tallies = Ballot(number=0, voters=self.seats, votes=votes).tallies(prompt.options) if cast else []
+        prompt.options = {one.option: prompt.options[one.option] for one in leaders if one.option}
+        prompt.players = [one.player for one in leaders if one.player is not None]
+        prompt.tied, self.ballot = len(leaders) > 1, None
+        if not prompt.tied:
+            self.answer(scene, option=leaders[0].option, players=prompt.players)
+        self.tallies = tallies
+
+    def run(self, scene: Scene) -> None:
+        """Each poll has a ballot. So has a show of fingers, from the step that calls for it."""
+        super().run(scene)
+        prompt, fingers, self.tallies = self.prompt, self.fingers_wanted(scene), []
+        if prompt and prompt.poll:
+            voters = [seat for seat in self.seats if seat not in prompt.barred]
+            self.ballot = Ballot(number=self.moves, voters=voters)
+        elif fingers is None:
+            self.ballot = None
+        elif self.round and self.ballot and self.ballot.most is not None:
+            self.ballot.voters = fingers.voters
+            self._show_fingers(scene)
+        else:
+            self.ballot = fingers
+
+    def _show_fingers(self, scene: Scene) -> None:
+        """Once all are in, they answer for each traveller in turn."""
+        if (ballot := self.ballot) and self.round and not ballot.waiting:
+            tallies = ballot.tallies({})
+            self.answer(scene, number=ballot.votes[ballot.voters[0]].number)
+            self.tallies = tallies
 
     @move("turn", undo=N_("turning a card"))
     def turn(self, scene: Scene, card: CardId | None = None) -> None:
@@ -222,5 +273,11 @@ class Tale(Scripted):
             outcome=self.outcome,
             answers=self.answers,
             just_turned=self.just_turned,
+            ballot=self.ballot.public() if self.ballot and self.prompt else None,
+            tallies=self.tallies,
             changes=changes_between(self.party_before_rewards or party, party),
         )
+
+
+def _choices_in(prompt: Prompt) -> list[Choice]:
+    return [Choice(option=one) for one in prompt.options] + [Choice(player=one) for one in prompt.players]

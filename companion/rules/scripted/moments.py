@@ -24,6 +24,7 @@ from companion.rules.moment import (
 )
 from companion.rules.party import ITEMS
 from companion.rules.passages import cards_back, change_of, closing, result_of
+from companion.rules.scripted.ballots import Tally
 from companion.rules.scripted.prompts import Prompt, TaleView
 from companion.text.translation import N_
 
@@ -42,6 +43,7 @@ def tale_moment(tale: TaleView, audience: Audience) -> Moment:
     else:
         passages, step = _question(tale, prompt, answers, audience)
     place = cast(Place, tale.answers.value("terrain"))
+    passages = [*map(_tally, tale.tallies), *passages]
     name = f"{tale.moves} {prompt.wants if prompt else tale.outcome}"
     return Moment(name, place, passages, step, figure, art=tale.encounter, card=tale.card)
 
@@ -89,9 +91,16 @@ def _clock(tale: TaleView, prompt: Prompt, answers: dict[str, Value]) -> Told:
 
 
 def _question(tale: TaleView, prompt: Prompt, answers: dict[str, Value], audience: Audience) -> Told:
-    passages, reader = [*_just_turned(tale), ask(prompt.key, **answers)], who(audience.party.reader)
+    ballot, reader = tale.ballot, who(audience.party.reader)
+    on_phones = [seat for seat in ballot.waiting if seat in audience.phones] if ballot else []
+    if ballot and ballot.waiting and prompt.wants == "number":
+        answers = answers | {"traveller": who(ballot.next_to_ask(audience.phones))}
+    passages = [*_just_turned(tale), ask(prompt.key, **answers)]
+    if ballot and (on_phones or ballot.begun):
+        waiting = news("host.waiting_for", players=who(*ballot.waiting)).unspoken()
+        passages = [rule("tale.on_phones"), *passages] + [waiting] * bool(ballot.waiting)
     if prompt.wants == "say":
-        return passages, NextStep(N_("Go on"), "next", after=None if prompt.wait else 1.5)
+        return passages, NextStep(N_("Go on"), "next", after=None if prompt.wait or on_phones else 1.5)
     if prompt.wants == "card":
         may_draw = prompt.draw and not audience.has_camera
         return passages, NextStep(N_("Let the box draw it"), "turn") if may_draw else None
@@ -103,6 +112,13 @@ def _question(tale: TaleView, prompt: Prompt, answers: dict[str, Value], audienc
         holder, item = who(*tale.answers.players[prompt.item]), NameOf("item", prompt.item)
         passages.append(news("tale.extra_votes", player=holder, item=item, votes=prompt.extra + 1))
     return passages, None
+
+
+def _tally(tally: Tally) -> Passage:
+    choice = (
+        keyed(tally.option) if tally.option else who(tally.player) if tally.number is None else tally.number
+    )
+    return news("tale.tally", voters=who(*tally.voters), choice=choice)
 
 
 def _just_turned(tale: TaleView) -> Iterator[Passage]:

@@ -8,6 +8,7 @@ from companion.rules.game import GameView
 from companion.rules.party import Item
 from companion.rules.scene import Countdown
 from companion.rules.scripted.answers import Answers
+from companion.rules.scripted.ballots import BallotView, Tally
 
 Wants = Literal[
     "opening", "say", "ready", "clock", "card", "yes or no", "number", "player", "players", "option",
@@ -61,3 +62,11 @@ class TaleView(GameView):
     just_turned: str | None
     """The answer that holds the cards of the step before."""
     changes: list[Change]
+    ballot: BallotView | None
+    tallies: list[Tally]
+    """Of the ballot that has just been counted."""
+
+    def moves_of(self, seat: Seat) -> dict[str, str | None]:
+        if self.prompt and self.prompt.tied and [seat] == self.answers.players["reader"]:
+            return {"answer": None}
+        return {"cast": "player"} if self.ballot and seat in self.ballot.waiting else {}

@@ -4,11 +4,15 @@ from companion.rules.encounter import Encounter, Result
 from companion.rules.fields import Model, Seat
 from companion.rules.scene import Scene
 from companion.rules.scripted.answers import Answers
+from companion.rules.scripted.ballots import Ballot
 from companion.rules.scripted.bookings import Booking
+from companion.rules.scripted.box_steps import Each
 from companion.rules.scripted.prompts import Prompt
 from companion.rules.scripted.step import Step
 from companion.rules.scripted.steps import START, Parts, key_of, tallied
-from companion.rules.scripted.table_steps import Card
+from companion.rules.scripted.table_steps import Ask, Card
+
+MAX_FINGERS = 30
 
 
 class Place(Model):
@@ -63,6 +67,28 @@ class Scripted(Encounter):
                 self._next_traveller(scene)
             else:
                 self._take(scene, self.step(scene))
+
+    def fingers_wanted(self, scene: Scene) -> Ballot | None:
+        """If each traveller is being asked for a number and nothing else, or will be after this page."""
+        if self.prompt is None:
+            return None
+        parts = self._parts(scene)
+        following = next(iter(parts[self.place.part][self.place.index + 1 :]), None)
+        if self.round:
+            part, voters = self.round.part, self.answers.players["traveller"] + self.round.waiting
+        elif self.prompt.wants == "say" and isinstance(following, Each) and not self.step(scene).goto:
+            part, voters = following.part, self.answers.among(following.who, following.but)
+        else:
+            return None
+        asked = parts[part][0]
+        if (
+            parts[part][1:]
+            or not isinstance(asked, Ask)
+            or asked.for_ != "number"
+            or asked.most > MAX_FINGERS
+        ):
+            return None
+        return Ballot(number=self.moves, voters=voters, most=asked.most)
 
     def _take(self, scene: Scene, step: Step) -> None:
         step.run(self, scene)

@@ -27,6 +27,10 @@ PUBLIC = {
     "GET /table-qr.svg",
     "GET /fonts/<any(book, italic):face>.ttf",
     "GET /static/<path:filename>",
+    "GET /seat",
+    "GET /live/seat",
+    "POST /seat/ask",
+    "POST /seat/enter",
     "GET /pair",
 }
 QUERY = "?deck=Birds&card=Owl&id=Owl&name=Birds&player=Ana&secrets=yes"

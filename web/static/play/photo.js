@@ -14,6 +14,8 @@ document.addEventListener("change", async ({ target: input }) => {
   const at = askedAt ?? document.body.dataset.revision;
   askedAt = undefined;
   tell(message("reading-photo"), { calm: true });
-  await send(file, `${input.dataset.photo}?at=${at}`);
+  const url = new URL(input.dataset.photo, location);
+  url.searchParams.set("at", at);
+  await send(file, url);
   input.value = "";
 });

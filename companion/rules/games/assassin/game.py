@@ -1,12 +1,12 @@
 """The Assassin: catch the Killer before their winks leave only two."""
 
 from collections.abc import Collection
-from typing import Annotated, ClassVar, Self, cast
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field
 
 from companion.rules.dealing import Deal, Dealing, require_sound
-from companion.rules.encounter import Encounter, Result
+from companion.rules.encounter import Result
 from companion.rules.fields import CardId, Flag, Seat, Seconds
 from companion.rules.games.assassin.moments import assassin_moment
 from companion.rules.games.assassin.views import (
@@ -24,6 +24,7 @@ from companion.rules.lines import Line
 from companion.rules.moves import move
 from companion.rules.party import Need, Party
 from companion.rules.refusal import Refusal, require
+from companion.rules.role_game import RoleGame
 from companion.rules.scene import Awaited, Countdown, Cue, Scene
 from companion.rules.slot_fit import PracticeRound, SlotNeeds, SlotPlan
 from companion.text.translation import N_
@@ -36,9 +37,9 @@ def time_limit(travellers: int) -> int:
     return 180 + 30 * max(0, travellers - 5)
 
 
-class Assassin(Encounter):
+class Assassin(RoleGame):
     list_order: ClassVar[int] = 2
-    has_role_card: ClassVar[bool] = True
+    role_names: ClassVar[tuple[str, str]] = "innocent", "assassin"
     deals_unseen: ClassVar[bool] = True
     failure_words: ClassVar[tuple[str, ...]] = ("failed", "out_of_time")
     slot_needs: ClassVar[SlotNeeds] = SlotNeeds(setting_up=90, minutes=4, shortest=60)
@@ -47,6 +48,7 @@ class Assassin(Encounter):
     minutes: ClassVar[int] = 5
     excludes: ClassVar[frozenset[Need]] = frozenset({"blind"})
     moment_of: ClassVar = staticmethod(assassin_moment)
+    seat_moves: ClassVar = staticmethod(AssassinView.moves_of)
 
     name: str = "assassin"
     phase: Phase = "deal"
@@ -76,9 +78,13 @@ class Assassin(Encounter):
         cardless: Flag = False,
         prologue: Flag = False,
         limit: Seconds | None = None,
+        secret: Flag | None = None,
     ) -> Self:
-        """With `prologue`, as during a refereed deal, the clock waits for `dealt`."""
-        require(not cardless or (deal is None and not refereed), "assassin.cards_or_none")
+        """With `prologue`, as during a deal, the clock waits for `dealt`.
+
+        With that, a window makes the deal a secret one.
+        """
+        require(not cardless or (deal is None and not refereed and not secret), "assassin.cards_or_none")
         seats = scene.party.seats
         game = cls(role=role, seats=seats, limit=limit or time_limit(len(seats)), cardless=cardless)
         if deal is None and not cardless:
@@ -89,6 +95,8 @@ class Assassin(Encounter):
             game.dealing = Dealing(seats=scene.party.from_reader)
         elif cardless:
             game.killer = scene.chance.shuffled("killer", seats)[0]
+        elif (scene.has_window and prologue) if secret is None else secret:
+            game.deal_in_secret(scene)
         if not (prologue or game.dealing):
             game.phase = "play"
             game.roles_told = scene.calls_for_lantern = cardless
@@ -105,6 +113,14 @@ class Assassin(Encounter):
         if dealing.is_sound(self.role, scene.party.held):
             self._learn_the_deal(scene, dealing.cards)
 
+    @property
+    def may_deal_in_secret(self) -> bool:
+        return super().may_deal_in_secret and not self.cardless
+
+    def reopen_the_deal(self) -> None:
+        if self.phase == "play" and not (self.events or self.hands or self.outcry or self.accusation):
+            self.phase = "deal"
+
     @move("tell_roles", undo=N_("telling the roles"))
     def tell_roles(self, scene: Scene) -> None:
         require(self.lantern_roles() and not self.over, "lantern.no_roles")
@@ -116,7 +132,7 @@ class Assassin(Encounter):
         if deal is not None:
             require(not self.cardless, "assassin.cards_or_none")
             self._learn_the_deal(scene, deal)
-        self.phase, self.dealing = "play", None
+        self.phase, self.dealing, self.secret = "play", None, self.secret and bool(self.hands)
 
     @move("fall", undo=N_("the death"))
     def fall(self, scene: Scene, player: Seat) -> None:
@@ -135,10 +151,7 @@ class Assassin(Encounter):
         require(not self.cardless, "assassin.cards_or_none")
         for card in dict.fromkeys(cards):
             if self.hands:
-                holder = next((seat for seat, held in self.hands.items() if held == card), None)
-                require(holder is not None, "deal.untrue")
-                self.fall(scene, cast(Seat, holder))
-                self.shown[cast(Seat, holder)] = card
+                self._lay_down_known(scene, self._holder_of(card))
             else:
                 self._count_out(scene, card)
             if self.over or self.offer:
@@ -148,10 +161,10 @@ class Assassin(Encounter):
     def cry_out(self, scene: Scene) -> None:
         """Somebody accuses, and the clock stops."""
         self._play_on(scene)
-        require(self.phase != "hush", "assassin.hush")
+        self._require_room_to_accuse()
         self.outcry = Outcry()
         if self.killer is None:
-            scene.cue(Cue.BUILD_UP)
+            scene.await_a_verdict()
 
     @move("never_mind", undo=N_("going on"))
     def drop_the_outcry(self, scene: Scene) -> None:
@@ -166,19 +179,28 @@ class Assassin(Encounter):
         if (guilty := self.outcry.guilty) is None:
             self.outcry.accuser = player
         else:
-            self._settle(scene, guilty, player, None)
+            require(player != self.outcry.accused, "assassin.bad_target")
+            self._settle(scene, guilty, player, self.outcry.accused)
 
     @move("turn_up", undo=N_("the answer to the accusation"))
     def answer_the_outcry(self, scene: Scene, card: CardId) -> None:
-        require(self.outcry, "assassin.no_accusation")
-        scene.party.require_in_deck({card} - {self.role})
-        require(card not in self.laid_down, "assassin.laid_down", card=card)
-        self.verdict(scene, guilty=card == self.role)
+        if self.outcry is None or self.outcry.guilty is not None:
+            raise Refusal("assassin.no_accusation")
+        if self.hands:
+            self.outcry.accused = accused = self._holder_of(card)
+            require(accused in self.still_in and accused != self.outcry.accuser, "assassin.bad_target")
+        else:
+            require(not self.cardless, "assassin.cards_or_none")
+            scene.party.require_in_deck({card} - {self.role})
+            require(card not in self.laid_down, "assassin.laid_down", card=card)
+        self.outcry.card = card
+        scene.turned_up(guilty=card == self.role)
+        self._judge(scene, guilty=card == self.role)
 
     @move("accuse", undo=N_("the accusation"))
     def accuse(self, scene: Scene, player: Seat, target: Seat) -> None:
         self._play_on(scene)
-        require(self.phase != "hush", "assassin.hush")
+        self._require_room_to_accuse()
         self._require_an_accuser(player)
         require(target in self.still_in and target != player, "assassin.bad_target")
         self.accusation = Accusation(player=player, target=target)
@@ -186,20 +208,14 @@ class Assassin(Encounter):
             scene.unveil(guilty=target == self.killer)
             self._settle(scene, target == self.killer, player, target)
         else:
-            scene.cue(Cue.BUILD_UP)
+            scene.await_a_verdict()
 
     @move("verdict", undo=N_("the answer to the accusation"))
     def verdict(self, scene: Scene, guilty: Flag) -> None:
-        """The accused's answer, by their card or by a tap."""
-        if self.accusation:
-            self._settle(scene, guilty, self.accusation.player, self.accusation.target)
-        elif self.outcry is None or self.outcry.guilty is not None or self.killer is not None:
-            raise Refusal("assassin.no_accusation")
-        elif self.outcry.accuser is not None:
-            self._settle(scene, guilty, self.outcry.accuser, None)
-        else:
-            self.outcry.guilty, scene.resumes_clock = guilty, True
-        scene.cues.insert(0, Cue.GUILTY if guilty else Cue.INNOCENT)
+        """The accused's answer by a tap, so the table has seen it."""
+        require(self.accusation or self.killer is None, "assassin.no_accusation")
+        scene.cue(Cue.GUILTY if guilty else Cue.INNOCENT)
+        self._judge(scene, guilty)
 
     @move("knife", undo=N_("the choice about the KNIFE"))
     def knife(self, scene: Scene, use: Flag, target: Seat | None = None) -> None:
@@ -229,7 +245,8 @@ class Assassin(Encounter):
             scene.party.require_in_deck([card])
         self.turn_up(player, card)
         if answers:
-            self.verdict(scene, guilty=card == self.role)
+            scene.turned_up(guilty=card == self.role)
+            self._judge(scene, guilty=card == self.role)
         elif owns_up:
             self._own_up(scene, player)
 
@@ -253,13 +270,41 @@ class Assassin(Encounter):
         if self.accusation:
             raise Refusal("deal.show_first", player=self.accusation.target)
         require(not (self.outcry and self.outcry.guilty), "assassin.accuser_first")
-        self.outcry = None
+        self.outcry = self.outcry if self._accuser_is_out else None
         if self.phase == "deal":
             self.dealt(scene)
+
+    def _require_room_to_accuse(self) -> None:
+        require(self.phase != "hush", "assassin.hush")
+        require(not self._accuser_is_out, "assassin.wrong_accuser_first")
 
     def _require_an_accuser(self, player: Seat) -> None:
         require(player in self.still_in, "assassin.not_in", player=player)
         require(player in self._accusers(), "assassin.winked_at", player=player)
+
+    def _judge(self, scene: Scene, guilty: bool) -> None:
+        if self.accusation:
+            self._settle(scene, guilty, self.accusation.player, self.accusation.target)
+        elif self.outcry is None or self.outcry.guilty is not None:
+            raise Refusal("assassin.no_accusation")
+        elif self.outcry.accuser is not None:
+            self._settle(scene, guilty, self.outcry.accuser, self.outcry.accused)
+        else:
+            self.outcry.guilty, scene.resumes_clock = guilty, True
+
+    def _holder_of(self, card: CardId) -> Seat:
+        if (holder := next((seat for seat, held in self.hands.items() if held == card), None)) is None:
+            raise Refusal("deal.untrue")
+        return holder
+
+    def _lay_down_known(self, scene: Scene, holder: Seat) -> None:
+        """After a wrong accusation it is the accuser's card."""
+        if self.outcry and self._accuser_is_out:
+            scene.cue(Cue.DEATH)
+            self.name_the_accuser(scene, holder)
+        else:
+            self.fall(scene, holder)
+            self.shown[holder] = self.hands[holder]
 
     def _settle(self, scene: Scene, guilty: bool, accuser: Seat, accused: Seat | None) -> None:
         """Where the accused is not known, the stab is offered in case the KNIFE's holder was the Killer."""
@@ -281,6 +326,8 @@ class Assassin(Encounter):
         self._play_on(scene)
         require(card not in self.laid_down, "assassin.laid_down", card=card)
         require(was_wrong or card != self.role, "deal.face_down")
+        require(not (self.outcry and self.outcry.card == card), "assassin.bad_target")
+        self.outcry = None
         if card == self.role:
             scene.turned_up(guilty=True)
             self._note(scene, "owned_up", None)
@@ -406,14 +453,15 @@ class Assassin(Encounter):
 
     def awaited(self, party: Party) -> Awaited | None:
         if self.dealing:
-            return self.dealing.awaited()
+            return self.next_card_of(self.dealing)
         if self.accusation:
             return Awaited(do="show", player=self.accusation.target)
         if self.phase not in ("play", "hush") or self.offer or self.cardless:
             return None
         if self.outcry and not self._accuser_is_out:
-            return Awaited(do="turn_up") if self.killer is None and self.outcry.guilty is None else None
+            return Awaited(do="turn_up") if self.outcry.guilty is None else None
         seen = [*self.laid_down, *(card for seat, card in self.shown.items() if seat in self.out)]
+        seen += [self.outcry.card] if self.outcry and self.outcry.card else []
         return Awaited(
             do="lay_down", count=1, quiet=True, but=seen + [self.role] * (not self._accuser_is_out)
         )
@@ -438,6 +486,8 @@ class Assassin(Encounter):
             still_in=self.still_in,
             accusers=self._accusers(),
             accusation=self.accusation,
+            secret=self.secret,
+            may_deal_in_secret=self.may_deal_in_secret,
             outcry=self.outcry,
             laid_down=self.laid_down,
             offer=self.offer,

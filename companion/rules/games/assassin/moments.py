@@ -19,7 +19,16 @@ from companion.rules.moment import (
     story,
     who,
 )
-from companion.rules.passages import cards_back, closing, dealing_of, loan_of, redeal, result_of, rules_of
+from companion.rules.passages import (
+    cards_back,
+    closing,
+    dealing_of,
+    loan_of,
+    redeal,
+    result_of,
+    roles_on_phones,
+    rules_of,
+)
 from companion.text.translation import N_
 
 Told = tuple[list[Passage], NextStep | None]
@@ -32,7 +41,7 @@ def assassin_moment(game: AssassinView, audience: Audience) -> Moment:
     elif game.ending:
         name, passages = f"over {game.result}", [*_ending(game, game.ending, audience)]
         bargain_waits = game.ending.cause == "two_left" and game.ending.winner is None
-        step = closing(audience, after=30 if bargain_waits else 4)
+        step = None if bargain_waits else closing(audience)
     else:
         passages, step = _in_play(game, audience)
         arrow = (game.accusation.player, game.accusation.target) if game.accusation else None
@@ -43,12 +52,20 @@ def assassin_moment(game: AssassinView, audience: Audience) -> Moment:
 def _before_play(game: AssassinView, audience: Audience) -> Told:
     role, others = cards(game.role), len(audience.party.seats) - 1
     opening, loan = story("assassin.story"), loan_of(game.role, audience)
+    if game.secret:
+        told = [opening, rules_of("assassin", audience), *_how_to_play(game, audience), *loan]
+        if game.dealing is None:
+            return [*told, ask("assassin.look")], NextStep(N_("Start the clock"), "dealt", after=5)
+        shuffle = rule("assassin.shuffle", role=role, others=others)
+        return [*told, shuffle, *dealing_of(game.dealing, True, audience)], redeal(game.dealing)
     if game.dealing:
         gather = rule("assassin.gather", role=role, others=others)
-        return [opening, gather, *loan, *dealing_of(game.dealing, audience)], redeal(game.dealing)
+        return [opening, gather, *loan, *dealing_of(game.dealing, False, audience)], redeal(game.dealing)
     if game.cardless and not game.roles_told:
         return [opening, ask("assassin.cardless")], NextStep(N_("Tell the roles"), "tell_roles", after=1)
     passages = [rules_of("assassin", audience), *_how_to_play(game, audience)]
+    if game.cardless:
+        passages = [*roles_on_phones(audience), *passages]
     if not (game.cardless or game.refereed):
         deal = ask(
             "slot.same_cards" if audience.has_spare_cards else "assassin.deal", role=role, others=others
@@ -63,7 +80,8 @@ def _how_to_play(game: AssassinView, audience: Audience) -> Iterator[Passage]:
     by_cards = audience.has_camera and not game.cardless
     if by_cards:
         yield rule("assassin.dying")
-        yield rule("assassin.accusing" if audience.has_button else "assassin.accusing_by_tap")
+        how = "assassin.accusing_known" if game.refereed and not audience.has_window else "assassin.accusing"
+        yield rule(how if audience.has_button else f"{how}_by_tap")
     else:
         yield rule("assassin.briefing" if audience.has_button else "assassin.briefing_by_tap")
     if (holder := audience.party.holder_of("knife")) is not None:
@@ -86,21 +104,24 @@ def _in_play(game: AssassinView, audience: Audience) -> Told:
             ask("host.show", player=accused),
         ], None
     if game.outcry and game.outcry.guilty is not False:
-        return [_question_about(game.outcry, box_knows=game.cardless or game.refereed)], None
+        return [
+            _question_about(
+                game.outcry, by_names=game.cardless or (game.refereed and not audience.has_window)
+            )
+        ], None
     if game.phase == "hush":
         return [ask("assassin.hush")], None
     if game.outcry:
-        passages = [ask("assassin.wrong" if audience.has_camera else "assassin.who_was_wrong")]
-    else:
-        watch = ask("assassin.watch")
-        passages.append(watch.unspoken() if game.events else watch)
+        return [ask("assassin.wrong" if audience.has_camera else "assassin.who_was_wrong")], None
+    watch = ask("assassin.watch")
+    passages.append(watch.unspoken() if game.events else watch)
     return passages, NextStep(N_("I accuse"), "outcry")
 
 
-def _question_about(outcry: Outcry, box_knows: bool) -> Passage:
+def _question_about(outcry: Outcry, by_names: bool) -> Passage:
     if outcry.guilty:
         return ask("assassin.who_was_right")
-    if not box_knows:
+    if not by_names and outcry.accuser is None:
         return ask("assassin.accused_shows")
     return (
         ask("assassin.who_accuses")
@@ -127,13 +148,14 @@ def _ending(game: AssassinView, ending: Ending, audience: Audience) -> Iterator[
     if ending.winner is not None:
         yield news("assassin.winner", player=who(ending.winner))
         yield news("host.binds", player=who(ending.winner), rule=NameOf("bargain", game.role))
-    elif ending.cause == "two_left":
-        yield ask("assassin.show_yourself")
     yield story(f"assassin.{'out_of_time' if ending.cause == 'time' else game.result}")
     yield story("assassin.closing")
-    if ending.killer is not None and len(game.events) > 1:
+    if ending.killer is not None and sum(event.player is not None for event in game.events) > 1:
         yield from _replay(game.events, ending.killer)
-    yield from cards_back(audience)
+    if ending.winner is not None or ending.cause != "two_left":
+        yield from cards_back(audience)
+    else:
+        yield ask("assassin.show_yourself")
 
 
 def _replay(events: list[Event], killer: int) -> Iterator[Passage]:

@@ -32,6 +32,9 @@ class Outcry(Model):
     """An accusation that began with the button, so that the box has not been told who accuses whom."""
 
     accuser: Seat | None = None
+    accused: Seat | None = None
+    """Known from their card, if the box knows the deal."""
+    card: CardId | None = None
     guilty: bool | None = None
     """What the accused's card has shown."""
 
@@ -54,6 +57,8 @@ class AssassinView(GameView):
     phase: Phase
     role: CardId
     refereed: bool
+    secret: bool
+    may_deal_in_secret: bool
     cardless: bool
     roles_told: bool
     dealing: DealingView | None
@@ -69,3 +74,12 @@ class AssassinView(GameView):
     suspects: list[Seat]
     may_own_up: list[Seat]
     ending: Ending | None
+
+    def moves_of(self, seat: Seat) -> dict[str, str | None]:
+        """The Killer's are everyone's."""
+        if self.offer:
+            return {"knife": None} if self.offer.player == seat else {}
+        if self.phase not in ("play", "hush") or self.accusation or seat not in self.still_in:
+            return {}
+        may_accuse = self.phase == "play" and seat in self.accusers
+        return dict.fromkeys(["fall", "accuse"] if may_accuse else ["fall"], "player")

@@ -44,7 +44,9 @@ class Cells(Game):
     with_its_story: ClassVar[dict[str, object]] = {"prologue": True}
     minutes: ClassVar[int] = 60
     setting: ClassVar[Place] = "prison"
+    role_names: ClassVar[tuple[str, str]] = "faithful", "betrayer"
     moment_of: ClassVar = staticmethod(cells_moment)
+    seat_moves: ClassVar = staticmethod(CellsView.moves_of)
 
     name: str = "cells"
     mode: Betrayal
@@ -174,6 +176,13 @@ class Cells(Game):
         scene.cues += [Cue.DEATH] * bool(misted)
         self.out += misted
         self._go_on(scene)
+
+    @move("split", undo=N_("the action"))
+    def split(self, scene: Scene, blood: StrictInt) -> None:
+        """Pays for the attempt as it was rolled."""
+        if (attempt := self.attempt) is None or attempt.roll is None:
+            raise Refusal("cells.no_attempt")
+        self.act(scene, attempt.player, attempt.using, attempt.roll, blood, attempt.weakness, attempt.victim)
 
     @move("escape", undo=N_("the escape"))
     def escape(self, scene: Scene, player: Seat) -> None:

@@ -17,7 +17,7 @@ from companion.rules.moment import (
     verdict,
     who,
 )
-from companion.rules.passages import closing, rules_of
+from companion.rules.passages import closing, roles_on_phones, rules_of
 from companion.text.translation import N_
 
 
@@ -35,7 +35,8 @@ def cells_moment(game: CellsView, audience: Audience) -> Moment:
         veiled = who(next(seat for seat in game.vampires if seat not in game.unveiled))
         step = NextStep(aside("cells.unveil", player=veiled), "unveil", {"player": veiled}, after=1.5)
     else:
-        passages = [*_run(game)]
+        is_untold = game.mode != "super_easy" and not (game.actions or game.obstacles.met or game.attempt)
+        passages = [*(roles_on_phones(audience) if is_untold else ()), *_run(game)]
         step = _next_obstacle(game)
     return Moment(name, "prison", passages, step)
 
@@ -79,13 +80,7 @@ def _next_obstacle(game: CellsView) -> NextStep | None:
     if attempt := game.attempt:
         if len(attempt.splits) != 1:
             return None
-        action = attempt.model_dump(include={"using", "weakness", "roll"}) | {
-            "blood": attempt.splits[0].blood
-        }
-        action |= {"player": who(attempt.player)} | (
-            {} if attempt.victim is None else {"victim": who(attempt.victim)}
-        )
-        return NextStep(N_("Pay it"), "act", action, after=2)
+        return NextStep(N_("Pay it"), "split", {"blood": attempt.splits[0].blood}, after=2)
     if not game.obstacles.to_come:
         return None
     return NextStep(N_("Meet the next obstacle"), "meet", after=None if game.obstacles.met else 1)

@@ -95,6 +95,11 @@ class CellsView(GameView):
     ending: Ending | None
     retired: list[Seat]
 
+    def moves_of(self, seat: Seat) -> dict[str, str | None]:
+        if self.attempt is None or self.attempt.player != seat:
+            return {}
+        return {"roll" if self.attempt.roll is None else "split": None}
+
 
 class CellsSecrets(Model):
     betrayers: list[Seat]

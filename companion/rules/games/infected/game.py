@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import ClassVar, Self
 
 from companion.rules.dealing import Deal, Dealing, require_sound
-from companion.rules.encounter import Encounter, Result
+from companion.rules.encounter import Result
 from companion.rules.fields import CardId, Flag, Seat, Seconds
 from companion.rules.games.infected.moments import infected_moment
 from companion.rules.games.infected.practice import InfectedPractice
@@ -13,6 +13,7 @@ from companion.rules.games.infected.views import Asked, Ending, InfectedView, Ph
 from companion.rules.moves import move
 from companion.rules.party import Boon, Need, Party
 from companion.rules.refusal import Refusal, require
+from companion.rules.role_game import RoleGame
 from companion.rules.scene import Awaited, Countdown, Cue, Scene
 from companion.rules.slot_fit import PracticeRound, SlotNeeds, SlotPlan
 from companion.text.translation import N_
@@ -20,9 +21,9 @@ from companion.text.translation import N_
 STUDY = Countdown("study", seconds=10, warning=3)
 
 
-class Infected(Encounter):
+class Infected(RoleGame):
     list_order: ClassVar[int] = 1
-    has_role_card: ClassVar[bool] = True
+    role_names: ClassVar[tuple[str, str]] = "healthy", "infected"
     slot_needs: ClassVar[SlotNeeds] = SlotNeeds(setting_up=120, minutes=5, shortest=120)
     practice_round: ClassVar[PracticeRound] = InfectedPractice(answers=(False, True, True))
     minutes: ClassVar[int] = 7
@@ -54,7 +55,9 @@ class Infected(Encounter):
         refereed: Flag = False,
         limit: Seconds | None = None,
         beginners: Flag = False,
+        secret: Flag | None = None,
     ) -> Self:
+        """With a window, the deal is a secret one unless it is said otherwise."""
         game = cls(role=role, seats=scene.party.seats, limit=limit, beginners=beginners)
         if deal is not None:
             game._begin_play(scene, deal)
@@ -62,6 +65,8 @@ class Infected(Encounter):
         game.require_enough_cards(scene)
         if refereed:
             game.dealing = Dealing(seats=scene.party.from_reader)
+        elif scene.has_window if secret is None else secret:
+            game.deal_in_secret(scene)
         return game
 
     @classmethod
@@ -184,7 +189,7 @@ class Infected(Encounter):
             require_sound(deal, self.seats, self.role, scene.party.held, self.identities)
             self.hands = dict(deal)
             self.identities = sorted(deal.values())  # in seat order they would be the deal itself
-        self.dealing = None
+        self.dealing, self.secret = None, self.secret and bool(self.hands)
         self.phase = "play"
         self.asker = scene.party.reader
 
@@ -196,7 +201,8 @@ class Infected(Encounter):
         require(target in self._targets(), "infected.straight_back", player=target)
         require(card is None or card in self.identities, "infected.not_an_identity")
         masked = party.holder_of("mask") == target
-        if self.hands:
+        # On a panel that a player holds, a refusal would tell of a card that is not about to be shown.
+        if self.hands and (not self.secret or (answer and card == self.role)):
             require(card, "infected.name_the_card")
             require(masked or answer == (self.hands[target] == card), "deal.untrue")
         return Question(
@@ -225,16 +231,17 @@ class Infected(Encounter):
         self._fail_if_one_is_left(scene)
 
     def _yes(self, scene: Scene, yes: Question) -> None:
-        if self.hands:
+        is_plain = not (yes.names_infected or yes.masked)
+        if self.hands and not (is_plain and self.secret):  # a wrong tap must not turn a card up
             self.shown[yes.target] = self.hands[yes.target]
-        if not (yes.names_infected or yes.masked):
+        if is_plain:
             self.out.append(yes.target)
             self._fail_if_one_is_left(scene)
         elif self.hands:
             self._settle(scene, yes)
         else:
             self.must_show = yes.target
-            scene.cue(Cue.BUILD_UP)
+            scene.await_a_verdict()
 
     def _settle(self, scene: Scene, yes: Question) -> None:
         self.must_show = None
@@ -310,9 +317,11 @@ class Infected(Encounter):
         if self.phase == "lay":
             return Awaited(do="lay", count=len(self.seats))
         if self.phase == "deal" and self.dealing:
-            return self.dealing.awaited()
+            return self.next_card_of(self.dealing)
         if self.phase == "play" and not self.logged:
             return None if self.to_name else Awaited(do="found", quiet=True, only=self.role)
+        if self.phase == "play" and self.hands:
+            return None
         # Whoever said the last yes turns their card up first, even if that yes ended the game.
         if just_out := [
             last.target for last in self.questions[-1:] if last.answer and last.target not in self.shown
@@ -341,6 +350,8 @@ class Infected(Encounter):
             identities=self.identities if self.phase == "study" else None,
             crib=sorted(self.identities) if self.beginners and playing else [],
             dealing=self.dealing.public() if self.dealing and self.phase == "deal" else None,
+            secret=self.secret,
+            may_deal_in_secret=self.may_deal_in_secret,
             logged=self.logged,
             to_name=self.to_name,
             may_be_named=self._may_be_named(),

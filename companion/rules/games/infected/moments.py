@@ -48,20 +48,26 @@ def infected_moment(game: InfectedView, audience: Audience) -> Moment:
     elif game.phase == "study":
         passages = [ask("infected.study")]
     elif game.dealing:
-        passages, step = [*dealing_of(game.dealing, audience)], redeal(game.dealing)
+        passages, step = [*dealing_of(game.dealing, game.secret, audience)], redeal(game.dealing)
+        passages = [rule("infected.gather")] * game.secret + passages
     elif game.phase == "deal":
         passages = [ask("infected.deal", reader=who(party.reader))]
-        step = NextStep(N_("Everyone has a card"), "dealt", after=12)
+        step = NextStep(N_("Everyone has a card"), "dealt", after=8 + 3 * len(party.seats))
     elif game.ending:
         passages, name = [*_ending(game, game.ending, audience)], f"over {game.result}"
         wants_a_card = bool(game.ending.unshown and not game.ending.story)
-        step = None if game.ending.may_claim else closing(audience, after=30 if wants_a_card else 4)
+        after = 4 if not wants_a_card else None if game.ending.survivor is not None else 30
+        step = None if game.ending.may_claim else closing(audience, after)
     elif game.to_name:
         passages, name = [ask(f"infected.name_the_{game.to_name}")], game.to_name
     elif game.logged:
         passages, name, figure = [*_last_question(game, audience)], f"{len(game.questions)}", _ring(game)
     else:
-        passages = [*_mask(game, audience), ask("infected.question")]
+        passages = [
+            *_mask(game, audience),
+            aside("infected.asks", player=who(game.asker)),
+            ask("infected.question"),
+        ]
         passages.append(ask("infected.lay_it_down" if audience.has_camera else "infected.say_so"))
         step = None if audience.has_camera else NextStep(N_("The Infected is found"), "found")
     return Moment(name, "ferry", passages, step, figure, art="infected", card=game.role)
@@ -80,6 +86,8 @@ def _last_question(game: InfectedView, audience: Audience) -> Iterator[Passage]:
     for last in game.questions[-1:]:
         effect = "out_face_up" if last.answer else "out_face_down" if last.names_infected else "swapped"
         yield news(f"infected.{effect}", asker=who(last.asker), target=who(last.target))
+    if game.refereed and not game.questions:
+        yield rule("infected.look")
     yield from _mask(game, audience)
     yield ask("infected.asks", player=who(game.asker))
 

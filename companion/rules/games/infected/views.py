@@ -39,6 +39,8 @@ class InfectedView(GameView):
     phase: Phase
     role: CardId
     refereed: bool
+    secret: bool
+    may_deal_in_secret: bool
     identities: list[CardId] | None = Field(exclude_if=lambda identities: identities is None)
     crib: list[CardId]
     """The identities after the study, for beginners who asked for them."""
