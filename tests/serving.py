@@ -28,7 +28,7 @@ class Served:
     box: Box
     port: int
     code: str
-    clock: "Clock"
+    clock: Clock | None
 
     def listen(self):
         """Let time fly until the narrator has said all that it has, and done all that it does by itself."""

@@ -40,7 +40,7 @@ class Pages:
             "say": lambda key, /, **values: _text().words.say(key, **values),
             "prose": lambda key, /, **values: Markup(_text().words.html(key, **values)),
             "demo_hand": _demo_hand,
-            "picture_of": lambda game: _text().picture_for(Moment("", GAMES[game].setting, art=game)),
+            "picture_of": _picture_of,
             "UNTOLD": UNTOLD,
             "HOTSPOT_ADDRESS": HOTSPOT_ADDRESS,
             "ITEMS": ITEMS,
@@ -83,6 +83,13 @@ def _snapshot() -> Snapshot:
 
 def _text() -> TextRenderer:
     return TextRenderer(_snapshot().pack_version)
+
+
+def _picture_of(choice: str) -> str:
+    """For the lobby: of a game, or of the journey."""
+    return _text().picture_for(
+        Moment("", GAMES[choice].setting if choice in GAMES else "thicket", art=choice)
+    )
 
 
 def _art(name: str) -> str:

@@ -8,14 +8,17 @@ import ifaddr
 import segno
 
 from companion.text.translation import gettext
+from hardware.system.requests import HOTSPOT_ADDRESS
 
 EVERYWHERE = {"0.0.0.0", "::"}
 LOOPBACK = {"127.0.0.1", "::1", "localhost"}
 
 
 def network_addresses() -> list[str]:
+    """The hotspot's first, since its guests reach no other."""
     found = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
-    return [ip for ip in found if not ipaddress.ip_address(ip).is_loopback]
+    reachable = (ip for ip in found if not ipaddress.ip_address(ip).is_loopback)
+    return sorted(reachable, key=lambda ip: ip != HOTSPOT_ADDRESS)
 
 
 def origin(host: str, port: int) -> str:

@@ -45,7 +45,7 @@ def test_the_doctor_tells_a_fault_with_its_mend_and_tries_a_light(serve, visit, 
     page = visit(box)
     page.get_by_text("Menu", exact=True).click()
     page.get_by_role("link", name="Doctor").click()
-    expect(page.locator(".callout").first).to_contain_text("create it, or name another")
+    expect(page.locator(".callout:visible").first).to_contain_text("create it, or name another")
     page.get_by_role("button", name="Try the beacon").click()
     expect(page.locator("#progress")).to_contain_text("towards GPIO 17")
     assert any(lit for _, lit in box.box.panel.pin_factory.pin(17).states)

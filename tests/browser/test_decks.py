@@ -194,7 +194,7 @@ def test_a_card_is_found_in_a_deck_of_500(serve, visit, look, tmp_path):
     find.fill("bird 49")
     expect(choices).to_have_count(13)
     box.do("give", player="Ana", item="mask")
-    expect(page.locator(".travellers")).to_contain_text("MASK", ignore_case=True)
+    expect(page.get_by_role("button", name="Undo")).to_contain_text("taking an item")
     expect(choices).to_have_count(13)
     for words in "owl", "elans", "497":
         find.fill(words)

@@ -50,6 +50,7 @@ def test_a_card_is_taught_its_page_pasted_and_laying_it_shows_those_words(serve,
 
     page.goto("/")
     tap(page, "A short journey")
+    tap(page, "To the inn")
     tap(page, "Leave without")
     show(tmp_path / "tray", tray_of(1))
     expect(page.get_by_text("A pole lies across the road")).to_be_visible()

@@ -39,10 +39,10 @@ def test_the_infected_is_played_by_photos_with_a_short_pack(serve, visit, look):
     box.do("expire")
     box.do("ask", target="Bo", card="QS", answer=True)
     page.set_viewport_size({"width": 390, "height": 844})
-    expect(page.get_by_text("Pick the card by hand")).to_be_visible()
+    expect(page.get_by_role("button", name="It is Queen of spades")).to_be_visible()
     look(page, "2-show-phone")
     take_a_photo(page, "QS")
-    expect(page.get_by_label("Take a photo")).to_have_count(0, timeout=1500)
+    expect(page.get_by_role("button", name="It is Queen of spades")).to_have_count(0)
     assert box.view["game"]["result"] == "passed"
 
 

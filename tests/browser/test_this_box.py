@@ -22,7 +22,7 @@ def installed(tmp_path):
         host_info = HostInfo(stack.enter_context(pi.open_socket()), lambda: ["http://10.42.0.1"])
         server.wsgi_app = create_app(box, pairing, host_info)
         threading.Thread(target=server.serve, daemon=True).start()
-        yield Served(box, server.bind_addr[1], pairing.keys.code), pi, pairing
+        yield Served(box, server.bind_addr[1], pairing.keys.code, clock=None), pi, pairing
 
 
 def test_a_tablet_paired_by_the_button_sets_the_box_up_and_shuts_it_down(installed, visit, look):

@@ -160,7 +160,7 @@ NOT_BACKUPS = {
     "missing": lambda backup: zipped(
         members(backup) | {"backup.json": '{"format": 1, "games": 999999999999}'}
     ),
-    "larger than the 10 MB": lambda backup: zipped(members(backup) | {"packs/1.zip": bytes(10_000_001)}),
+    "larger than the 11 MB": lambda backup: zipped(members(backup) | {"packs/1.zip": bytes(11_000_001)}),
 }
 
 

@@ -77,12 +77,11 @@ def in_memory(megabytes: int) -> bytes:
 
 
 def _allow(megabytes: int, wrapping: int = 0) -> None:
-    limit = megabytes * 10**6 + wrapping
+    request.max_content_length = limit = megabytes * 10**6 + wrapping
     if request.content_length is None:
         abort(411, gettext("An upload must state its length."))
     if request.content_length > limit:
         abort(413, gettext("That file is larger than %(megabytes)s MB.", megabytes=megabytes))
-    request.max_content_length = limit
 
 
 def _upload_file() -> IO[bytes]:
