@@ -136,7 +136,7 @@ def test_the_tablet_plays_a_game_and_the_pins_keep_the_secret(pi):
         pi.pins.changes.clear()
         press(pi, BUTTON, seconds=4)
         eventually(lambda: True in pi.pins.levels(BUZZER))
-        assert pi.pins.levels(LANTERN) == [True, False] * 2
+        assert pi.pins.levels(LANTERN) == [True, False] * 4
     assert tap("accuse", player="Ana", target="Bo")["game"]["result"] == "passed"
     eventually(lambda: pi.pins.levels(BUZZER).count(True) >= 1 + 5 + 3)
 
