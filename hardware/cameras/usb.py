@@ -133,8 +133,8 @@ class UsbCamera(Camera):
 
     def _apply(self, video: cv2.VideoCapture) -> None:
         held = self.held or Lock(camera="")
-        video.set(cv2.CAP_PROP_AUTOFOCUS, held.focus is None)
-        video.set(cv2.CAP_PROP_AUTO_WB, held.colour is None)
+        video.set(cv2.CAP_PROP_AUTOFOCUS, int(held.focus is None))
+        video.set(cv2.CAP_PROP_AUTO_WB, int(held.colour is None))
         video.set(cv2.CAP_PROP_AUTO_EXPOSURE, MANUAL_EXPOSURE if held.exposure else AUTOMATIC_EXPOSURE)
         if held.focus is not None:
             video.set(cv2.CAP_PROP_FOCUS, held.focus)

@@ -50,6 +50,7 @@ class Webcam:
         return self.settings[setting]
 
     def set(self, setting, value):
+        cv2.VideoCapture().set(setting, value)  # raises on a type that OpenCV does not take
         if setting == cv2.CAP_PROP_FOURCC and value not in self.formats:
             return False
         self.settings[setting] = value
