@@ -14,7 +14,7 @@ from companion.engine.snapshot import Snapshot
 from companion.narrator.library import version_of
 from companion.packs.renderer import TextRenderer
 from companion.rules.games import GAMES, ROLE_GAMES
-from companion.rules.moment import Moment, Ring
+from companion.rules.moment import Moment, Ring, Route
 from companion.rules.party import ITEMS, TOKEN, card_behind
 from hardware.system.requests import HOTSPOT_ADDRESS
 
@@ -35,11 +35,13 @@ class Pages:
             "token": lambda entry: entry.startswith(TOKEN),
             "carrying": _is_carrying,
             "ring": lambda figure: isinstance(figure, Ring),
+            "route": lambda figure: isinstance(figure, Route),
         }
         app.jinja_env.globals |= {
             "say": lambda key, /, **values: _text().words.say(key, **values),
             "prose": lambda key, /, **values: Markup(_text().words.html(key, **values)),
             "demo_hand": _demo_hand,
+            "obstacle_picture": lambda name: _text().picture_for(Moment("", "prison", art=name)),
             "picture_of": _picture_of,
             "UNTOLD": UNTOLD,
             "HOTSPOT_ADDRESS": HOTSPOT_ADDRESS,
@@ -47,6 +49,10 @@ class Pages:
             "ROLE_GAMES": ROLE_GAMES,
             "SEATS": SEATS,
         }
+
+    @property
+    def latest(self) -> Snapshot:
+        return self._broadcast.latest
 
     def render(self, template: str, snapshot: Snapshot | None = None, **values: object) -> str:
         """From the latest snapshot, unless another is given."""

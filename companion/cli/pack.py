@@ -7,6 +7,7 @@ import click
 from companion.cli.options import data_option
 from companion.decks.catalogue import DeckCatalogue
 from companion.errors import BadInput
+from companion.packs.batch_import import import_pages, is_a_page
 from companion.packs.bookings import LABELS
 from companion.packs.edits import CheckedPage, apply, files_or_new, page_edit
 from companion.packs.files import MAX_BYTES, files_in
@@ -60,11 +61,14 @@ def check(folder: Path, data: Path) -> None:
 
 
 @pack.command("import")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(path_type=Path))
 @click.option("--pack", "folder", required=True, metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--replace", is_flag=True, help="Write over other words that the pack has for this page.")
 def import_page(file: Path, folder: Path, replace: bool) -> None:
-    """Add an encounter's page, saved as plain text, to a pack. The pack is created if need be."""
+    """Add a page that is saved as plain text, or a folder of them, to a pack. It is created if need be."""
+    if file.is_dir():
+        _import_folder(file, folder, replace)
+        return
     with file.open("rb") as opened:
         sections, notes = split_page(text_of(opened.read(MAX_BYTES)))
     page = CheckedPage(**dict(sections))
@@ -99,3 +103,21 @@ def import_page(file: Path, folder: Path, replace: bool) -> None:
             "Check the split above. It is saved in %(path)s, which you can edit.", path=folder / edit.file
         )
     )
+
+
+def _import_folder(pages: Path, folder: Path, replace: bool) -> None:
+    def content_of(path: Path) -> bytes:
+        with path.open("rb") as opened:
+            return opened.read(MAX_BYTES)
+
+    paths = [path for path in pages.rglob("*") if is_a_page(path.name) and path.is_file()]
+    saved = ((str(path.relative_to(pages)), content_of(path)) for path in paths)
+    batch = import_pages(files_or_new(folder), saved, replace)
+    if batch.kept:
+        apply(batch.edit, folder)
+    for page in batch.kept:
+        click.echo(" ".join([f"{page.title}.", *page.notes]))
+    for reason in batch.left_out:
+        click.echo(reason, err=True)
+    if count := len(batch.left_out):
+        raise BadInput(ngettext("%(num)s page was left out.", "%(num)s pages were left out.", count))

@@ -39,7 +39,7 @@ class ClockCommands:
                 slot_clock = slot_clock.with_pause(self._now(), False)
             else:
                 clock = clock.with_pause(self._now(), True)
-        return replace(live, clock=clock, slot_clock=slot_clock)
+        return replace(live, clock=clock, slot_clock=slot_clock, stopwatch=self._stopwatch(live))
 
     def save(self, clocks: Iterable[Clock]) -> None:
         now = self._now()
@@ -109,6 +109,21 @@ class ClockCommands:
             return live.slot_clock
         fresh = Clock(table, SLOT_CLOCK, countdown, countdown.seconds, 0, self._now())
         return self._stored(table, SLOT_CLOCK, countdown) or fresh
+
+    def _stopwatch(self, live: Live) -> Clock | None:
+        """It is never paused, but does not count the time for which the box was off."""
+        table, state, now = live.position.table, live.position.state, self._now()
+        if (countdown := state.game.stopwatch() if state.game and not state.slot else None) is None:
+            return None
+        key = f"{state.rounds}:{countdown.name}"
+        if live.stopwatch and (live.stopwatch.table, live.stopwatch.key) == (table, key):
+            return live.stopwatch
+        stored = self._stored(table, key, countdown)
+        return (
+            stored.with_pause(now, False)
+            if stored
+            else Clock(table, key, countdown, countdown.seconds, 0, now)
+        )
 
     def _stored(self, table: int, key: str, countdown: Countdown) -> Clock | None:
         if (left := self._journal.counter(table, key)) is None:

@@ -27,6 +27,7 @@ class Live:
     clock: Clock | None = None
     """The game's."""
     slot_clock: Clock | None = None
+    stopwatch: Clock | None = None
     lantern: Lantern = field(default_factory=Lantern)
     roles_untold: bool = False
     """The lantern set out in this round, and has never got all the way round."""
@@ -39,7 +40,7 @@ class Live:
 
     @property
     def clocks(self) -> list[Clock]:
-        return [clock for clock in (self.clock, self.slot_clock) if clock]
+        return [clock for clock in (self.clock, self.slot_clock, self.stopwatch) if clock]
 
     @property
     def last_tap(self) -> Tap | None:

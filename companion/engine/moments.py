@@ -22,7 +22,7 @@ from companion.text.translation import N_
 
 UNTOLD = "untold"
 """The moment of a game that does not say what the table is told."""
-WAITED_FOR = "next", "lantern_pass", "fates"
+WAITED_FOR = "next", "lantern_pass", "fates", "break_out"
 TIME_WARNINGS = 60, 30, 10
 WARNING_SECONDS = 4
 """For so long a warning is worth saying."""

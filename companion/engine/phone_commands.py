@@ -57,6 +57,7 @@ class PhoneCommands:
         phones = replace(
             phones,
             seats={**phones.seats, key: player},
+            given={**phones.given, player: live.position.revision},
             moved={**phones.moved, player: state.rounds} if state.roles_dealt else phones.moved,
             requests=tuple(one for one in phones.requests if one.seat != player),
             freed=phones.freed - {player},
@@ -72,8 +73,7 @@ class PhoneCommands:
         return replace(live, phones=replace(phones, seats=seats, freed=phones.freed | {player}))
 
     def resume(self, live: Live) -> Live:
-        seats, moved = self._journal.phones_at(live.position.table)
-        return replace(live, phones=Phones(seats, moved))
+        return replace(live, phones=Phones(*self._journal.phones_at(live.position.table)))
 
     def follow(self, before: Live, after: Live, do: str) -> Live:
         """Keep the phones in step with what a command did to the table, and save them."""
@@ -82,6 +82,11 @@ class PhoneCommands:
             places = zip(was.party.seats, state.party.seats, strict=True) if do in SAME_PLAYERS else ()
             seat_now = dict(places)
             phones = Phones({key: seat_now[seat] for key, seat in phones.seats.items() if seat in seat_now})
+        if do == "undo" and state.roles_dealt:  # it may bring back a deal that is older than a phone
+            newer = [seat for seat, revision in phones.given.items() if revision >= after.position.entry.id]
+            moved = {**phones.moved, **dict.fromkeys(newer, state.rounds)}
+            after = replace(after, cues=(*after.cues, *[Cue.WARNING] * (moved != phones.moved)))
+            phones = replace(phones, moved=moved)
         freed = phones.freed if state.rounds == was.rounds else frozenset()
         phones = replace(
             phones,
@@ -93,8 +98,8 @@ class PhoneCommands:
             ),
             freed=freed,
         )
-        if is_new_table or (phones.seats, phones.moved) != (before.phones.seats, before.phones.moved):
-            self._journal.keep_phones(after.position.table, phones.seats, phones.moved)
+        if is_new_table or phones.stored != before.phones.stored:
+            self._journal.keep_phones(after.position.table, *phones.stored)
         return replace(after, phones=phones)
 
     def _request(self, live: Live, key: str) -> Request:

@@ -27,6 +27,8 @@ class Request(NamedTuple):
 class Phones:
     seats: Mapping[str, Seat] = field(default_factory=dict)
     """By key."""
+    given: Mapping[Seat, int] = field(default_factory=dict)
+    """The table's revision when each seat was last given to a phone."""
     moved: Mapping[Seat, int] = field(default_factory=dict)
     """The seats that were given to a phone while roles were dealt, each with that round."""
     requests: tuple[Request, ...] = ()
@@ -34,6 +36,10 @@ class Phones:
     """The GM will hear requests for these even though roles are dealt."""
     turned_away: Mapping[str, float] = field(default_factory=dict)
     """When each sender last was."""
+
+    @property
+    def stored(self) -> tuple[Mapping[str, Seat], Mapping[Seat, int], Mapping[Seat, int]]:
+        return self.seats, self.given, self.moved
 
     def request_of(self, key: str) -> Request | None:
         return next((request for request in self.requests if request.key == key), None)

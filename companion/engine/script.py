@@ -7,7 +7,7 @@ from typing import NamedTuple
 from companion.engine.views import Json
 from companion.packs.renderer import TextRenderer
 from companion.rules.fields import Names
-from companion.rules.moment import Figure, Kind, Moment, NextStep, Passage, Players
+from companion.rules.moment import Figure, Kind, Moment, NextStep, Passage, Players, Typed
 from companion.text.sentences import for_speaking, paragraphs_of
 from companion.text.translation import gettext
 from companion.text.words import BLANK, fill, to_html
@@ -65,7 +65,8 @@ def script_of(moment: Moment, text: TextRenderer, names: Names) -> Script:
             for place, sentence in enumerate(paragraph.sentences if passage.spoken else ()):
                 said = fill(sentence, blanks)
                 named = any(
-                    isinstance(passage.values.get(blank), Players) for blank in BLANK.findall(sentence)
+                    isinstance(passage.values.get(blank), Players | Typed)
+                    for blank in BLANK.findall(sentence)
                 )
                 whole = passage.key, passage.number, caption.html
                 sentences[Sentence(whole, place, said, for_speaking(said), named)] = caption, figure

@@ -1,6 +1,6 @@
 """The snapshot from which every screen and signal is made."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
@@ -54,6 +54,7 @@ class Snapshot:
     clocks: Mapping[Viewer, Clock | None]
     """The game's. During an unveiling, the public's is the one from before it."""
     slot_clock: Clock | None
+    stopwatch: Clock | None
     beacon: Beacon
     tray: TrayView
     cues: tuple[Cue, ...]
@@ -70,6 +71,8 @@ class Snapshot:
     telling: Telling
     hosting: Hosting
     phones: Phones
+    with_secrets: Collection[Seat]
+    """The seats whose card or role the box knows."""
     rounds: int
 
     @property

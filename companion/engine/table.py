@@ -30,7 +30,7 @@ from companion.packs.loader import builtin_pack
 from companion.packs.renderer import TextRenderer
 from companion.packs.schema import Pack
 from companion.packs.versions import PackVersion, PackVersions
-from companion.rules.game import Viewer
+from companion.rules.game import SeatSecret, Viewer
 from companion.rules.refusal import Refusal, require
 from companion.rules.scene import Awaited, Cue
 from companion.rules.versions import CannotOpen
@@ -205,8 +205,8 @@ class Table:
             with suppress(Refused, NotSaved):
                 self.execute(Command(**press.command))
 
-    def look(self, player: str) -> bool:
-        """The lantern on screen: open this player's window, and return whether theirs is the dark role."""
+    def look(self, player: str) -> SeatSecret:
+        """The lantern on screen: open this player's window, and return what they are told."""
         lantern = self.live.lantern
         try:
             require(self.position.names.seat_of(player) == lantern.player, "lantern.not_now")
@@ -214,7 +214,8 @@ class Table:
             raise Refused(self._explain(refusal)) from None
         self.live = replace(self.live, lantern=lantern.looked_into(self.now()))
         self.publish()
-        return lantern.roles[0][1]
+        (seat, dark), game = lantern.roles[0], self.position.state.game
+        return game.seat_secrets()[seat] if game else SeatSecret(dark=dark)
 
     def secrets(self) -> Json | None:
         """What a referee may see. It is never put in a snapshot."""
@@ -351,6 +352,7 @@ class Table:
             clocks={Viewer.GM: live.clock, Viewer.PUBLIC: self._public_clock()},
             roles_untold=live.roles_untold,
             slot_clock=live.slot_clock,
+            stopwatch=live.stopwatch,
             beacon=self._beacon(),
             tray=self._tray_input.view(self._awaited(), box.camera.window),
             cues=cues,
@@ -365,6 +367,7 @@ class Table:
             telling=self.live.telling,
             hosting=live.hosting,
             phones=live.phones,
+            with_secrets=[*game.seat_secrets()] if game else (),
             rounds=state.rounds,
         )
 

@@ -1,6 +1,7 @@
 """The commands that seat, open and undo a table. They are no moves of any game."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
@@ -16,8 +17,12 @@ from companion.rules.moves import move
 from companion.rules.party import Party
 from companion.rules.refusal import require
 from companion.rules.state import State
+from companion.rules.versions import CannotOpen
+from companion.storage.integrity import CorruptFile
 from companion.storage.journal import Journal
 from companion.text.translation import N_
+
+TABLES_REMEMBERED = 200
 
 
 def require_playable(deck: Deck) -> None:
@@ -85,9 +90,20 @@ class TableCommands:
         self._journal.open_table(earlier[-1])
         return Position.saved(self._journal, earlier[-1])
 
+    def _last_party_of(self, players: list[str]) -> Party | None:
+        """At the latest saved table where most of these players sat."""
+        for table in self._journal.tables(most=TABLES_REMEMBERED):
+            names = self._journal.names_at(table)
+            if 2 * sum(bool(names.namesakes(player)) for player in players) > len(players):
+                with suppress(CannotOpen, CorruptFile):
+                    return self._journal.head(table)[1].state.party
+        return None
+
     def _seated(self, players: list[str], deck: str, as_before: Party | None = None) -> Position:
         names = Names()
         party = Party.seated([names.admit(name) for name in players])
+        if group := as_before or self._last_party_of(players):
+            party.encountered, party.journeys = group.encountered, group.journeys
         if as_before:
             party.needs, party.met = as_before.needs, as_before.met
             for traveller, before in zip(

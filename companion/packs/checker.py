@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from companion.packs.problems import Fault, step_place
 from companion.packs.schema import Page
 from companion.rules.scripted.box_steps import Each
+from companion.rules.scripted.chance_steps import Reveal
 from companion.rules.scripted.known import AT_THE_START, IN_EACH, TALLIES, Known, misuse_of
 from companion.rules.scripted.step import Step
 from companion.rules.scripted.steps import START, tallied
@@ -78,7 +79,9 @@ class _Walk:
                 tallies = tallied(self._parts, step.part)
                 known = known | {f"{name}_{end}": kind for name in tallies for end, kind in TALLIES.items()}
             for name, kind in step.keeps().items():
-                if name in AT_THE_START | IN_EACH or known.get(name, kind) != kind:
+                if name in AT_THE_START | IN_EACH or (
+                    known.get(name, kind) != kind and not isinstance(step, Reveal)
+                ):
                     fixes.append(
                         gettext(
                             '"%(name)s" already means something else: keep this under another name', name=name

@@ -117,8 +117,11 @@ def removal_edit(files: Files, file: str) -> Edit:
     return Edit({CARDS: tomlkit.dumps(links).encode(), file: None})
 
 
-def page_edit(files: Files, page: CheckedPage) -> Edit:
-    """A page for a built-in game replaces only its words. Any other becomes an encounter."""
+def page_edit(files: Files, page: CheckedPage, encounters: Mapping[str, Page] | None = None) -> Edit:
+    """A page for a built-in game replaces only its words. Any other becomes an encounter.
+
+    `encounters` are the pack's, if they have been read already.
+    """
     title = " ".join(BLANK.sub(r"(\1)", page.title).split())
     written = {name: getattr(page, name) for name in Sections.model_fields if name != "title"}
     texts = {name: _as_written(text) for name, text in written.items() if text.strip()}
@@ -126,8 +129,8 @@ def page_edit(files: Files, page: CheckedPage) -> Edit:
         raise BadInput(gettext("A page needs a title, a story and a challenge."))
     if plain(title) in ROLE_GAMES:
         return _words_edit(files, plain(title), title, texts)
-    encounters = read_pack(files).encounters
-    name = _name_for(title, encounters)
+    encounters = encounters or read_pack(files).encounters
+    name = name_for(title, encounters)
     outcomes = {
         result: list(_outcome(result, texts.pop(result, ""), page.bookings(result)))
         for result in ("passed", "failed")
@@ -137,7 +140,7 @@ def page_edit(files: Files, page: CheckedPage) -> Edit:
         {"ask": _say("result"), **labels, "keep": "won"},
         {"if": "won", "then": "passed", "else": "failed"},
     ]
-    words = {"title": title, **{key: _long(text) for key, text in texts.items()}}
+    words = {"title": title, **{key: multiline(text) for key, text in texts.items()}}
     file, content = (
         f"encounters/{name}.toml",
         tomlkit.dumps(words | {"steps": {"start": start, **outcomes}}).encode(),
@@ -146,9 +149,9 @@ def page_edit(files: Files, page: CheckedPage) -> Edit:
     return Edit({file: content}, files.get(file, content) != content, hides)
 
 
-def _name_for(title: str, encounters: Mapping[str, Page]) -> str:
+def name_for(title: str, encounters: Mapping[str, Page]) -> str:
     """The name of the encounter that has this title, or else one that no other has."""
-    stem = slug(plain(title))[:50]
+    stem = slug(plain(title))[:50] or "encounter"
     same_title = (name for name, page in encounters.items() if plain(page.title) == plain(title))
     return next(
         chain(same_title, (name for name in numbered(stem, "-") if name not in (*encounters, *GAMES)))
@@ -178,7 +181,7 @@ def _words_edit(files: Files, game: str, title: str, texts: dict[str, str]) -> E
                 documents[file] = _document(files, file)
             table = documents[file].setdefault(heading, tomlkit.table())
             replaces |= table.get(key, text).strip() != text
-            table[key] = text if key in ("title", game) else _long(text)
+            table[key] = text if key in ("title", game) else multiline(text)
     return Edit({file: tomlkit.dumps(document).encode() for file, document in documents.items()}, replaces)
 
 
@@ -190,9 +193,9 @@ def _outcome(result: str, text: str, bookings: list[Booking]) -> Iterator[Table]
             continue
         does, boon = booking.split("_")
         question = _say(boon if does == "give" else f"lost_{boon}")
-        yield {"ask": _long(f"{text}\n\n{question}".strip()), "for": "players", "keep": booking}
+        yield {"ask": multiline(f"{text}\n\n{question}".strip()), "for": "players", "keep": booking}
         yield {"effect": does, "what": boon, "who": booking}
-    yield {"say": _long(text or builtin_words().say(f"tale.{result}")), "result": result}
+    yield {"say": multiline(text or builtin_words().say(f"tale.{result}")), "result": result}
 
 
 def _say(key: str) -> str:
@@ -204,7 +207,7 @@ def _as_written(text: str) -> str:
     return BLANK.sub(r"\\{\1\\}", "\n".join(text.strip().splitlines()))
 
 
-def _long(text: str) -> String:
+def multiline(text: str) -> String:
     return tomlkit.string(f"{text}\n", multiline=True)
 
 

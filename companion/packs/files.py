@@ -21,12 +21,12 @@ from companion.text.translation import N_, gettext
 
 Files = Mapping[str, bytes]
 
-ABOUT, CARDS, PROGRAMMES = "pack.toml", "cards.toml", "programmes.toml"
+ABOUT, CARDS, PROGRAMMES, PRISON = "pack.toml", "cards.toml", "programmes.toml", "prison.toml"
 MAX_FILES = 500
 MAX_MEGABYTES, MEGABYTES_WITH_MEDIA = 2, 10
 """For all the text in a pack; and for the whole of it, zipped or not."""
 MAX_BYTES = MAX_MEGABYTES * 10**6
-_READ = re.compile(r"(pack|cards|programmes|(words|encounters)/\w[\w ,()'’-]{0,59})\.toml")
+_READ = re.compile(r"(pack|cards|programmes|prison|(words|encounters)/\w[\w ,()'’-]{0,59})\.toml")
 
 
 def is_read(name: str) -> bool:
@@ -38,6 +38,7 @@ def builtin_files() -> Files:
     paths = (
         BUILTIN / ABOUT,
         BUILTIN / PROGRAMMES,
+        BUILTIN / PRISON,
         *BUILTIN.glob("words/*.toml"),
         *BUILTIN.glob("encounters/*.toml"),
     )

@@ -16,7 +16,7 @@ from companion.packs.problems import Fault
 from companion.packs.schema import Link, Pack
 from companion.rules.content import SUITS, CardFacts, Content
 from companion.rules.games import ROLE_GAMES
-from companion.rules.scripted.steps import marks_read_by
+from companion.rules.scripted.steps import items_used_by, marks_read_by
 from companion.text.translation import gettext, listed
 
 RANKS = 13
@@ -58,9 +58,14 @@ class Links:
         self.content = Content(
             edition=pack.edition,
             scripts={name: page.steps for name, page in pack.encounters.items()},
+            prison=pack.whole_prison,
             terrains={name: page.terrains for name, page in pack.encounters.items()},
             cards={card.id: self._facts(card, place) for place, card in enumerate(deck.cards)},
             excludes={name: frozenset(page.excludes) for name, page in pack.encounters.items()},
+            helpful={
+                name: frozenset({*page.items, *items_used_by(page.steps)})
+                for name, page in pack.encounters.items()
+            },
             unsuited=frozenset(
                 name for name, page in pack.encounters.items() if not marks_read_by(page.steps) <= shown
             ),
@@ -148,6 +153,14 @@ def stray_links(pack: Pack, decks: Iterable[Deck]) -> Iterator[Fault]:
             'no card is known as "%(card)s": unless a taught deck has it, %(fix)s', card=card, fix=fix
         )
         yield Fault(file, place, warning)
+
+
+def untaught_titles(pack: Pack, deck: Deck) -> list[str]:
+    """Of the games, and of the pack's pages that are no spirit's: a card that is given one leads there."""
+    titles = (pack.title_of(name) for name in (*pack.encounters, *ROLE_GAMES))
+    taught = {plain(card.name) for card in deck.cards}
+    wanted = (title for title in titles if plain(title) in ROLE_GAMES or plain(title) not in SPIRIT_TITLED)
+    return sorted(title for title in wanted if plain(title) not in taught)
 
 
 def _most_cards_show(mark: str, deck: Deck) -> bool:

@@ -9,14 +9,15 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from companion.packs.builtin_words import builtin_words
+from companion.packs.builtin_words import builtin_prison, builtin_words
 from companion.packs.checker import faults_in_script
-from companion.packs.files import ABOUT, CARDS, PROGRAMMES, Files, builtin_files, is_read
+from companion.packs.files import ABOUT, CARDS, PRISON, PROGRAMMES, Files, builtin_files, is_read
 from companion.packs.media import EFFECTS, key_of, medium_of, problem_with
 from companion.packs.problems import BrokenPack, Fault, faults_from
 from companion.packs.schema import FORMAT, About, Link, Pack, Page, Programme
 from companion.rules.games import GAMES, ROLE_GAMES
 from companion.rules.moment import Place
+from companion.rules.prison_book import PrisonBook
 from companion.text.suggestions import instead_of
 from companion.text.toml_errors import parse_toml, place_and_cause
 from companion.text.translation import gettext
@@ -68,11 +69,18 @@ class _PackLoader:
                 self._note(Fault(file, gettext("its name"), fix))
         words, encounters = dict(self._words()), dict(self._encounters())
         cards, programmes = dict(self._cards()), dict(self._programmes())
-        media = dict(self._media(encounters))
+        prison = self._prison()
+        media = dict(self._media([*encounters, *prison.obstacles, *builtin_prison().obstacles, "chase"]))
         if self._faults or about is None:
             raise BrokenPack(self._faults)
         return Pack(
-            about=about, words=words, encounters=encounters, cards=cards, programmes=programmes, media=media
+            about=about,
+            words=words,
+            encounters=encounters,
+            cards=cards,
+            programmes=programmes,
+            prison=prison,
+            media=media,
         )
 
     def _about(self) -> About | None:
@@ -137,6 +145,15 @@ class _PackLoader:
                     self._note(Fault(PROGRAMMES, f"[{name}], play", fix))
                 yield name, programme
 
+    def _prison(self) -> PrisonBook:
+        book = self._parsed(PrisonBook, self._table(PRISON), PRISON) if PRISON in self._files else None
+        for table, entries in book or ():
+            for name, entry in entries.items():
+                allowed = ["other"] * (table == "vampires")
+                for blank in {*BLANK.findall(str(entry))} - {*allowed}:
+                    self._note(Fault(PRISON, f"{table}.{name}", _cannot_fill(blank, allowed)))
+        return book or PrisonBook()
+
     def _media(self, encounters: Iterable[str]) -> Iterator[tuple[str, str]]:
         scenes = [*get_args(Place), *GAMES, *self._others, *encounters]
         for file, content in sorted(self._files.items()):
@@ -200,6 +217,10 @@ def _problem_with(key: str, text: object, ours: Mapping[str, str], seen: Mapping
     blanks = BLANK.findall(ours[key])
     for blank in BLANK.findall(text):
         if blank not in blanks:
-            written, fix = f"{{{blank}}}", instead_of(blank, blanks)
-            return gettext("the box cannot fill in %(blank)s here: %(fix)s", blank=written, fix=fix)
+            return _cannot_fill(blank, blanks)
     return None
+
+
+def _cannot_fill(blank: str, blanks: list[str]) -> str:
+    written, fix = f"{{{blank}}}", instead_of(blank, blanks)
+    return gettext("the box cannot fill in %(blank)s here: %(fix)s", blank=written, fix=fix)

@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from typing import Any
 
 from companion.decks.model import Deck
+from companion.packs.builtin_words import builtin_prison
 from companion.packs.media import key_of
 from companion.packs.versions import PackVersion
 from companion.rules.fields import Names
-from companion.rules.moment import Cards, Keyed, Moment, NameOf, Passage, Players, Value
+from companion.rules.moment import Cards, Keyed, Moment, NameOf, Passage, Players, Typed, Value
 from companion.rules.party import ITEMS, TOKEN, card_behind
 from companion.rules.refusal import Refusal
 from companion.text.translation import gettext
 from companion.text.words import BLANK, fill, to_html
 
 Json = dict[str, Any]
+OBSTACLE_PICTURES = (*builtin_prison().obstacles, "chase")
 
 
 class TextRenderer:
@@ -52,12 +54,14 @@ class TextRenderer:
         """With its blanks unfilled. It is empty if the pack does without it."""
         if passage.only_if and passage.only_if[1] not in self.items_in(passage.only_if[0]):
             return ""
-        return self.words.texts.get(passage.key, "")
+        return self.words.texts.get(self.words.varied(passage.key, passage.variation), "")
 
     def picture_for(self, moment: Moment) -> str:
         """The name of one of the pack's own, or of a spirit's or a place's."""
         if moment.art and key_of("picture", moment.art) in self.links.pack.media:
             return moment.art
+        if moment.place == "prison" and moment.art in OBSTACLE_PICTURES:
+            return str(moment.art)
         spirit = moment.art and self.links.spirit_for(moment.art, card_behind(moment.card or ""))
         return spirit or moment.place
 
@@ -79,6 +83,8 @@ class TextRenderer:
                 return (
                     self.words.say("host.or", first=either, last=self.say(last)) if first else self.say(last)
                 )
+            case Typed(text):
+                return text
             case NameOf("item", item):
                 return self.say(f"items.{item}").upper()
             case NameOf("encounter", encounter):

@@ -7,11 +7,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
+from companion.packs.builtin_words import builtin_prison
 from companion.rules.content import TERRAINS, Terrain
 from companion.rules.modes.slot.programme import Acts
-from companion.rules.party import Need
-from companion.rules.scripted.step import Text, Written
+from companion.rules.party import Item, Need
+from companion.rules.prison_book import PrisonBook
 from companion.rules.scripted.steps import Parts, key_of
+from companion.rules.written import Text, Written
 from companion.text.translation import gettext
 
 FORMAT = 1
@@ -35,6 +37,8 @@ class Page(Written):
     terrains: Annotated[tuple[Terrain, ...], Field(min_length=1)] = TERRAINS
     excludes: tuple[Need, ...] = ()
     """Whom it would leave out."""
+    items: tuple[Item, ...] = ()
+    """Those that help, besides any that the steps name."""
     story: Text
     challenge: Text
     help: Text | None = None
@@ -88,6 +92,8 @@ class Pack(Written):
     encounters: dict[str, Page] = {}
     cards: dict[str, Link] = {}
     programmes: dict[str, Programme] = {}
+    prison: PrisonBook = PrisonBook()
+    """What it adds to the built-in one, or changes in it."""
     media: dict[str, str] = {}
     """The name of each picture and sound, and a hash of it. They stay in the pack's folder."""
 
@@ -105,6 +111,7 @@ class Pack(Written):
             encounters=self.encounters | base.encounters | self.encounters,  # its own come first
             cards=base.cards | self.cards,
             programmes=base.programmes | self.programmes,
+            prison=self.prison,
             media=self.media,
         )
 
@@ -113,9 +120,14 @@ class Pack(Written):
         return page.title if page else self.words.get(f"{encounter}.title", "")
 
     @cached_property
+    def whole_prison(self) -> PrisonBook:
+        return self.prison.over(builtin_prison())
+
+    @cached_property
     def texts(self) -> dict[str, str]:
         pages: list[tuple[str, Page | Programme]] = [*self.encounters.items(), *self.programmes.items()]
-        return self.words | dict(pair for name, page in pages for pair in page.texts(name))
+        prison = dict(self.whole_prison.texts())
+        return prison | self.words | dict(pair for name, page in pages for pair in page.texts(name))
 
     @cached_property
     def stored(self) -> str:

@@ -150,8 +150,11 @@ class PackStore:
         with TemporaryDirectory(dir=self.folder, prefix=SCRATCH) as scratch:
             shutil.move(folder, scratch)
 
+    def editable_files(self) -> Files:
+        return files_or_new(self._editable_folder())
+
     def draft(self, edit_of: Callable[[Files], Edit]) -> Edit:
-        return edit_of(files_or_new(self._editable_folder()))
+        return edit_of(self.editable_files())
 
     def keep(self, edit: Edit) -> None:
         """Write a draft to the chosen pack, or with none, to one of the owner's that is then chosen."""

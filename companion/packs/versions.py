@@ -38,9 +38,7 @@ class PackVersions:
             return last
         links = Links(self.chosen if wanted == self.chosen.edition else self._stored(wanted), deck)
         # The built-in words come first: they have whatever was added after the copy was stored.
-        self._last = PackVersion(
-            links, Words({**builtin_words().texts, **links.pack.texts, **links.suit_names()})
-        )
+        self._last = PackVersion(links, Words(links.pack.texts | links.suit_names()).over(builtin_words()))
         return self._last
 
     def _stored(self, edition: str) -> Pack:

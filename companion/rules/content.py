@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from companion.rules.fields import CardId
-from companion.rules.party import Need
+from companion.rules.party import Item, Need
+from companion.rules.prison_book import PrisonBook
 
 Terrain = Literal["thicket", "mire", "gorge"]
 TERRAINS: tuple[Terrain, ...] = get_args(Terrain)
@@ -29,6 +30,7 @@ class Content:
     """The hash of this exact pack, by which a saved game finds its own copy."""
     scripts: Mapping[str, Any] = field(default_factory=dict)
     """Each encounter's steps. Only `rules.scripted` looks inside them."""
+    prison: PrisonBook = field(default_factory=PrisonBook)
     terrains: Mapping[str, tuple[Terrain, ...]] = field(default_factory=dict)
     """Where each encounter may be met."""
     cards: Mapping[CardId, CardFacts] = field(default_factory=dict)
@@ -36,6 +38,13 @@ class Content:
     """The encounters that turn on suits or numbers which this deck's cards do not show."""
     excludes: Mapping[str, frozenset[Need]] = field(default_factory=dict)
     """Whom each encounter would leave out."""
+    helpful: Mapping[str, frozenset[Item]] = field(default_factory=dict)
+    """The items that help in each encounter."""
+
+    def card_for(self, encounter: str) -> CardId | None:
+        """A card that opens it: its namesake, if there is one."""
+        own = [card for card, facts in self.cards.items() if facts.encounters[:1] == (encounter,)]
+        return min(own, key=lambda card: self.cards[card].namesake != encounter, default=None)
 
     def best_of(self, encounters: list[str]) -> list[str]:
         """Those that suit the deck, or all if none does."""

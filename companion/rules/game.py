@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 from companion.rules.fields import CardId, Model, Seat
 from companion.rules.lines import Blanks, Line
 from companion.rules.moment import Audience, Moment, Place
-from companion.rules.party import Need, Party
+from companion.rules.party import Item, Need, Party
 from companion.rules.scene import Awaited, Countdown, Scene
 from companion.rules.slot_fit import PracticeRound, SlotNeeds, SlotPlan
 from companion.rules.versions import Versioned
@@ -34,6 +34,8 @@ class SeatSecret(Model):
 
     card: CardId | None = None
     dark: bool
+    words: list[str] = []
+    """The keys of what else they are told. Every role's must take as long to read."""
 
 
 class Game(Versioned):
@@ -70,6 +72,8 @@ class Game(Versioned):
     """About how long it takes, for the lobby."""
     excludes: ClassVar[frozenset[Need]] = frozenset()
     """Whom it would leave out."""
+    helpful_items: ClassVar[tuple[Item, ...]] = ()
+    """The inn offers these before a Path that holds it."""
     setting: ClassVar[Place] = "hearth"
     """Its look and its sound, and its picture unless a spirit has its name."""
 
@@ -123,6 +127,10 @@ class Game(Versioned):
     # Clocks and cards.
 
     def countdown(self) -> Countdown | None:
+        return None
+
+    def stopwatch(self) -> Countdown | None:
+        """One that only tells the GM how long it has been. It ends nothing, and lights nothing."""
         return None
 
     def awaited(self, party: Party) -> Awaited | None:

@@ -45,7 +45,14 @@ class NameOf:
     id: str
 
 
-Value = int | Players | Cards | Keyed | NameOf
+@dataclass(frozen=True)
+class Typed:
+    """Words that the table has typed in."""
+
+    text: str
+
+
+Value = int | Players | Cards | Keyed | NameOf | Typed
 
 
 def who(*seats: Seat | None) -> Players:
@@ -89,7 +96,17 @@ class Scales:
     fate: Literal["lives", "dies", "level"] | None = None
 
 
-Figure = Ring | Scales
+@dataclass(frozen=True)
+class Route:
+    """A map of the way out."""
+
+    pictures: Sequence[str]
+    """Of each stop that has been reached."""
+    to_come: int
+    is_chased: bool
+
+
+Figure = Ring | Scales | Route
 
 
 @dataclass(frozen=True)
@@ -106,6 +123,11 @@ class Passage:
     """The key of another text, and an item that it must name."""
     number: int = 0
     """Within one moment, the same words are told again only under another number."""
+    variation: int = 0
+    """Picks between the words KEY, KEY_2, KEY_3 and so on, going round."""
+
+    def varied(self, variation: int) -> Self:
+        return replace(self, variation=variation)
 
     def showing(self, figure: Figure) -> Self:
         return replace(self, figure=figure)

@@ -58,6 +58,10 @@ class Party(Model):
     """Who is playing, so that no encounter leaves them out."""
     met: list[str] = []
     """The games that this group has had explained, and "journey"."""
+    encountered: list[str] = []
+    """The written encounters that it has played, on earlier evenings too. The latest is last."""
+    journeys: int = 0
+    """How often it has left the inn."""
 
     @classmethod
     def seated(cls, seats: list[Seat]) -> Self:
@@ -119,6 +123,9 @@ class Party(Model):
     def meet(self, game: str) -> None:
         if game not in self.met:
             self.met.append(game)
+
+    def remember(self, encounter: str) -> None:
+        self.encountered = [one for one in self.encountered if one != encounter] + [encounter]
 
     def pay_a_debt_with_no_choice(self) -> None:
         if self.owes is not None and len(blessings := self.travellers[self.owes].blessings) == 1:

@@ -12,7 +12,7 @@ from companion.rules.refusal import Refusal
 from companion.rules.state import State
 from companion.storage.deltas import StateText
 from companion.storage.journal_reader import Entry, JournalReader
-from companion.storage.schema import FORMAT, MOVED, PHONE, UNFINISHED, bring_up_to_date, format_of
+from companion.storage.schema import FORMAT, GIVEN, MOVED, PHONE, UNFINISHED, bring_up_to_date, format_of
 from companion.text.translation import gettext
 
 MAX_STATE_CHARACTERS = 1_000_000
@@ -135,15 +135,14 @@ class Journal(JournalReader):
     def keep_counter(self, table: int, name: str, value: float) -> None:
         self.connection.execute("REPLACE INTO clocks VALUES (?, ?, ?)", [table, name, value])
 
-    def keep_phones(self, table: int, seats: Mapping[str, int], moved: Mapping[int, int]) -> None:
+    def keep_phones(
+        self, table: int, seats: Mapping[str, int], given: Mapping[int, int], moved: Mapping[int, int]
+    ) -> None:
         """In place of any others, of any table."""
-        self.connection.execute(
-            "DELETE FROM clocks WHERE name LIKE ? OR name LIKE ?", [f"{PHONE}%", f"{MOVED}%"]
-        )
-        for key, seat in seats.items():
-            self.keep_counter(table, PHONE + key, seat)
-        for seat, rounds in moved.items():
-            self.keep_counter(table, f"{MOVED}{seat}", rounds)
+        for prefix, counters in (PHONE, seats), (GIVEN, given), (MOVED, moved):
+            self.connection.execute("DELETE FROM clocks WHERE name LIKE ?", [f"{prefix}%"])
+            for name, value in counters.items():
+                self.keep_counter(table, f"{prefix}{name}", value)
 
     def keep_pack(self, edition: str, stored: str) -> None:
         self.connection.execute("INSERT OR IGNORE INTO packs VALUES (?, ?)", [edition, stored])

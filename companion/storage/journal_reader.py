@@ -16,7 +16,7 @@ from companion.rules.state import State
 from companion.rules.versions import CannotOpen
 from companion.storage.deltas import StateText, applied, is_delta
 from companion.storage.integrity import CorruptFile, read_only
-from companion.storage.schema import JOURNAL, MOVED, OTHER_BOX, PHONE, UNFINISHED
+from companion.storage.schema import GIVEN, JOURNAL, MOVED, OTHER_BOX, PHONE, UNFINISHED
 from companion.text.translation import gettext
 
 FINISHED = f"tables WHERE opened != {UNFINISHED}"
@@ -106,17 +106,18 @@ class JournalReader:
         value: float | None = self._one(query, table, name)
         return value
 
-    def phones_at(self, table: int) -> tuple[dict[str, int], dict[int, int]]:
-        """Each phone's key with its seat; and each seat that was moved in a round, with that round."""
+    def phones_at(self, table: int) -> tuple[dict[str, int], dict[int, int], dict[int, int]]:
+        """As `keep_phones` was given them."""
 
         def counters(prefix: str) -> dict[str, int]:
             query = "SELECT name, seconds_left FROM clocks WHERE table_id = ? AND name LIKE ?"
             rows = self.connection.execute(query, [table, f"{prefix}%"])
             return {name.removeprefix(prefix): int(value) for name, value in rows}
 
-        return counters(PHONE), {
-            int(seat): rounds for seat, rounds in counters(MOVED).items() if seat.isdecimal()
-        }
+        def by_seat(prefix: str) -> dict[int, int]:
+            return {int(seat): value for seat, value in counters(prefix).items() if seat.isdecimal()}
+
+        return counters(PHONE), by_seat(GIVEN), by_seat(MOVED)
 
     def pack(self, edition: str) -> str:
         stored: str = self._one("SELECT pack FROM packs WHERE edition = ?", edition)

@@ -12,7 +12,7 @@ SEATED_ON = "seated on"
 """The date, as an ordinal, if the box knew it."""
 OTHER_BOX = "other box"
 """Numbers the restore that brought the table from another box."""
-PHONE, MOVED = "phone ", "moved "
+PHONE, GIVEN, MOVED = "phone ", "given ", "moved "
 """Followed by a phone's key, its seat; followed by a seat, the round in which it was given to a phone."""
 
 SCHEMA = f"""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
+from itertools import count, takewhile
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -42,6 +43,18 @@ def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, s
 @dataclass(frozen=True)
 class Words:
     texts: Mapping[str, str]
+
+    def varied(self, key: str, variation: int) -> str:
+        """The key of one of a text's tellings: KEY, KEY_2, KEY_3 and so on, going round."""
+        keys = [key, *takewhile(self.texts.__contains__, (f"{key}_{number}" for number in count(2)))]
+        return keys[variation % len(keys)]
+
+    def over(self, base: "Words") -> "Words":
+        """Words that replace one of the base's texts replace its other tellings too."""
+        changed = {key for key, text in self.texts.items() if base.texts.get(key) != text}
+        texts = {**base.texts, **self.texts}
+        outdone = {f"{key}_{number}" for key in changed for number in range(2, 10)} - changed
+        return Words({key: text for key, text in texts.items() if key not in outdone})
 
     def say(self, key: str, /, **values: object) -> str:
         return fill(self.texts[key], values)

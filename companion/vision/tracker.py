@@ -20,7 +20,7 @@ from companion.vision.thumbnail import (
     is_relit,
     thumbnail_of,
 )
-from companion.vision.window import ON_THE_SHEET, size_of
+from companion.vision.window import on_the_sheet, size_of
 
 FRAME_SECONDS = 0.08
 MOVING_CELLS = 50
@@ -176,11 +176,8 @@ class Tracker:
         )
         detections = self.reader.read(tray, hint)
         if self.window:
-            near = [
-                one
-                for one in detections
-                if size_of(one, tray, self.crop, frame) >= ON_THE_SHEET * self.window
-            ]
+            sizes = [(one, size_of(one, tray, self.crop, frame)) for one in detections]
+            near = on_the_sheet(sizes, self.window)
             self.too_far, detections = any(one.card for one in detections if one not in near), near
         reading = [(Spot(seen.card, np.multiply(seen.corners, to_cells)), seen) for seen in detections]
         for card in self._follower.take(reading, touched):

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from companion.packs.files import unzipped, zipped
-from tests.browser.tapping import seat, tap, unfold
+from tests.browser.tapping import seat, tap
 from tests.packing import PAGE, encounter, files_of
 from tests.taught_decks import shelve, show, tray_of
 
@@ -74,7 +74,6 @@ def test_a_published_page_is_read_when_its_taught_card_is_laid(shared, serve, vi
     page.get_by_role("button", name="Keep this page").click()
     expect(page.get_by_text("The page is kept")).to_be_visible()
     page.goto("/")
-    unfold(page, "Play one encounter")
     tap(page, "Lay a card")
     look_twice(look, page, "1-seeking")
     show(tmp_path / "tray", tray_of(1))
@@ -101,3 +100,24 @@ def test_a_pack_is_uploaded_mended_exported_and_removed(serve, visit, look):
     assert unzipped(download.value.path().read_bytes()) == files
     ours.get_by_role("button", name="Remove").click()
     expect(page.locator("article")).to_have_text([re.compile("Chosen")])
+
+
+def test_an_encounter_is_written_on_the_tablet_mended_and_tried(serve, visit, look):
+    box = serve()
+    box.do("seat", players=["Ana", "Bo", "Cy"])
+    page = visit(box)
+    page.goto("/packs/encounters")
+    page.get_by_text("Write your own").click()
+    page.get_by_role("link", name="One of you is marked").click()
+    page.get_by_label("Title", exact=True).fill("The Cuckoo")
+    page.get_by_label("Story").fill("It has laid an egg in {nobody}.")
+    tap(page, "Try it now")
+    expect(page.locator("p.fault", has_text="story:")).to_contain_text("nobody")
+    look(page, "1-mistake", audit=True)
+    page.get_by_label("Story").fill("It has laid an egg in one of us.")
+    tap(page, "Change the steps")
+    expect(page.get_by_label("The encounter’s file")).to_contain_text("egg in one of us")
+    tap(page, "Try it now")
+    expect(page.get_by_text("It has laid an egg in one of us.")).to_be_visible()
+    tap(page, "Begin")
+    expect(page.get_by_role("button", name="Pass it round")).to_be_visible()

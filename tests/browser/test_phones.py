@@ -41,7 +41,8 @@ def test_two_phones_and_the_tablet_deal_in_secret_and_play(serve, visit, look):
     photograph(ana, "2H")
     expect(gm.get_by_text("Still to come: Cy.")).to_be_visible()
     unfold(gm, "I am Cy")
-    tap(gm, "3 of hearts")
+    gm.get_by_text("3♥").click()
+    tap(gm, "That is my card")
     expect(tv.locator("#time")).to_be_visible()
 
     bo.reload()

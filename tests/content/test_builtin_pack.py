@@ -32,7 +32,7 @@ STEPS = [step for page in PAGES.values() for step in steps_of(page)]
 
 def test_every_encounter_has_a_long_story_and_outcomes_of_its_own():
     outcomes = [step.text for step in STEPS if isinstance(step, Say) and step.result]
-    assert len(PAGES) >= 12
+    assert len(PAGES) == 50
     assert len(set(outcomes)) == len(outcomes)
     for name, page in PAGES.items():
         assert len(page.story.split()) >= 120, name
@@ -56,7 +56,7 @@ def test_every_card_leads_to_one_encounter_and_has_a_bargain(name):
     deck = BUILTIN_DECKS[name]
     links = Links(builtin_pack(), deck)
     reached = [links.encounters_of(card) for card in deck.cards]
-    assert {encounter for (encounter,) in reached} == {*PAGES, "infected", "assassin"}
+    assert sorted(encounter for (encounter,) in reached) == sorted([*PAGES, "infected", "assassin"])
     assert len({links.bargain_of(card) for card in deck.cards} - {None}) == 52
 
 
@@ -88,8 +88,8 @@ def test_every_branch_of_every_encounter_is_walked_with_no_blank_left_unfilled(n
     helpful = [item for item in ITEMS if item.upper() in PAGES[name].help]
     for seed in range(1000):
         random = Random(seed)
-        with sitting("ABCDE" if seed % 3 else "ABC", secret=str(seed)) as table:
-            for item in helpful[: seed % 2 * len(helpful)]:
+        with sitting("ABCDEFGHIJ"[: (3, 5, 10)[seed % 3]], secret=str(seed)) as table:
+            for item in random.sample(helpful, random.randint(0, len(helpful))):
                 table.do("give", player=random.choice("ABC"), item=item)
             if random.random() < 0.5:
                 table.do("grant", as_="blessing", card="QS", player="B")
@@ -101,6 +101,8 @@ def test_every_branch_of_every_encounter_is_walked_with_no_blank_left_unfilled(n
                 assert told
                 assert not BLANK.search(told)
                 command = next_command(table.view, random)
+                if game["prompt"] and game["prompt"]["wants"] == "players" and seed % 5 < 2:
+                    command["players"] = game["prompt"]["players"] * (seed % 5)
                 if "number" in command and seed % 5 < 2:  # everyone says nought, or everyone the most
                     command["number"] = seed % 5 * game["prompt"]["most"]
                 table.do(**command)
@@ -122,6 +124,14 @@ def test_every_challenge_says_what_is_won_and_what_is_lost():
     for name, page in PAGES.items():
         assert "Blessing" in page.challenge, name
         assert "Curse" in page.challenge, name
+
+
+def test_every_encounter_says_whom_it_excludes_and_which_items_help():
+    helpful = Links(builtin_pack(), BUILTIN_DECKS["standard"]).content.helpful
+    for name, page in PAGES.items():
+        assert "excludes" in page.model_fields_set, name
+        assert helpful[name] == {item for item in ITEMS if item.upper() in page.help}, name
+    assert sum(not page.excludes for page in PAGES.values()) >= 18
 
 
 def blessed(table):
@@ -152,7 +162,7 @@ def test_the_box_cannot_draw_the_card_that_the_foxs_teller_holds(table):
 def test_a_deck_with_no_suits_or_numbers_is_steered_from_encounters_that_need_them():
     deck = Deck(name="Birds", cards=tuple(Card(id=f"bird {n}", name=f"Bird {n}") for n in range(20)))
     book, met = Links(builtin_pack(), deck).content, set()
-    for seed in range(20):
+    for seed in range(100):
         journey = Journey(length=9, departed=True)
         scene = Scene(Party.seated([0, 1, 2]), Chance(str(seed), 0), content=book)
         for _ in range(9):

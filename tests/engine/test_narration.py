@@ -139,6 +139,8 @@ def test_it_books_no_death_and_drops_no_bargain_by_itself(table):
     listen(table.do("lay_down", cards=["2H", "3H"]))
     assert table.wait(120, step=1).game["may_own_up"] == [*"ABCD"]
     listen(table.do("show", player="C", card="AS"))
+    for player, card in zip("AB", ("9H", "10H"), strict=True):
+        table.do("grant", as_="blessing", card=card, player=player)
     for card in "7C", "AD":
         listen(table.do("path", card=card).do("result", result="passed"))
     assert (table.holdings("C")["bargains"], table.wait(120, step=1).view["journey"]["stage"]) == (

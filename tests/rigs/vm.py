@@ -289,14 +289,15 @@ def test_power_cuts_in_play_lose_no_confirmed_move(pi):
     chance = random.Random(13)
     for cut in range(POWER_CUTS):
         pi.do("seat", players=PLAYERS)
-        pi.do("start", game="infected", role="QS", deal={"Ana": "2H", "Bo": "QS", "Cy": "3H"})
+        pi.do("start", game="infected", role="QS", deal=(hands := {"Ana": "2H", "Bo": "QS", "Cy": "3H"}))
         view, confirmed = pi.view, 0
         plug = threading.Timer(chance.uniform(1, 4), pi.process.kill)
         plug.start()
         with suppress(OSError, HTTPException):
             while True:
-                target = PLAYERS[PLAYERS.index(view["game"]["asker"]) - 1]
-                view = pi.do("ask", target=target, card="2H" if target != "Ana" else "3H", answer=False)
+                target = PLAYERS[PLAYERS.index(asker := view["game"]["asker"]) - 1]
+                view = pi.do("ask", target=target, card="3H" if hands[target] == "2H" else "2H", answer=False)
+                hands[asker], hands[target] = hands[target], hands[asker]
                 confirmed += 1
         plug.join()
         pi.pull_the_plug()

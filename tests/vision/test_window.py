@@ -13,6 +13,11 @@ def test_a_deal_at_a_card_a_second_loses_none_and_adds_none(how_many):
     assert {seed: deal for seed, deal in deals.items() if deal[0] != deal[1]} == {}
 
 
+def test_a_corner_of_the_pile_that_shows_behind_the_card_does_not_count():
+    dealt, counted = deal_ten(9, StandardReader())
+    assert counted == dealt
+
+
 def test_the_bottom_of_the_pile_is_legible_but_never_counts():
     window, reader = Window(1), StandardReader()
     frames = [window.frame(), *(window.frame(pile=("KS", MIDDLE, 20, 0.75)) for _ in range(6))]

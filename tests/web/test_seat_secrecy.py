@@ -1,10 +1,14 @@
 """What one seat gets is the same whatever the others hold."""
 
 from contextlib import closing
+from itertools import cycle
 
 import pytest
 
 from companion.engine.phones import key_of
+from companion.rules.games.cells import game as cells
+from companion.rules.modes import journey
+from companion.rules.modes.journey_plan import Plan
 from tests.random_play import do
 from tests.twins import twin_boxes
 
@@ -82,7 +86,8 @@ def test_the_infected_even_when_an_answer_is_tapped_wrongly(twins):
     assert seats_that_differ(twins) == "AD"
 
 
-def test_the_cells(twins):
+def test_the_cells(twins, monkeypatch):
+    monkeypatch.setattr(cells, "cycle", lambda jobs: cycle(sorted(jobs)))  # a job is drawn, whatever the role
     start = do(
         "start",
         game="cells",
@@ -95,7 +100,8 @@ def test_the_cells(twins):
     assert seats_that_differ(twins) == "ABC"
 
 
-def test_a_vote(twins):
+def test_a_vote(twins, monkeypatch):
+    monkeypatch.setattr(journey, "plan_for", lambda *_: Plan())  # it is drawn, and public
     twins.send(do("journey", short=True))
     twins.send(do("depart"))
     twins.send(do("path", card="7C"))

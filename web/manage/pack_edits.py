@@ -6,9 +6,10 @@ from flask import Blueprint, Response, abort, g, jsonify, request, url_for
 from flask.typing import ResponseReturnValue
 
 from companion.engine.broadcast import Broadcast
+from companion.packs.batch_import import import_pages, is_a_page
 from companion.packs.bookings import LABELS
 from companion.packs.edits import CheckedPage, link_edit, page_edit
-from companion.packs.files import MAX_BYTES, MAX_MEGABYTES
+from companion.packs.files import MAX_BYTES, MAX_MEGABYTES, MEGABYTES_WITH_MEDIA
 from companion.packs.links import Links, link_key
 from companion.packs.page_import import split_page, text_of
 from companion.packs.schema import Link
@@ -52,6 +53,24 @@ def add_importing(packs: Blueprint, pack_store: PackStore, changes: PackChanges,
             )
 
         return or_faults(show, import_page)
+
+    @packs.post("/import/many")
+    def import_many() -> ResponseReturnValue:
+        def keep() -> str:
+            with uploaded(MEGABYTES_WITH_MEDIA):
+                sent_files = request.files.getlist("pages")
+                saved = [
+                    (one.filename, one.read())
+                    for one in sent_files
+                    if one.filename and is_a_page(one.filename)
+                ]
+            with changes.changing():
+                batch = import_pages(pack_store.editable_files(), saved)
+                if batch.kept:
+                    pack_store.keep(batch.edit)
+            return pages.render("manage/packs/imported.html", batch=batch)
+
+        return or_faults(keep, import_page)
 
     @packs.post("/pages")
     def keep_page() -> Response:

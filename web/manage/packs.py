@@ -15,6 +15,7 @@ from companion.packs.files import MAX_FILES, MEGABYTES_WITH_MEDIA, unzipped, zip
 from companion.packs.links import stray_links
 from companion.packs.store import PackStore, StoredPack
 from companion.text.translation import gettext
+from web.manage.encounters import add_encounters
 from web.manage.pack_changes import PackChanges, or_faults
 from web.manage.pack_edits import add_importing, add_linking
 from web.pages import Pages
@@ -41,6 +42,7 @@ def routes(
     _add_the_list(packs, pack_store, changes, decks, pages)
     _add_a_pack(packs, pack_store, changes, decks, pages)
     add_importing(packs, pack_store, changes, pages)
+    add_encounters(packs, pack_store, changes, queue, pages)
     add_linking(packs, pack_store, changes, broadcast, pages)
     return packs
 

@@ -12,6 +12,7 @@ from companion.decks.model import Deck
 from companion.decks.sheets import faces_in_pdf, faces_in_picture, is_a_pdf
 from companion.decks.tablet_teaching import MAX_AT_ONCE, CutOut, Naming, Teaching
 from companion.errors import BadInput
+from companion.packs.links import untaught_titles
 from companion.text.translation import gettext
 from companion.vision.taught.cutting import cut_out
 from web.manage.deck_changes import DeckChanges
@@ -44,6 +45,7 @@ def routes(
             decks=catalogue,
             shown=shown,
             again=store.taught(name, card_id).card if card_id else None,
+            titles=untaught_titles(pages.latest.chosen_pack, shown),
             next_number=_next_number(shown),
             limits={
                 "megabytes": photos.MAX_MEGABYTES,
@@ -77,6 +79,7 @@ def routes(
         shown = store.deck(name)
         return jsonify(
             count=len(catalogue.named(name).cards),
+            titles=untaught_titles(pages.latest.chosen_pack, shown),
             next_number=_next_number(shown),
             warnings=pages.render("manage/decks/warnings.html", shown=shown, warnings=warnings),
         )

@@ -90,7 +90,7 @@ def routes(
     @gm.post("/secrets/role")
     def role() -> str:
         player = request.args["player"]
-        return pages.render("play/role.html", dark=queue.call(lambda table: table.look(player)))
+        return pages.render("play/role.html", secret=queue.call(lambda table: table.look(player)))
 
     @gm.post("/secrets/tray")
     def accept_tray() -> Response:

@@ -16,7 +16,7 @@ from companion.engine.snapshot import Snapshot
 from companion.engine.views import Json
 from companion.narrator.library import sound_of
 from web.pages import Pages, card_picture
-from web.play import ring
+from web.play import ring, route
 from web.play.soundtrack import soundtrack
 
 Screen = Literal["gm", "table"]
@@ -85,6 +85,7 @@ class Screens:
             "beacon": snapshot.beacon,
             "clock": self._time_on(snapshot.clock),
             "slot_clock": self._time_on(snapshot.slot_clock),
+            "stopwatch": self._time_on(snapshot.stopwatch),
             "cue_number": snapshot.cue_number,
             "cues": [
                 {"name": cue, "sound": sound_of(cue), "beats": list(map(astuple, PATTERNS[cue]))}
@@ -103,6 +104,8 @@ class Screens:
             if screen not in self._drawn or self._drawn[screen][0] is not snapshot:
                 # A blank request: `url_for` needs one, and no viewer's own may shape what all will get.
                 with self._app.test_request_context():
-                    html = self._pages.render(f"play/{screen}.html", snapshot, gm=screen == "gm", ring=ring)
+                    html = self._pages.render(
+                        f"play/{screen}.html", snapshot, gm=screen == "gm", ring=ring, route=route
+                    )
                     self._drawn[screen] = snapshot, html, soundtrack(snapshot)
             return self._drawn[screen][1:]

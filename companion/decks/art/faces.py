@@ -34,6 +34,10 @@ PLACE_SUITS = {
     "heart": "embers",
     "flight": "thorns",
     "prison": "embers",
+    **dict.fromkeys(("corridor", "crossing", "granary", "belfry", "chase"), "embers"),
+    **dict.fromkeys(("moat", "drill"), "mists"),
+    **dict.fromkeys(("house", "airlock", "eye", "property"), "roots"),
+    **dict.fromkeys(("mirrors", "roses"), "thorns"),
 }
 """Whose colours each place is printed in."""
 

@@ -8,9 +8,10 @@ from companion.rules.content import TERRAINS, Terrain
 from companion.rules.fields import CardId, Model, Seat
 from companion.rules.games import GAMES, ROLE_GAMES
 from companion.rules.modes.encounters import open_encounter, require_enough_travellers, suits_everyone
+from companion.rules.modes.journey_plan import Plan, freshest, plan_for
 from companion.rules.modes.mode import Mode, TableScene
 from companion.rules.moves import move
-from companion.rules.party import ITEMS, Party
+from companion.rules.party import Item, Party
 from companion.rules.refusal import require
 from companion.rules.scene import Awaited, Cue, Scene
 from companion.text.translation import N_
@@ -43,6 +44,8 @@ class Reckoning(Model):
     doomed: list[Seat]
     tied: list[Seat]
     """Those between whom only the lots decided."""
+    spared: list[Seat]
+    """Those whom a short journey lets off, since only the lots could decide."""
 
 
 class JourneyView(Model):
@@ -60,6 +63,10 @@ class JourneyView(Model):
     """The Path is to be laid with the two games' cards in it."""
     epilogue: str | None
     """Which of the words under journey.epilogue."""
+    plan: Plan
+    chest: list[Item]
+    variation: int
+    """Which telling of the inn, the terrains and the end it gets."""
 
 
 class Journey(Mode):
@@ -67,6 +74,8 @@ class Journey(Mode):
 
     kind: Literal["journey"] = "journey"
     length: int
+    plan: Plan = Plan()
+    variation: int = 0
     briefing: bool = False
     departed: bool = False
     declined: list[str] = []
@@ -83,7 +92,18 @@ class Journey(Mode):
         wanted = length if short else length + len(scene.party.seats)
         require(cards >= wanted, "journey.small_deck", cards=cards, wanted=wanted)
         lots = scene.chance.shuffled("lots", scene.party.seats)
-        return cls(length=length, lots=lots, briefing="journey" not in scene.party.met)
+        party = scene.party
+        journey = cls(length=length, lots=lots, briefing="journey" not in party.met, variation=party.journeys)
+        journey._plan_ahead(scene)
+        return journey
+
+    def after_move(self, scene: TableScene) -> None:
+        """At the inn the plan follows who is playing."""
+        if not self.departed and not all(suits_everyone(scene, one) for one in self.plan.encounters):
+            self._plan_ahead(scene)
+
+    def _plan_ahead(self, scene: Scene) -> None:
+        self.plan = plan_for(scene, self.length, self._still_owed(scene.party))
 
     def stage(self, party: Party, in_game: bool = False) -> Stage:
         """It follows from the ledger, so that a Curse added or lifted by hand counts at once."""
@@ -114,7 +134,8 @@ class Journey(Mode):
         party = scene.party
         require(self.stage(party, bool(scene.game)) == "inn", "journey.not_now")
         self.briefing = False
-        free = [item for item in scene.chance.shuffled("items", ITEMS) if party.holder_of(item) is None]
+        free = [item for item in self.plan.chest(party) if party.holder_of(item) is None]
+        free = sorted(scene.chance.shuffled("items", free), key=lambda item: item not in self.plan.helpful)
         empty_handed = [seat for seat, one in party.travellers.items() if not one.items]
         for seat, item in zip(empty_handed, free, strict=False):
             party.give(seat, item)
@@ -124,6 +145,7 @@ class Journey(Mode):
         require(self.stage(scene.party, bool(scene.game)) == "inn", "journey.not_now")
         self.departed, self.briefing = True, False
         scene.party.meet("journey")
+        scene.party.journeys += 1
 
     @move("path", undo=N_("turning the Path’s card"))
     def turn_a_card(self, scene: TableScene, card: CardId | None = None) -> None:
@@ -205,6 +227,9 @@ class Journey(Mode):
             gentle="children" in party.needs,
             has_role_cards=len(self._still_owed(party)) == len(ROLE_GAMES),
             epilogue=self._epilogue(party) if self.ending else None,
+            plan=self.plan,
+            chest=self.plan.chest(party),
+            variation=self.variation,
         )
 
     def _epilogue(self, party: Party) -> str:
@@ -215,7 +240,7 @@ class Journey(Mode):
     def _reckoning(self, party: Party) -> Reckoning:
         """1 + Curses die, fewest Blessings first, and one always lives; after a flight only one does.
 
-        With children at the table, nobody dies.
+        With children at the table, nobody dies. On a short Path, nobody dies by lot.
         """
         blessings = {
             seat: len(one.blessings) + (0 if party.fled else len(one.bargains))
@@ -228,7 +253,10 @@ class Journey(Mode):
         doomed, just_spared = order[:deaths], blessings[order[deaths]]
         close = any(blessings[seat] == just_spared for seat in doomed)
         tied = [seat for seat in party.seats if close and blessings[seat] == just_spared]
-        return Reckoning(blessings=blessings, doomed=doomed, tied=tied)
+        if self.length == SHORT_PATH:
+            doomed = [seat for seat in doomed if seat not in tied]
+            return Reckoning(blessings=blessings, doomed=doomed, tied=[], spared=tied)
+        return Reckoning(blessings=blessings, doomed=doomed, tied=tied, spared=[])
 
     def _met(self) -> set[str]:
         return {*self.declined, *(stop.encounter for stop in self.path)}
@@ -250,13 +278,15 @@ class Journey(Mode):
         return "met" if own in self._met() else "elsewhere"
 
     def _draw(self, scene: Scene) -> CardId:
-        """As from a Path that was shuffled together from the role cards and any others."""
+        """As from a Path that was shuffled together from the role cards and the others of the plan."""
         turned, owed, place = {stop.card for stop in self.path}, self._still_owed(scene.party), len(self.path)
         deck = {card: facts for card, facts in scene.content.cards.items() if card not in turned}
         in_deck = [card for card in deck if card not in scene.party.held]
         roles = [card for card in deck if {*deck[card].encounters[:1]} & {*owed}]
         a_role_is_next = scene.chance.roll(f"role at {place}", self.length - place) <= len(owed)
-        cards = roles if roles and a_role_is_next else [card for card in in_deck if card not in roles]
+        others = [card for card in in_deck if card not in roles]
+        planned = {scene.content.card_for(one) for one in self.plan.encounters if one not in self._met()}
+        cards = roles if roles and a_role_is_next else [card for card in others if card in planned] or others
         require(cards, "journey.deck_empty")
         return scene.chance.pick(f"path {place}", cards)
 
@@ -278,4 +308,8 @@ class Journey(Mode):
         wanted = [one for one in suited if one not in self.declined] or suited
         fresh = [one for one in wanted if one not in self._met()] or wanted
         here = [one for one in fresh if self.terrain in content.terrains[one]] or fresh
-        return scene.chance.pick(f"encounter {len(self.path)}", content.best_of(here))
+        # One that was planned and has a card is left to that card, which may lie further on.
+        planned = [one for one in here if one in self.plan.encounters and not content.card_for(one)]
+        unplanned = [one for one in here if one not in self.plan.encounters] or here
+        choices = planned or freshest(scene.party, content.best_of(unplanned))
+        return scene.chance.pick(f"encounter {len(self.path)}", choices)

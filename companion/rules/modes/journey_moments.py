@@ -25,14 +25,13 @@ from companion.rules.moment import (
     story,
     who,
 )
-from companion.rules.party import ITEMS
 from companion.text.translation import N_
 
 
 def journey_moment(journey: JourneyView, audience: Audience, content: Content) -> Moment:
     match journey.stage:
         case "inn":
-            return _briefing(journey) if journey.briefing else _inn(audience)
+            return _briefing(journey) if journey.briefing else _inn(journey, audience)
         case "path":
             return _path(journey, audience, content)
         case "encounter":
@@ -42,7 +41,7 @@ def journey_moment(journey: JourneyView, audience: Audience, content: Content) -
             return _epilogue(journey, audience)
         case "heart" | "flight" as stage:
             assert journey.reckoning
-            return _reckoning(stage, journey.reckoning, journey.gentle)
+            return _reckoning(stage, journey.reckoning, journey)
 
 
 def detour_of(stop: Stop) -> Iterator[Passage]:
@@ -70,41 +69,46 @@ def _briefing(journey: JourneyView) -> Moment:
     return Moment("briefing", "inn", [told, end], NextStep(N_("To the inn"), "briefed", after=1))
 
 
-def _inn(audience: Audience) -> Moment:
+def _inn(journey: JourneyView, audience: Audience) -> Moment:
+    inn = story("journey.inn.story").varied(journey.variation)
     choosers = [seat for seat, traveller in audience.party.travellers.items() if not traveller.items]
     if choosers:
         told, step = (
             ask("journey.inn.choose", player=who(choosers[0])),
             NextStep(N_("Share them out"), "share"),
         )
-        chest = [aside("journey.inn.offers", items=keyed(*(f"items.{item}" for item in ITEMS)))]
+        chest = [aside("journey.inn.offers", items=keyed(*(f"items.{item}" for item in journey.chest)))]
         is_first = len(choosers) == len(audience.party.seats)
-        return Moment("inn", "inn", [story("journey.inn.story"), *chest * is_first, told], step)
+        return Moment("inn", "inn", [inn, *chest * is_first, told], step)
     carried = (
         aside(
             "journey.inn.takes",
             player=who(seat),
             item=NameOf("item", item),
-            use=keyed(f"journey.uses.{item}"),
+            use=keyed(f"journey.uses.{item if item in journey.plan.helpful else 'none'}"),
         )
         for seat, traveller in audience.party.travellers.items()
         for item in traveller.items
     )
-    passages = [story("journey.inn.story"), *carried, ask("journey.inn.ready")]
+    passages = [inn, *carried, ask("journey.inn.ready")]
     return Moment("inn", "inn", passages, NextStep(N_("Into the Wood"), "depart", after=2))
 
 
 def _path(journey: JourneyView, audience: Audience, content: Content) -> Moment:
     passages = []
     if not journey.path or journey.path[-1].terrain != journey.terrain:
-        passages.append(story(f"journey.entering.{journey.terrain}"))
+        passages.append(story(f"journey.entering.{journey.terrain}").varied(journey.variation))
     if not journey.path:
         roles = {
             game: card
             for game, card in role_cards(content).items()
             if card and game in content.cards[card].encounters
         }
-        if journey.has_role_cards and len(roles) == len(role_cards(content)):
+        planned = [card for card in content.cards if card in map(content.card_for, journey.plan.encounters)]
+        if len(planned) == journey.length:
+            passages.append(ask("journey.path.planned", cards=cards(*planned)))
+            passages.append(rule("journey.path.unplanned", length=journey.length).unspoken())
+        elif journey.has_role_cards and len(roles) == len(role_cards(content)):
             passages.append(rule("journey.path.full", **{game: cards(card) for game, card in roles.items()}))
         else:
             passages.append(rule("journey.path.any", length=journey.length))
@@ -114,15 +118,17 @@ def _path(journey: JourneyView, audience: Audience, content: Content) -> Moment:
     return Moment(f"path {len(journey.path)}", journey.terrain, passages, step)
 
 
-def _reckoning(stage: Place, reckoning: Reckoning, gentle: bool) -> Moment:
-    if gentle:
+def _reckoning(stage: Place, reckoning: Reckoning, journey: JourneyView) -> Moment:
+    if journey.gentle:
         passages = [story(f"journey.{stage}.gentle"), *_weighing(reckoning, "gentle")]
     else:
         passages = [
-            story(f"journey.{stage}.story"),
+            story(f"journey.{stage}.story").varied(journey.variation),
             rule(f"journey.{stage}.rule"),
             *_weighing(reckoning, stage),
         ]
+    if reckoning.spared:
+        passages.append(news("journey.reckoning.spared", players=who(*reckoning.spared)))
     if reckoning.tied:
         passages.append(ask("journey.reckoning.tie", players=who(*reckoning.tied)))
     label = N_("Confirm the deaths") if reckoning.doomed else N_("Go home")
@@ -150,7 +156,8 @@ def _weighing(reckoning: Reckoning, words: str) -> Iterator[Passage]:
 def _epilogue(journey: JourneyView, audience: Audience) -> Moment:
     travellers = audience.party.travellers
     living, dead = [seat for seat in travellers if seat not in journey.dead], journey.dead
-    passages = [story(f"journey.epilogue.{journey.epilogue}", living=who(*living), dead=who(*dead))]
+    told = story(f"journey.epilogue.{journey.epilogue}", living=who(*living), dead=who(*dead))
+    passages = [told.varied(journey.variation)]
     for seat in (seat for seat in living + dead if seat in travellers):
         fate, item = "died" if seat in dead else "lived", next(iter(travellers[seat].items), "nothing")
         passages.append(news(f"journey.{fate}.{item}", player=who(seat)))

@@ -10,7 +10,8 @@ from companion.rules.scene import Scene
 from companion.rules.scripted.answers import Answers
 from companion.rules.scripted.bookings import Booking
 from companion.rules.scripted.known import Known, misuse_of
-from companion.rules.scripted.step import Runner, Step, Word
+from companion.rules.scripted.step import Runner, Step
+from companion.rules.written import Word
 from companion.text.suggestions import instead_of
 from companion.text.translation import gettext
 
@@ -60,7 +61,7 @@ class If(Step):
 
     def check(self, known: Known) -> Iterator[str]:
         name, kind = self.name, known.get(self.name)
-        if kind is None or self.carries or self.holds:
+        if kind in (None, "secret") or self.carries or self.holds:
             yield from misuse_of(name, known, "players")
         elif kind == "cards":
             yield gettext(

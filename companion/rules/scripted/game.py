@@ -29,6 +29,7 @@ Count = Annotated[StrictInt, Field(ge=0, le=3600)]
 
 class Tale(Scripted):
     needs_its_pack: ClassVar[bool] = True
+    role_names: ClassVar[tuple[str, str]] = "unmarked", "marked"
     moment_of: ClassVar = staticmethod(tale_moment)
     seat_moves: ClassVar = staticmethod(TaleView.moves_of)
 
@@ -52,6 +53,7 @@ class Tale(Scripted):
         """Begin, turn the page, or start the clock."""
         prompt = self._wanting("opening", "say", "ready")
         if prompt.wants == "opening":
+            scene.party.remember(self.encounter)
             self.run(scene)
         elif prompt.wants == "ready":
             prompt.wants = "clock"
@@ -245,6 +247,9 @@ class Tale(Scripted):
     def chronicle_lines(self) -> list[Line]:
         return [Line(key=str(self.outcome), blanks=self.answers)]
 
+    def lantern_roles(self) -> dict[Seat, bool]:
+        return {} if self.over else self.marks
+
     def countdown(self) -> Countdown | None:
         return self.prompt.countdown(f"step {self.moves}", self.answers) if self.prompt else None
 
@@ -273,6 +278,7 @@ class Tale(Scripted):
             outcome=self.outcome,
             answers=self.answers,
             just_turned=self.just_turned,
+            has_secret=bool(self.lantern_roles()),
             ballot=self.ballot.public() if self.ballot and self.prompt else None,
             tallies=self.tallies,
             changes=changes_between(self.party_before_rewards or party, party),

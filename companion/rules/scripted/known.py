@@ -8,7 +8,7 @@ from companion.rules.party import ITEMS
 from companion.text.suggestions import instead_of
 from companion.text.translation import gettext
 
-Kind = Literal["players", "number", "cards", "yes or no"] | tuple[str, ...]
+Kind = Literal["players", "number", "cards", "yes or no", "secret"] | tuple[str, ...]
 """A tuple lists the words that an answer can be."""
 Known = dict[str, Kind]
 
@@ -23,10 +23,12 @@ TALLIES: Known = {"total": "number", "yes": "players", "no": "players", "most": 
 
 def misuse_of(name: str | None, known: Mapping[str, Kind], *kinds: object) -> Iterator[str]:
     """What is wrong with using this answer where one of `kinds` is needed. With no kinds, any will do."""
-    fitting = [one for one, kind in known.items() if kind in kinds or not kinds]
+    fitting = [one for one, kind in known.items() if kind in kinds or (not kinds and kind != "secret")]
     if name is None or name in fitting:
         return
-    if name in known:
+    if known.get(name) == "secret":
+        yield gettext('"%(name)s" is still a secret here: `reveal` it first', name=name)
+    elif name in known:
         yield gettext(
             '"%(name)s" is the wrong kind of answer for this: %(fix)s',
             name=name,

@@ -23,7 +23,7 @@ from companion.rules.moment import (
     who,
 )
 from companion.rules.party import ITEMS
-from companion.rules.passages import cards_back, change_of, closing, result_of
+from companion.rules.passages import cards_back, change_of, closing, result_of, roles_on_phones
 from companion.rules.scripted.ballots import Tally
 from companion.rules.scripted.prompts import Prompt, TaleView
 from companion.text.translation import N_
@@ -43,7 +43,8 @@ def tale_moment(tale: TaleView, audience: Audience) -> Moment:
     else:
         passages, step = _question(tale, prompt, answers, audience)
     place = cast(Place, tale.answers.value("terrain"))
-    passages = [*map(_tally, tale.tallies), *passages]
+    phones = roles_on_phones(audience) if tale.has_secret and prompt and prompt.wants == "ready" else ()
+    passages = [*map(_tally, tale.tallies), *phones, *passages]
     name = f"{tale.moves} {prompt.wants if prompt else tale.outcome}"
     return Moment(name, place, passages, step, figure, art=tale.encounter, card=tale.card)
 

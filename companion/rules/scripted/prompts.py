@@ -61,6 +61,7 @@ class TaleView(GameView):
     answers: Answers
     just_turned: str | None
     """The answer that holds the cards of the step before."""
+    has_secret: bool
     changes: list[Change]
     ballot: BallotView | None
     tallies: list[Tally]

@@ -38,6 +38,8 @@ class Scripted(Encounter):
     place: Place = Place()
     round: Round | None = None
     deeds: list[Booking] = []
+    marks: dict[Seat, bool] = {}
+    """Whether each suspect is the one whom a `secret` marked. It is the only secret of an encounter."""
     outcome: str | None = None
     moves: int = 0
     just_turned: str | None = None

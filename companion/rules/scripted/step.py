@@ -5,9 +5,7 @@ To the rules a step's text is opaque: views name it by key. Names such as `who` 
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Annotated, Protocol
-
-from pydantic import BaseModel, ConfigDict, StringConstraints
+from typing import Protocol
 
 from companion.rules.encounter import Result
 from companion.rules.fields import CardId, Seat
@@ -16,15 +14,7 @@ from companion.rules.scripted.answers import Answers
 from companion.rules.scripted.bookings import Booking
 from companion.rules.scripted.known import Known
 from companion.rules.scripted.prompts import Prompt
-
-Text = Annotated[str, StringConstraints(strict=True, pattern=r"\S", max_length=20_000)]
-Word = Annotated[str, StringConstraints(strict=True, pattern=r"^\w+$", max_length=40)]
-
-
-class Written(BaseModel):
-    """Something that a pack's author writes in TOML."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", serialize_by_alias=True)
+from companion.rules.written import Word, Written
 
 
 class Runner(Protocol):
@@ -33,6 +23,7 @@ class Runner(Protocol):
     answers: Answers
     role: CardId
     deeds: list[Booking]
+    marks: dict[Seat, bool]
 
     @property
     def key(self) -> str:

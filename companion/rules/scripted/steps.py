@@ -1,16 +1,20 @@
-"""An encounter's script: named parts, each a list of steps of the eight kinds."""
+"""An encounter's script: named parts, each a list of steps."""
 
 from typing import Annotated, Literal
 
 from pydantic import Discriminator, Field, Tag
 
+from companion.rules.party import ITEMS, Item
 from companion.rules.scripted.box_steps import Each, Effect, If
-from companion.rules.scripted.step import Step, Word
+from companion.rules.scripted.chance_steps import Lot, Reveal, Secret
+from companion.rules.scripted.step import Step
 from companion.rules.scripted.table_steps import Ask, Card, Clock, Poll, Say
+from companion.rules.written import Word
 
 KINDS: dict[str, type[Step]] = {
     "say": Say, "clock": Clock, "poll": Poll, "ask": Ask,
     "card": Card, "if": If, "effect": Effect, "each": Each,
+    "lot": Lot, "secret": Secret, "reveal": Reveal,
 }  # fmt: skip
 
 
@@ -29,7 +33,10 @@ AnyStep = Annotated[
     | Annotated[Card, Tag("card")]
     | Annotated[If, Tag("if")]
     | Annotated[Effect, Tag("effect")]
-    | Annotated[Each, Tag("each")],
+    | Annotated[Each, Tag("each")]
+    | Annotated[Lot, Tag("lot")]
+    | Annotated[Secret, Tag("secret")]
+    | Annotated[Reveal, Tag("reveal")],
     Discriminator(kind_of),
 ]
 Part = Annotated[list[AnyStep], Field(min_length=1, max_length=50)]
@@ -58,6 +65,13 @@ def marks_read_by(parts: Parts) -> set[Literal["suit", "number"]]:
         if any(name.startswith((f"{card}_number", f"{card}_odd")) for name in tested):
             marks.add("number")
     return marks
+
+
+def items_used_by(parts: Parts) -> set[Item]:
+    steps = [step for part in parts.values() for step in part]
+    named = {step.item for step in steps if isinstance(step, Clock | Poll)}
+    tested = {name for step in steps if isinstance(step, If) for name in (step.name, step.carries)}
+    return {item for item in ITEMS if item in named or item in tested}
 
 
 def tallied(parts: Parts, first: str) -> set[str]:

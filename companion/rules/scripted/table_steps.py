@@ -12,7 +12,8 @@ from companion.rules.party import Item
 from companion.rules.scene import Scene
 from companion.rules.scripted.known import Known, misuse_of
 from companion.rules.scripted.prompts import Prompt
-from companion.rules.scripted.step import Runner, Step, Text, Word
+from companion.rules.scripted.step import Runner, Step
+from companion.rules.written import Text, Word
 from companion.text.translation import gettext
 
 Options = Annotated[dict[Word, Text], Field(min_length=2, max_length=12)]
@@ -45,6 +46,8 @@ class Clock(Step):
     text: Text = Field(alias="clock")
     kind: Literal["countdown", "stopwatch", "turns"] = "countdown"
     seconds: Seconds
+    up_to: Seconds | None = None
+    """The box draws the time, from `seconds` to this, and hides it."""
     who: Word = "everyone"
     laps: Annotated[StrictInt, Field(ge=1, le=20)] = 1
     item: Item | None = None
@@ -62,6 +65,8 @@ class Clock(Step):
         if self.kind == "turns" and not timed:
             _answer_unasked(script, self.keep, [], self.goto)
             return
+        spread = max(0, (self.up_to or 0) - self.seconds)
+        drawn = scene.chance.roll(f"clock {script.key} {timed}", spread + 1) - 1 if spread else 0
         helped = self.item and set(script.answers.players[self.item]) & set(timed)
         prompt = Prompt(
             wants="ready",
@@ -70,8 +75,8 @@ class Clock(Step):
             item=self.item if helped else None,
             extra=self.extra if helped else 0,
             clock=self.kind,
-            seconds=self.seconds,
-            hidden=self.hidden,
+            seconds=self.seconds + drawn,
+            hidden=self.hidden or bool(spread),
             wait=self.wait or self.kind == "stopwatch",
         )
         script.wait_for(prompt)

@@ -280,5 +280,11 @@ class TestObstacles:
 
     def test_a_referee_sees_those_to_come(self, table):
         first, *rest = run(table, obstacles=3, refereed=True).table.secrets()["obstacles"]
-        assert table.do("meet").game["obstacles"] == {"met": [first], "omen": None, "to_come": 2}
+        course = table.do("meet").game["obstacles"]
+        assert (course["met"], course["omen"], course["to_come"], len(course["names"])) == (
+            [first],
+            None,
+            2,
+            1,
+        )
         assert table.table.secrets()["obstacles"] == rest

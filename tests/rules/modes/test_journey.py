@@ -108,9 +108,10 @@ def test_at_the_heart_one_more_dies_for_each_curse_and_bargains_count(table, cur
 
 def test_somebody_always_lives():
     with sitting("ABC") as table:
-        walk(on_the_path(table, short=True), PLAIN_CARDS[:3]).do("grant", as_="curse").do(
-            "grant", as_="curse"
-        )
+        on_the_path(table)
+        for _ in range(9):
+            settle(table.do("path"))
+        table.do("grant", as_="curse").do("grant", as_="curse")
         reckoning = table.view["journey"]["reckoning"]
         assert (len(reckoning["doomed"]), reckoning["tied"]) == (2, ["A", "B", "C"])
 
@@ -178,7 +179,11 @@ def test_outside_a_journey_a_card_opens_its_encounter_only_when_one_is_sought(ta
     assert table.view["awaits"] is None
     table.refuses("path", card="9S")
     table.do("seek").do("path", card="9S")
-    assert (table.game["encounter"], table.game["card"], table.view["sought"]) == ("night-judge", "9S", None)
+    assert (table.game["encounter"], table.game["card"], table.view["sought"]) == (
+        "carrion-clerk",
+        "9S",
+        None,
+    )
     table.do("void").do("seek").do("path", card="QS")
     assert (table.view["sought"]["encounter"], table.view["awaits"]) == ("infected", None)
 

@@ -55,7 +55,7 @@ def test_older_tables_are_a_page_further_on(gm):
     assert "Ana, Bo and Cy" in gm.get("/saved?pages=2").text
 
 
-def test_every_encounter_draws_on_both_screens_and_shows_no_outcome_early(gm):
+def test_every_encounter_draws_on_both_screens_and_shows_no_outcome_early(gm, box):
     random = Random(0)
     for name, page in builtin_pack().encounters.items():
         endings = [
@@ -65,6 +65,7 @@ def test_every_encounter_draws_on_both_screens_and_shows_no_outcome_early(gm):
         do(gm, "again")
         view = do(gm, "encounter", name=name)
         while view["game"]:
+            next(one for one in box.broadcast.follow(1) if one and not one.unveiling)
             replies = gm.get("/"), gm.get("/table")
             assert {reply.status_code for reply in replies} == {200}
             shown = [sum(phrase in reply.text for phrase in phrases) for reply in replies]
@@ -79,9 +80,10 @@ def test_the_page_says_why_a_card_opened_another_encounter(gm):
     for command, fields in [("journey", {}), ("depart", {}), ("path", {"card": "7C"})]:
         do(gm, command, **fields)
     assert "This card leads to" not in gm.get("/").text
-    for command, fields in [("result", {"result": "passed"}), ("close", {}), ("path", {"card": "7S"})]:
+    for command, fields in [("result", {"result": "passed"}), ("close", {}), ("needs", {"deaf": True})]:
         do(gm, command, **fields)
-    assert "The Night Judge, which you have met already" in gm.get("/").text
+    do(gm, "path", card="AD")
+    assert "The Answering Well, which would leave one of you out" in gm.get("/").text
 
 
 def test_a_slot_that_comes_back_paused_has_one_resume_button(gm):

@@ -47,6 +47,19 @@ class TestSittingDown:
         assert host.do("let_in", key=request_on_the_panel(host)).view["phones"] == ["Bo"]
         assert (phone.get("/api/seat").json["player"], stranger.get("/api/seat").status_code) == ("Bo", 401)
 
+    def test_a_seat_that_is_given_after_a_void_is_announced_when_undo_brings_the_deal_back(self, start):
+        with start() as host:
+            phones_for(host.seat(*PLAYERS), "Ana")
+            host.do("start", game="assassin", role="AS", deal=DEAL).do("void")
+            phones_for(host, "Bo")
+        with start() as host:
+            assert host.do("undo").view["phones_moved"] == ["Bo"]
+
+    def test_switching_the_secret_deal_off_forgets_the_cards(self, host):
+        host.do("start", game="assassin", role="AS", prologue=True).do("own_card", player="Bo", card="AS")
+        host.do("secret_deal", on=False).do("secret_deal", on=True)
+        assert host.view["game"]["dealing"]["dealt"] == []
+
     def test_once_roles_are_dealt_a_seat_moves_only_by_the_gm_and_in_everyones_sight(self, host):
         (old,) = phones_for(host, "Bo")
         ask_for(host, "Cy")

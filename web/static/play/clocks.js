@@ -3,8 +3,8 @@
 let clocks = {};
 let heardAt = 0;
 
-export function setClocks({ clock, slot_clock }) {
-  clocks = { game: clock, slot: slot_clock };
+export function setClocks({ clock, slot_clock, stopwatch }) {
+  clocks = { game: clock, slot: slot_clock, stopwatch };
   heardAt = performance.now();
 }
 

@@ -45,6 +45,7 @@ class Assassin(RoleGame):
     slot_needs: ClassVar[SlotNeeds] = SlotNeeds(setting_up=90, minutes=4, shortest=60)
     practice_round: ClassVar[PracticeRound] = PracticeRound(answers=(False, True))
     with_its_story: ClassVar[dict[str, object]] = {"prologue": True}
+    helpful_items: ClassVar = ("knife",)
     minutes: ClassVar[int] = 5
     excludes: ClassVar[frozenset[Need]] = frozenset({"blind"})
     moment_of: ClassVar = staticmethod(assassin_moment)

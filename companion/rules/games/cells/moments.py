@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from companion.rules.games.cells.views import Attempt, CellsView, Ending
+from companion.rules.fields import Seat
+from companion.rules.games.cells.run_moments import run_moment
+from companion.rules.games.cells.views import CellsView, Ending
 from companion.rules.moment import (
     Audience,
     Moment,
@@ -12,88 +14,49 @@ from companion.rules.moment import (
     ask,
     keyed,
     news,
-    rule,
     story,
     verdict,
     who,
 )
-from companion.rules.passages import closing, roles_on_phones, rules_of
-from companion.text.translation import N_
+from companion.rules.passages import closing, rules_of
 
 
 def cells_moment(game: CellsView, audience: Audience) -> Moment:
     name, step = str(game.phase), None
     if game.phase == "making":
         opening = [story("cells.story"), rules_of("cells", audience)]
-        passages = [*(() if game.vampires else opening), ask("cells.making")]
+        passages = [
+            *(() if game.vampires else opening),
+            ask("cells.making"),
+            *[ask("cells.ask_the_plan")] * bool(game.vampires),
+        ]
     elif game.ending:
         passages = [*_ending(game, game.ending)]
         learners = (seat for seat in game.escaped if seat in audience.party.seats)
         step = None if any(game.vampires[seat].may_learn for seat in learners) else closing(audience)
     elif game.phase == "unveiling":
-        passages = [ask("cells.who_was_true"), *(_role(seat, dark) for seat, dark in game.unveiled.items())]
+        passages = [
+            ask("cells.who_was_true"),
+            *(told for seat in game.unveiled for told in _role(game, seat)),
+        ]
         veiled = who(next(seat for seat in game.vampires if seat not in game.unveiled))
         step = NextStep(aside("cells.unveil", player=veiled), "unveil", {"player": veiled}, after=1.5)
     else:
-        is_untold = game.mode != "super_easy" and not (game.actions or game.obstacles.met or game.attempt)
-        passages = [*(roles_on_phones(audience) if is_untold else ()), *_run(game)]
-        step = _next_obstacle(game)
+        return run_moment(game, audience)
     return Moment(name, "prison", passages, step)
 
 
-def _run(game: CellsView) -> Iterator[Passage]:
-    """The scene is told once, and stays on the screens while the vampires act."""
-    if game.attempt:
-        yield _attempt(game.attempt, game.alarm).numbered(len(game.actions))
-        return
-    for action in game.actions[-1:]:
-        split, player = action.split, who(action.player)
-        yield aside("cells.paid", player=player, blood=split.blood, plan=split.plan).numbered(
-            len(game.actions)
-        )
-        for seat in (action.victim, action.player if split.kills else None):
-            if seat is not None:
-                yield aside("cells.mist", player=who(seat))
-    yield from (aside("cells.escaped", player=who(seat)) for seat in game.escaped)
-    if game.alarm:
-        yield aside("cells.alarm")
-    for number in game.obstacles.met[-1:]:
-        yield ask(
-            "cells.facing",
-            title=keyed(f"cells.obstacles.{number}.title"),
-            text=keyed(f"cells.obstacles.{number}.text"),
-        )
-    if game.obstacles.omen:
-        yield news(f"cells.obstacles.{game.obstacles.omen}.omen")
-    if not game.actions:
-        yield rule("cells.turn")
-
-
-def _attempt(attempt: Attempt, alarm: bool) -> Passage:
-    player = who(attempt.player)
-    if attempt.roll is None:
-        return ask("cells.roll", player=player, sides=attempt.die, with_weakness=attempt.die_with_weakness)
-    return ask("cells.rolled_in_alarm" if alarm else "cells.rolled", player=player, roll=attempt.roll)
-
-
-def _next_obstacle(game: CellsView) -> NextStep | None:
-    if attempt := game.attempt:
-        if len(attempt.splits) != 1:
-            return None
-        return NextStep(N_("Pay it"), "split", {"blood": attempt.splits[0].blood}, after=2)
-    if not game.obstacles.to_come:
-        return None
-    return NextStep(N_("Meet the next obstacle"), "meet", after=None if game.obstacles.met else 1)
-
-
-def _role(seat: int, dark: bool) -> Passage:
-    return aside(
-        "cells.was", player=who(seat), role=keyed("cells.roles.dark" if dark else "cells.roles.light")
+def _role(game: CellsView, seat: Seat) -> Iterator[Passage]:
+    yield aside(
+        "cells.was", player=who(seat), role=keyed(f"cells.roles.{'dark' if game.unveiled[seat] else 'light'}")
     )
+    if seat in game.jobs:
+        yield aside("cells.job_was", player=who(seat), job=keyed(game.jobs[seat]))
 
 
 def _ending(game: CellsView, ending: Ending) -> Iterator[Passage]:
-    yield from (_role(seat, dark) for seat, dark in [*game.unveiled.items()][-1:])
+    for seat in [*game.unveiled][-1:]:
+        yield from _role(game, seat)
     yield verdict(f"cells.results.{game.result}")
     if game.result == "betrayers":
         yield news("cells.free_for_ever", players=who(*ending.winners))

@@ -26,6 +26,11 @@ class Prison(Model):
     def inside(self) -> list[Seat]:
         return [seat for seat, vampire in self.vampires.items() if vampire.fate == "inside"]
 
+    def actions_since(self, seat: Seat) -> int:
+        """How many the others have taken since this vampire's last."""
+        latest_first = enumerate(reversed(self.actions))
+        return next((since for since, action in latest_first if action.player == seat), len(self.actions))
+
     def prisoner(self, player: Seat) -> Vampire:
         require(player in self.inside, "cells.not_inside", player=player)
         return self.vampires[player]

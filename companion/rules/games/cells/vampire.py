@@ -4,11 +4,11 @@ from collections.abc import Collection
 from enum import IntEnum
 from typing import Annotated, Literal, get_args
 
-from pydantic import Field, StrictInt
+from pydantic import Field, StrictInt, StringConstraints
 
 from companion.rules.fields import Flag, Model
+from companion.rules.prison_book import Ability
 
-Ability = Literal["animism", "transform", "charm", "push", "rush", "sneak", "fly"]
 ABILITIES: tuple[Ability, ...] = get_args(Ability)
 Means = Ability | Literal["bite", "mundane"]
 Using = Annotated[list[Means], Field(min_length=1, max_length=20)]
@@ -17,16 +17,23 @@ Fate = Literal["inside", "mist", "escaped"]
 D6 = Annotated[StrictInt, Field(ge=1, le=6)]
 D8 = Annotated[StrictInt, Field(ge=1, le=8)]
 
-READY_MADE: tuple[list[Ability], ...] = (
-    ["fly", "sneak"], ["charm", "push"], ["transform", "rush"], ["animism", "charm"],
-    ["push", "rush"], ["sneak", "transform"], ["animism", "fly"], ["charm", "sneak"],
-)  # fmt: skip
+Typed = Annotated[str, StringConstraints(strict=True, strip_whitespace=True, max_length=120)]
 
 
 class Die(IntEnum):
     D6 = 6
     D8 = 8
     D12 = 12
+
+
+class Character(Model):
+    """Who a vampire is. Whatever is left empty comes from the persona."""
+
+    persona: Typed | None = None
+    """One of the pack's ready-made vampires."""
+    name: Annotated[Typed, Field(max_length=40)] = ""
+    crime: Typed = ""
+    bond: Typed = ""
 
 
 class Making(Model):
@@ -39,11 +46,13 @@ class Making(Model):
     """By escapes that this table did not see."""
     anew: Flag = False
     """A new vampire, who has none of what this player earned here before."""
+    character: Character = Character()
 
 
 class Vampire(Model):
     chosen: list[Ability]
     earned: list[Ability]
+    character: Character = Character()
     full_blood: int
     blood: int
     stake: int

@@ -26,6 +26,7 @@ class Infected(RoleGame):
     role_names: ClassVar[tuple[str, str]] = "healthy", "infected"
     slot_needs: ClassVar[SlotNeeds] = SlotNeeds(setting_up=120, minutes=5, shortest=120)
     practice_round: ClassVar[PracticeRound] = InfectedPractice(answers=(False, True, True))
+    helpful_items: ClassVar = ("mask",)
     minutes: ClassVar[int] = 7
     excludes: ClassVar[frozenset[Need]] = frozenset({"blind"})
     moment_of: ClassVar = staticmethod(infected_moment)
@@ -359,6 +360,12 @@ class Infected(RoleGame):
             targets=self._targets() if playing else [],
             must_show=self.must_show,
             questions=[Asked.model_validate(asked, from_attributes=True) for asked in self.questions],
+            last_swap={
+                one: other
+                for no in self.questions
+                if no.swaps
+                for one, other in ((no.asker, no.target), (no.target, no.asker))
+            },
             shown=self.shown,
             ending=self._ending(party) if self.over else None,
         )

@@ -52,5 +52,7 @@ class InfectedView(GameView):
     targets: list[Seat]
     must_show: Seat | None
     questions: list[Asked]
+    last_swap: dict[Seat, Seat]
+    """With whom each last swapped, going by the taps."""
     shown: Deal
     ending: Ending | None
