@@ -78,7 +78,7 @@ def test_the_tablet_tells_only_the_player_whose_turn_it_is_and_lights_nothing(ta
     with pytest.raises(Refused):
         table.table.look("B")
     assert table.table.look("A").dark is False
-    assert table.wait(3.1).table.look("B") is True
+    assert table.wait(3.1).table.look("B").dark is True
     assert table.wait(3.1).glows == []
 
 

@@ -60,9 +60,8 @@ def _setting_out(game: CellsView, audience: Audience) -> Iterator[Passage]:
                 _typed_or(getattr(vampire, part), f"cells.vampires.{vampire.persona}.{part}")
                 for part in ("name", "crime", "bond")
             )
-            yield aside("cells.is", player=who(seat), name=name, crime=crime)
-            if vampire.bound_to != seat:
-                yield aside("cells.bond", bond=bond, other=who(vampire.bound_to))
+            key = "cells.is_alone" if vampire.bound_to == seat else "cells.is"
+            yield rule(key, player=who(seat), name=name, crime=crime, bond=bond, other=who(vampire.bound_to))
     yield news("cells.the_plan", plan=_the_plan(game))
 
 
@@ -93,8 +92,9 @@ def _scene(game: CellsView, stretch: Stretch) -> Iterator[Passage]:
 
 
 def _obstacle(page: str, stretch: Stretch) -> Iterator[Passage]:
+    if not stretch.is_cleared:
+        yield rule("cells.facing", title=keyed(f"{page}.title"), text=keyed(f"{page}.text"))
     if not stretch.paid:
-        yield aside("cells.facing", title=keyed(f"{page}.title"), text=keyed(f"{page}.text"))
         yield story(f"{page}.scene")
     if stretch.last_way in ("charm", "bite"):
         yield news(f"{page}.{'charmed' if stretch.last_way == 'charm' else 'bitten'}")
