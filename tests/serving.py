@@ -5,6 +5,8 @@ import threading
 import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import count
+from types import SimpleNamespace
 from unittest.mock import patch
 from urllib.request import Request, urlopen
 
@@ -58,7 +60,8 @@ class Served:
 def served(data, camera="none", port=0):
     with ExitStack() as stack:
         server = stack.enter_context(listening("127.0.0.1", port))
-        with patch.object(bootstrap, "time", clock := Clock()):
+        seeds = SimpleNamespace(token_hex=map("seed {}".format, count()).__next__)  # the same draws each run
+        with patch.multiple(bootstrap, time=(clock := Clock()), secrets=seeds):
             box = stack.enter_context(open_box(data, camera, "mock"))
         pairing = Pairing(keys_in(data), box.table.now, data=data)
         server.wsgi_app = create_app(box, pairing)

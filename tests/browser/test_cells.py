@@ -1,6 +1,9 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from companion.packs.builtin_words import builtin_prison
 from tests.browser.holding import holding, pass_the_tablet
 from tests.browser.tapping import press, tap, unfold
 
@@ -51,15 +54,17 @@ def test_a_run_from_the_making_of_vampires_to_an_ability_kept_for_the_next(serve
     expect(page.locator("[data-hold]")).to_have_count(0)
     look(page, "3-run", audit=True)
 
+    page.get_by_text("The cast, and more").click()
+    expect(page.locator("#more")).to_contain_text("Ana is Countess Vespertina")
     tap(page, "Foreshadow the next")
     title = box.box.table.words.say(f"cells.obstacles.{box.view['game']['obstacles']['omen']}.title")
-    expect(page.locator(".words .news")).to_be_visible()
+    expect(page.locator(".words .news")).to_have_count(2)
     assert title not in display.content() + page.content()
     tap(page, "Meet the next obstacle")
-    expect(display.locator(".captions strong", has_text=title)).to_be_visible()
+    expect(page.locator(".words strong", has_text=title)).to_be_visible()
 
     deed(page, "Ana", "Fly")
-    expect(display.get_by_text("roll a d6, or a d8")).to_be_visible()
+    expect(display.get_by_text(re.compile("[Rr]oll a d[68]"))).to_be_visible()
     roll(page, 6, "5")
     expect(page.locator(".split")).to_have_count(4)
     tap(page, "Blood 4 · Plan 1")
@@ -114,12 +119,12 @@ def test_betrayers_learn_their_roles_in_secret_and_are_unveiled_before_the_resul
     look(page, f"{mode}-1-made")
     tap(page, "Start the run")
     roles = pass_the_tablet(page, players, lambda: look(page, f"{mode}-2-held"))
-    betrayers = [player for player in players if roles[player] == "Betrayer"]
+    betrayers = [player for player in players if roles[player].startswith("Betrayer")]
     assert betrayers == {"easy": ["Bo"], "medium": players}.get(mode, betrayers)
     if mode == "easy":
         with holding(page, "the GM’s secrets") as secrets:
             assert "Betraying: Bo" in secrets
-            assert "The moat" in secrets
+            assert sum(one.title in secrets for one in builtin_prison().obstacles.values()) == 6
             look(page, "easy-3-secrets")
 
     deed(page, "Bo", "Bite")

@@ -1,10 +1,14 @@
 """Every screen of play fits a tablet with no scrolling, and a television with no small print."""
 
+from random import Random
+
 import pytest
 from playwright.sync_api import expect
 
 from companion.decks.standard import STANDARD
+from companion.packs.loader import builtin_pack
 from tests.browser.tapping import seat, tap
+from tests.journeying import next_command
 
 TEN = ["Ana", "Bo", "Cy", "Di", "Edmund", "Fen", "Gwendolyn", "Hal", "Isadora", "Jo"]
 
@@ -164,3 +168,45 @@ def test_the_same_players_change_decks_after_a_game(serve, visit):
     tap(page, "Spirits of the Wood")
     assert (box.view["deck"], list(box.view["players"])) == ("spirits", TEN[:3])
     assert box.view["players"]["Bo"]["blessings"] == []
+
+
+def caught_up(box, *pages):
+    for page in pages:
+        revision = str(box.box.broadcast.latest.revision)
+        expect(page.locator("body")).to_have_attribute("data-revision", revision)
+    return pages
+
+
+@pytest.mark.soak
+def test_every_encounter_is_in_sight(serve, visit, look, how_many):
+    """The sample has the longest pages."""
+    box, random, pages = serve(), Random(0), builtin_pack().encounters
+    gm, tv = visit(box), visit(box, "/table", "tv")
+    longest = sorted(
+        pages, key=lambda name: -len(pages[name].story + pages[name].challenge + pages[name].help)
+    )
+    for name in longest[: how_many(sample=3, whole=50)]:
+        box.do("seat", players=TEN)
+        view = box.do("encounter", name=name)
+        while view["game"]:
+            box.listen()
+            box.do("narrator", on=True)
+            box.do("narration", action="pause")
+            for page in caught_up(box, gm, tv):
+                look(page, f"{name}-{view['game']['moves']}-{page is gm}")
+            box.do("narrator", on=False)
+            view = box.do(**{"do": "lantern_away"} if view["lantern"] else next_command(view, random))
+
+
+@pytest.mark.parametrize("size", [5, 8])
+def test_every_obstacle_fits_the_tablet_with_the_vampires(serve, visit, look, size):
+    box = serve()
+    gm = visit(box)
+    for tables in "first", "second":
+        box.do("seat", players=TEN[:size])
+        box.do("start", game="cells", prologue=True, tables=tables)
+        box.do("ready_made", players=TEN[:size])
+        box.do("begin")
+        for _ in range(6):
+            number = box.do("meet")["game"]["obstacles"]["met"][-1]
+            look(*caught_up(box, gm), f"{number}")

@@ -30,8 +30,8 @@ def test_a_full_journey_without_a_camera_reaches_the_heart(serve, visit, look):
     expect(page.get_by_text("Tonight you walk into a wood")).to_be_visible()
     tap(page, "To the inn")
     expect(page.get_by_text("The road gives up at an inn")).to_be_visible()
-    tap(page, "Ring")
-    tap(page, "Rope")
+    tap(page, "Mask")
+    tap(page, "Knife")
     look(page, "02-inn", audit=True)
     look(display, "02-inn-display")
     tap(page, "Share them out")
@@ -139,6 +139,7 @@ def test_a_short_journey_on_a_phone_ends_in_flight_and_can_be_resumed(serve, vis
     pick(page, "Ace of clubs")
     for label in "Begin", "Start the clock", "Hands off", "He woke", "Go on":
         tap(page, label)
+    box.do("grant", as_="blessing", card="9S", player="Di")
     pick(page, "4 of hearts")
     for label in "Begin", "Start the clock", "All fists are out":
         tap(page, label)

@@ -41,7 +41,7 @@ def test_two_phones_and_the_tablet_deal_in_secret_and_play(serve, visit, look):
     photograph(ana, "2H")
     expect(gm.get_by_text("Still to come: Cy.")).to_be_visible()
     unfold(gm, "I am Cy")
-    gm.get_by_text("3♥").click()
+    gm.get_by_role("radio", name="3 of hearts").check()
     tap(gm, "That is my card")
     expect(tv.locator("#time")).to_be_visible()
 

@@ -11,10 +11,12 @@ from markupsafe import Markup, escape
 from companion.engine import seats
 from companion.engine.broadcast import Broadcast
 from companion.engine.clock import Clock
+from companion.engine.phones import Request
 from companion.engine.signals import PATTERNS
 from companion.engine.snapshot import Snapshot
 from companion.engine.views import Json
 from companion.narrator.library import sound_of
+from companion.rules.fields import Seat
 from web.pages import Pages, card_picture
 from web.play import ring, route
 from web.play.soundtrack import soundtrack
@@ -40,6 +42,8 @@ class Screens:
         self._broadcast = broadcast
         self._now = now
         self._drawn: dict[Screen, tuple[Snapshot, str, Json]] = {}
+        self._seats: dict[tuple[Seat | None, Request | None], str] = {}
+        self._seats_drawn_from: Snapshot | None = None
         self._drawing = threading.Lock()
 
     def page(self, screen: Screen, own_screen: bool = False) -> str:
@@ -61,12 +65,16 @@ class Screens:
         )
 
     def seat_update(self, key: str, snapshot: Snapshot) -> Json:
-        seat = snapshot.phones.seats.get(key)
-        values = {"seat": seat, "asking": snapshot.phones.request_of(key), "page": seats.page_of(snapshot)}
-        with self._app.test_request_context():
-            moves = {} if seat is None else seats.moves_of(snapshot, seat)
-            html = self._pages.render("play/seat/body.html", snapshot, moves=moves, **values)
-        return {"html": html, "revision": snapshot.revision}
+        seat, asking = snapshot.phones.seats.get(key), snapshot.phones.request_of(key)
+        with self._drawing:  # one at a time is quicker than all at once
+            if self._seats_drawn_from is not snapshot:
+                self._seats_drawn_from, self._seats = snapshot, {}
+            if (seat, asking) not in self._seats:
+                moves = {} if seat is None else seats.moves_of(snapshot, seat)
+                values = {"seat": seat, "asking": asking, "moves": moves, "page": seats.page_of(snapshot)}
+                with self._app.test_request_context():
+                    self._seats[seat, asking] = self._pages.render("play/seat/body.html", snapshot, **values)
+            return {"html": self._seats[seat, asking], "revision": snapshot.revision}
 
     def shows_in_public(self, card_id: str) -> bool:
         snapshot = self._broadcast.latest

@@ -25,11 +25,8 @@ def cells_moment(game: CellsView, audience: Audience) -> Moment:
     name, step = str(game.phase), None
     if game.phase == "making":
         opening = [story("cells.story"), rules_of("cells", audience)]
-        passages = [
-            *(() if game.vampires else opening),
-            ask("cells.making"),
-            *[ask("cells.ask_the_plan")] * bool(game.vampires),
-        ]
+        asked = ask("cells.ask_the_plan" if game.vampires else "cells.making")
+        passages = [*(() if game.vampires else opening), asked]
     elif game.ending:
         passages = [*_ending(game, game.ending)]
         learners = (seat for seat in game.escaped if seat in audience.party.seats)

@@ -23,6 +23,9 @@ from companion.rules.moment import (
 from companion.rules.passages import roles_on_phones
 from companion.text.translation import N_
 
+CAST_ON_THE_PANEL = 5
+"""A larger cast would not fit, and is in a drawer."""
+
 
 def run_moment(game: CellsView, audience: Audience) -> Moment:
     course, stretch = game.obstacles, game.obstacles.stretch
@@ -54,6 +57,7 @@ def _setting_out(game: CellsView, audience: Audience) -> Iterator[Passage]:
     if game.mode != "super_easy":
         yield from roles_on_phones(audience)
         yield rule("cells.betrayal")
+    told = rule if len(game.vampires) <= CAST_ON_THE_PANEL else aside
     for seat, vampire in game.vampires.items():
         if vampire.persona:
             name, crime, bond = (
@@ -61,7 +65,7 @@ def _setting_out(game: CellsView, audience: Audience) -> Iterator[Passage]:
                 for part in ("name", "crime", "bond")
             )
             key = "cells.is_alone" if vampire.bound_to == seat else "cells.is"
-            yield rule(key, player=who(seat), name=name, crime=crime, bond=bond, other=who(vampire.bound_to))
+            yield told(key, player=who(seat), name=name, crime=crime, bond=bond, other=who(vampire.bound_to))
     yield news("cells.the_plan", plan=_the_plan(game))
 
 
