@@ -79,7 +79,7 @@ def test_a_run_from_the_making_of_vampires_to_an_ability_kept_for_the_next(serve
     look(display, "5-split-display")
     tap(page, "Blood 2 · Plan 10")
     assert page.evaluate("asked") == ["The alarm sounds. Bo is drained."]
-    expect(display.get_by_text("The Plan is in ruins")).to_be_visible()
+    expect(display.get_by_role("alert").filter(has_text="The alarm!")).to_be_visible()
 
     deed(page, "Cy", "Bite")
     roll(page, 8, "The box rolls")
