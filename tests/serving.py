@@ -50,9 +50,16 @@ class Served:
         return self.box.broadcast.latest.view
 
     def do(self, do, **fields):
-        body = json.dumps({"do": do, **{name.removesuffix("_"): value for name, value in fields.items()}})
-        headers = {"Authorization": f"Bearer {self.code}"}
-        with urlopen(Request(f"http://127.0.0.1:{self.port}/api/commands", body.encode(), headers)) as reply:
+        return self._post(
+            "commands", {"do": do, **{name.removesuffix("_"): one for name, one in fields.items()}}
+        )
+
+    def seat_url(self, player):
+        return "/seat#token=" + self._post("seats", {"player": player})["token"]
+
+    def _post(self, route, fields):
+        body, headers = json.dumps(fields).encode(), {"Authorization": f"Bearer {self.code}"}
+        with urlopen(Request(f"http://127.0.0.1:{self.port}/api/{route}", body, headers)) as reply:
             return json.load(reply)
 
 

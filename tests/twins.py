@@ -132,7 +132,7 @@ class Twins:
                     )
             self.wait(1)
             for witness in self.both:
-                witness.wait(4.5)
+                witness.wait(4.5 if lantern["to_come"] % 2 or self.game["name"] != "cells" else 10.5)
                 witness.pins.release()
 
 

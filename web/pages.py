@@ -16,6 +16,7 @@ from companion.packs.renderer import TextRenderer
 from companion.rules.games import GAMES, ROLE_GAMES
 from companion.rules.moment import Moment, Ring, Route
 from companion.rules.party import ITEMS, TOKEN, card_behind
+from companion.rules.state import kind_of
 from hardware.system.requests import HOTSPOT_ADDRESS
 
 
@@ -43,6 +44,7 @@ class Pages:
             "demo_hand": _demo_hand,
             "obstacle_picture": lambda name: _text().picture_for(Moment("", "prison", art=name)),
             "picture_of": _picture_of,
+            "kind_of": kind_of,
             "UNTOLD": UNTOLD,
             "HOTSPOT_ADDRESS": HOTSPOT_ADDRESS,
             "ITEMS": ITEMS,

@@ -26,6 +26,6 @@ def status_of(
         seconds_left=seconds_left,
         running=bool(clock and clock.running),
         players=len(view.players),
-        seats_free=(view.slot.setup.most if view.slot else MAX_TRAVELLERS) - len(view.players),
+        seats_free=max(0, (view.slot.setup.most if view.slot else MAX_TRAVELLERS) - len(view.players)),
         faults=tuple(part for part, fault in faults.items() if fault),
     )

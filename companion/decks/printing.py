@@ -1,5 +1,7 @@
 """The print-and-play PDF of our own deck. Lengths are in millimetres."""
 
+from collections.abc import Mapping
+
 from font_source_serif_pro import font_files_ttf
 from fpdf import FPDF, ViewerPreferences
 from fpdf.enums import Duplex
@@ -7,6 +9,8 @@ from fpdf.enums import Duplex
 from companion.decks.art.faces import back_plate, face_plate
 from companion.decks.spirits import BY_STAND_IN, SPIRITS
 from companion.decks.standard import RANKS, SUITS
+from companion.errors import BadInput
+from companion.rules.role_book import RoleBook
 from companion.text.translation import N_, gettext
 
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}
@@ -37,22 +41,35 @@ INSTRUCTIONS = (
 
 def deck_pdf(paper: str | None = None) -> bytes:
     """Sheets of faces, each followed by its backs, then a page of instructions."""
+    pdf = _sheets(gettext("Spirits of the Wood"), dict.fromkeys(SPIRITS), paper)
+    _instructions(pdf)
+    return bytes(pdf.output())
+
+
+def role_cards_pdf(book: RoleBook, paper: str | None = None) -> bytes:
+    """Each is the card of a spirit that stands for the role, under the role's name."""
+    roles = {spirit: (role.title, role.about) for role in book.roles.values() for spirit in role.cards}
+    if not roles:
+        raise BadInput(gettext("The roles of this game name no cards."))
+    return bytes(_sheets(book.title, roles, paper).output())
+
+
+def _sheets(title: str, roles: Mapping[str, tuple[str, str] | None], paper: str | None) -> FPDF:
     pdf = FPDF(format=PAPERS[paper] if paper else EITHER_PAPER)
-    pdf.set_title(gettext("Spirits of the Wood"))
+    pdf.set_title(title)
     pdf.viewer_preferences = ViewerPreferences(print_scaling="None", duplex=Duplex.DUPLEX_FLIP_LONG_EDGE)
-    spirits, back = list(SPIRITS), back_plate(PLATE_HEIGHT)
+    spirits, back = list(roles), back_plate(PLATE_HEIGHT)
     for first in range(0, len(spirits), COLUMNS * ROWS):
         sheet = spirits[first : first + COLUMNS * ROWS]
         places = [_corner(pdf, place % COLUMNS, place // COLUMNS) for place in range(len(sheet))]
         pdf.add_page()
         _cut_marks(pdf)
         for spirit, (x, y) in zip(sheet, places, strict=True):
-            pdf.image(face_plate(spirit, PLATE_HEIGHT), x, y, CARD_WIDTH, CARD_HEIGHT)
+            pdf.image(face_plate(spirit, PLATE_HEIGHT, roles[spirit]), x, y, CARD_WIDTH, CARD_HEIGHT)
         pdf.add_page()
         for x, y in places:
             pdf.image(back, pdf.w - x - CARD_WIDTH, y, CARD_WIDTH, CARD_HEIGHT)  # left is right overleaf
-    _instructions(pdf)
-    return bytes(pdf.output())
+    return pdf
 
 
 def _corner(pdf: FPDF, column: int, row: int) -> tuple[float, float]:

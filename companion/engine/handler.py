@@ -122,6 +122,8 @@ class CommandHandler:
             live.slot_time(now),
             self._has_window(),
         )
+        if position.differs_only_in_secret_from(live.position):
+            return replace(live, position=position)
         state = position.state
         if deck:
             require_playable(deck)

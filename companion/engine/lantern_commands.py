@@ -26,7 +26,7 @@ class LanternCommands:
         without_phones = {seat: dark for seat, dark in roles.items() if seat not in on_phones}
         if roles and not without_phones:
             return self.reset(self.mark_told(live))
-        lantern = Lantern.taken_up(without_phones)
+        lantern = Lantern.taken_up(without_phones, by_tablet=not (game and game.has_two_roles))
         if self._left_to_look(live) is None:
             self._keep_left_to_look(live, len(lantern.roles))
         return replace(self.reset(live), lantern=lantern)

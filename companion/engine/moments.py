@@ -17,12 +17,12 @@ from companion.rules.moment import Audience, Moment, NextStep, Ring, aside, ask,
 from companion.rules.party import Party
 from companion.rules.passages import debt_of, roles_on_phones
 from companion.rules.scene import Awaited
-from companion.rules.state import KINDS
+from companion.rules.state import KINDS, kind_of
 from companion.text.translation import N_
 
 UNTOLD = "untold"
 """The moment of a game that does not say what the table is told."""
-WAITED_FOR = "next", "lantern_pass", "fates", "break_out"
+WAITED_FOR = "next", "lantern_pass", "fates", "break_out", "nightfall"
 TIME_WARNINGS = 60, 30, 10
 WARNING_SECONDS = 4
 """For so long a warning is worth saying."""
@@ -89,7 +89,7 @@ def _face_down(moment: Moment, awaited: Awaited | None, texts: Mapping[str, str]
 
 def _of_the_game_or_mode(view: TableView, audience: Audience, content: Content) -> Moment:
     if game := view.game:
-        kind = KINDS[game.name]
+        kind = KINDS[kind_of(game.name)]
         return kind.moment_of(game, audience) or Moment(UNTOLD, kind.setting, art=game.name)
     if view.slot:
         return slot_moment(view.slot, audience)
@@ -108,6 +108,7 @@ def _telling_roles(moment: Moment, lantern: LanternView, game: str, audience: Au
         return replace(moment, name="roles", passages=[turn], step=None, figure=Ring(turn=lantern.player))
     roles = {role: keyed(f"{game}.roles.{role}") for role in ("light", "dark")}
     how = ask("host.roles.by_lantern" if audience.has_lantern else "host.roles.by_tablet", **roles)
+    how = ask("moderator.by_tablet") if lantern.by_tablet else how
     return replace(
         moment,
         name="roles",

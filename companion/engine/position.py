@@ -89,6 +89,8 @@ class Position:
         state, names = self.state.model_copy(deep=True), self.names.copy()
         scene = state.scene(self.secret, elapsed, content, slot_time, has_window)
         command = {"do": do, **state.play(scene, do, fields, names)}
+        if self.state.is_secret(do):
+            return replace(self, entry=journal.amend(self.entry, state)), scene
         if names != self.names:
             journal.keep_names(self.table, names)
         entry = journal.append(self.table, command, scene.chance.draws, state, follows=self.entry)
@@ -102,6 +104,17 @@ class Position:
         require_viewable(earlier.state, self.names)
         revision = journal.append_undo(self.table, restores=earlier.id)
         return replace(self, entry=earlier, revision=revision)
+
+    def without_the_last_secret_move(self, journal: Journal) -> Self:
+        state = self.state.model_copy(deep=True)
+        state.take_back_a_secret_move()
+        return replace(self, entry=journal.amend(self.entry, state))
+
+    def differs_only_in_secret_from(self, before: "Position") -> bool:
+        return self.entry is not before.entry and (self.table, self.revision) == (
+            before.table,
+            before.revision,
+        )
 
     def renamed(self, journal: Journal, seat: int, name: str) -> Self:
         """A leaver's name may be taken. They are then known by a number too, for an undo or the chronicle."""

@@ -8,10 +8,10 @@ from companion.errors import Refused
 from companion.rules.fields import Seat
 from companion.rules.game import SeatSecret
 from companion.rules.scene import Cue
-from companion.rules.state import KINDS
+from companion.rules.state import KINDS, kind_of
 from companion.text.translation import gettext
 
-PAGE_TURNS = "next", "stop", "close", "briefed", "depart", "start", "dealt"
+PAGE_TURNS = "next", "stop", "close", "briefed", "depart", "start", "dealt", "nightfall"
 """The next steps that the Reader's phone may take."""
 
 
@@ -34,7 +34,7 @@ def moves_of(snapshot: Snapshot, seat: Seat) -> dict[str, str | None]:
     view, step = snapshot.public, snapshot.script.step
     if snapshot.unveiling or view.lantern or view.practice:
         return {}
-    moves = KINDS[view.game.name].seat_moves(view.game, seat) if view.game else {}
+    moves = KINDS[kind_of(view.game.name)].seat_moves(view.game, seat) if view.game else {}
     is_reading = seat == view.reader and step is not None and step.command["do"] in PAGE_TURNS
     return moves | {"turn_page": None} if is_reading else moves
 
@@ -45,12 +45,13 @@ def secret_of(table: Table, key: str) -> SeatSecret | None:
 
 
 def private_view(table: Table, key: str) -> Json:
-    snapshot, secret, game = table.snapshot, secret_of(table, key), table.position.state.game
+    snapshot, secret = table.snapshot, secret_of(table, key)
     seat = seat_of(snapshot, key)
     return {
         "player": snapshot.names.shown(seat),
         "card": secret and secret.card,
-        "role": game.role_names[secret.dark] if game and secret else None,
+        "role": secret and secret.role,
+        **(secret.model_dump(include={"knows", "found"}, context=snapshot.names) if secret else {}),
         **snapshot.public.players[seat].model_dump(),
         "moves": list(moves_of(snapshot, seat)),
     }

@@ -20,7 +20,7 @@ from companion.rules.modes.slot.mode import Slot
 from companion.rules.modes.slot.programme import Act, Acts, fitted
 from companion.rules.modes.slot.views import Setup
 from companion.rules.moves import move
-from companion.rules.party import Party
+from companion.rules.party import MAX_TRAVELLERS, Party
 from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.state import State
 from companion.rules.versions import CannotOpen
@@ -113,20 +113,26 @@ def _acts_of(pack: Pack, programme: str | None, play: tuple[Act, ...] | None, pr
     else:
         raise Malformed(gettext('Give either "programme" or "play".'))
     _require_installed(play, pack)
-    return [act.model_copy(update={"practice": act.practice and practice}) for act in play]
+    sizes = {name: (book.players[0], book.players[-1]) for name, book in pack.role_books.items()}
+    return [
+        act.model_copy(update={"practice": act.practice and practice, "cast_sizes": sizes.get(act.game)})
+        for act in play
+    ]
 
 
 def _require_installed(acts: Iterable[Act], pack: Pack) -> None:
     for act in acts:
         require(
-            act.game in GAMES or act.game in pack.encounters, "journey.unknown_encounter", name=act.game[:80]
+            act.game in (*GAMES, *pack.encounters, *pack.role_books),
+            "journey.unknown_encounter",
+            name=act.game[:80],
         )
 
 
 def _room_for(acts: list[Act], deck: Deck) -> tuple[int, int]:
     """The fewest and the most who can play every act."""
     fewest = max(act.players[0] for act in acts)
-    most = min(act.players[-1] for act in acts)
+    most = min(MAX_TRAVELLERS, *(act.players[-1] for act in acts))
     if any(act.kind.has_role_card for act in acts):
         most = min(most, len(deck.cards) - 1)  # a card each, and the other role's
     require(fewest <= most, "slot.small_deck", cards=len(deck.cards), wanted=fewest + 1)

@@ -16,7 +16,7 @@ from companion.engine.box_status import BoxStatus
 from companion.engine.clock import Clock
 from companion.engine.command import Command
 from companion.engine.handler import CommandHandler
-from companion.engine.lantern import HANDOVER
+from companion.engine.lantern import HANDOVER, READING, WINDOW
 from companion.engine.live import Live
 from companion.engine.moments import moment_of, time_warning, unveiling, with_a_hint, with_warning
 from companion.engine.position import Position
@@ -129,6 +129,8 @@ class Table:
             self._note_storage_fault(error)
             raise
         after = self.position
+        if after.differs_only_in_secret_from(before):
+            return self.snapshot
         if (after.table, after.state.rounds) != (before.table, before.state.rounds):
             self._unveiling = None
         if after.revision != before.revision:
@@ -192,7 +194,7 @@ class Table:
     def button(self, held: bool) -> None:
         """The lantern's button lights it during its round, and otherwise serves as the table button."""
         self._button_held, lantern = held, self.live.lantern
-        if lantern.roles:
+        if lantern.roles and not lantern.by_tablet:
             self.live = replace(self.live, lantern=lantern.pressed(self.now()) if held else lantern)
             self.publish()
         elif held:
@@ -212,10 +214,13 @@ class Table:
             require(self.position.names.seat_of(player) == lantern.player, "lantern.not_now")
         except Refusal as refusal:
             raise Refused(self._explain(refusal)) from None
-        self.live = replace(self.live, lantern=lantern.looked_into(self.now()))
+        assert self.position.state.game, "the lantern goes round only in a game"
+        secret = self.position.state.game.seat_secrets()[lantern.roles[0][0]]
+        self.live = replace(
+            self.live, lantern=lantern.looked_into(self.now(), READING if secret.words else WINDOW)
+        )
         self.publish()
-        (seat, dark), game = lantern.roles[0], self.position.state.game
-        return game.seat_secrets()[seat] if game else SeatSecret(dark=dark)
+        return secret
 
     def secrets(self) -> Json | None:
         """What a referee may see. It is never put in a snapshot."""

@@ -66,7 +66,12 @@ class TableCommands:
 
     @move("undo")
     def undo(self, live: Live, tap: Flag = False) -> Live:
-        """Take back the last move. With `tap`, as the page sends it, a pause or a rename counts too."""
+        """Take back the last move. With `tap`, as the page sends it, a pause or a rename counts too.
+
+        The page says what it will take back, so a secret move does not.
+        """
+        if live.position.state.secret_moves and not tap:
+            return replace(live, position=live.position.without_the_last_secret_move(self._journal))
         if tap and live.last_tap:
             return take_back(live.last_tap, live, self._journal, self._now())
         if live.position.is_new_group:

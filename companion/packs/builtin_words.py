@@ -26,3 +26,10 @@ def builtin_words() -> Words:
         *(tomllib.loads(file.read_text("utf-8")) for file in files),
     ]
     return Words(dict(pair for table in tables for pair in flatten(table)))
+
+
+@cache
+def builtin_role_games() -> dict[str, str]:
+    """The title of each."""
+    files = sorted(BUILTIN.glob("games/*.toml"))
+    return {file.stem: tomllib.loads(file.read_text("utf-8"))["title"] for file in files}

@@ -26,7 +26,7 @@ MAX_FILES = 500
 MAX_MEGABYTES, MEGABYTES_WITH_MEDIA = 2, 10
 """For all the text in a pack; and for the whole of it, zipped or not."""
 MAX_BYTES = MAX_MEGABYTES * 10**6
-_READ = re.compile(r"(pack|cards|programmes|prison|(words|encounters)/\w[\w ,()'’-]{0,59})\.toml")
+_READ = re.compile(r"(pack|cards|programmes|prison|(words|encounters|games)/\w[\w ,()'’-]{0,59})\.toml")
 
 
 def is_read(name: str) -> bool:
@@ -41,6 +41,7 @@ def builtin_files() -> Files:
         BUILTIN / PRISON,
         *BUILTIN.glob("words/*.toml"),
         *BUILTIN.glob("encounters/*.toml"),
+        *BUILTIN.glob("games/*.toml"),
     )
     files = {path.relative_to(BUILTIN).as_posix(): path.read_bytes() for path in paths}
     return files | {"words/bargains.toml": tomlkit.dumps({"bargains": BARGAINS}).encode()}

@@ -53,11 +53,17 @@ class Links:
             self._claims[plain(page.title)].append((order, name))
             for card in page.cards:
                 self._listed[plain(card)].append((order, name))
+        self._role_titles = {
+            (game, name): plain(role.title)
+            for game, book in pack.role_books.items()
+            for name, role in book.roles.items()
+        }
         self._suits = list(dict.fromkeys(card.suit for card in deck.cards if card.suit))
         shown = {mark for mark in ("suit", "number") if _most_cards_show(mark, deck)}
         self.content = Content(
             edition=pack.edition,
             scripts={name: page.steps for name, page in pack.encounters.items()},
+            role_books=pack.role_books,
             prison=pack.whole_prison,
             terrains={name: page.terrains for name, page in pack.encounters.items()},
             cards={card.id: self._facts(card, place) for place, card in enumerate(deck.cards)},
@@ -105,7 +111,9 @@ class Links:
     def spirit_for(self, encounter: str, card_id: str | None) -> str | None:
         """Whose picture stands for an encounter: its namesake's, or that of a card that leads to it."""
         page, card = self.pack.encounters.get(encounter), card_id and self.deck.card(card_id)
-        titles = (encounter, self.pack.title_of(encounter), *(page.cards if page else ()))
+        book = self.pack.role_books.get(encounter)
+        cards = page.cards if page else next(iter(book.roles.values())).cards if book else ()
+        titles = (encounter, self.pack.title_of(encounter), *cards)
         spirits = (*(SPIRIT_TITLED.get(plain(title)) for title in titles), _spirit_of(card) if card else None)
         return next((spirit.id for spirit in spirits if spirit), None)
 
@@ -125,7 +133,11 @@ class Links:
             suit = SUITS[(self._suits.index(card.suit) if card.suit else place) % len(SUITS)]
         number = place % RANKS + 1 if card.number is None else card.number
         namesake = next(filter(None, map(self._titled.get, _titles_of(card))), None)
-        return CardFacts(number, suit, self.encounters_of(card), namesake)
+        spirit, name = _spirit_of(card), plain(card.name).rstrip("0123456789-")  # "Villager 2" is a villager
+        roles = tuple(role for role, title in self._role_titles.items() if title == name)
+        return CardFacts(
+            number, suit, self.encounters_of(card), namesake, spirit.id if spirit else None, roles
+        )
 
 
 def link_key(deck: Deck, card: Card) -> str:

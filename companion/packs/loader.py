@@ -1,6 +1,7 @@
 """Turns a pack's files into a Pack, or into the list of all its mistakes."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
@@ -9,15 +10,18 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from companion.packs.builtin_words import builtin_prison, builtin_words
+from companion.packs.builtin_words import builtin_prison, builtin_role_games, builtin_words
 from companion.packs.checker import faults_in_script
 from companion.packs.files import ABOUT, CARDS, PRISON, PROGRAMMES, Files, builtin_files, is_read
 from companion.packs.media import EFFECTS, key_of, medium_of, problem_with
 from companion.packs.problems import BrokenPack, Fault, faults_from
+from companion.packs.role_checker import BLANKS, mistakes_in
 from companion.packs.schema import FORMAT, About, Link, Pack, Page, Programme
 from companion.rules.games import GAMES, ROLE_GAMES
 from companion.rules.moment import Place
 from companion.rules.prison_book import PrisonBook
+from companion.rules.role_book import RoleBook
+from companion.rules.state import KINDS
 from companion.text.suggestions import instead_of
 from companion.text.toml_errors import parse_toml, place_and_cause
 from companion.text.translation import gettext
@@ -33,7 +37,7 @@ Parsed = TypeVar("Parsed", bound=BaseModel)
 def builtin_pack() -> Pack:
     """The built-in pack, without the programmes of any game that has been removed."""
     pack = _PackLoader(builtin_files(), others=_games_with_words()).pack()
-    playable = {*GAMES, *pack.encounters}
+    playable = {*GAMES, *pack.encounters, *pack.role_books}
     programmes = {
         name: programme
         for name, programme in pack.programmes.items()
@@ -63,14 +67,18 @@ class _PackLoader:
         for file in self._files:
             if not is_read(file):
                 fix = gettext(
-                    "it would never be read: put it in words/ or encounters/, under a short, "
+                    "it would never be read: put it in words/, encounters/ or games/, under a short, "
                     "plain name that ends in .toml"
                 )
                 self._note(Fault(file, gettext("its name"), fix))
         words, encounters = dict(self._words()), dict(self._encounters())
         cards, programmes = dict(self._cards()), dict(self._programmes())
-        prison = self._prison()
-        media = dict(self._media([*encounters, *prison.obstacles, *builtin_prison().obstacles, "chase"]))
+        prison, role_books = self._prison(), dict(self._role_books())
+        media = dict(
+            self._media(
+                [*encounters, *self._role_games(), *prison.obstacles, *builtin_prison().obstacles, "chase"]
+            )
+        )
         if self._faults or about is None:
             raise BrokenPack(self._faults)
         return Pack(
@@ -79,6 +87,7 @@ class _PackLoader:
             encounters=encounters,
             cards=cards,
             programmes=programmes,
+            role_books=role_books,
             prison=prison,
             media=media,
         )
@@ -133,7 +142,12 @@ class _PackLoader:
                 yield card, link
 
     def _programmes(self) -> Iterator[tuple[str, Programme]]:
-        known = {*GAMES, *self._others, *(PurePosixPath(file).stem for file in self._files_in("encounters"))}
+        known = {
+            *GAMES,
+            *self._role_games(),
+            *self._others,
+            *(PurePosixPath(file).stem for file in self._files_in("encounters")),
+        }
         for name, table in (self._table(PROGRAMMES) or {}).items() if PROGRAMMES in self._files else ():
             if programme := self._parsed(Programme, table, PROGRAMMES, at=f"[{name}]"):
                 for game in (act.game for act in programme.play if act.game not in known):
@@ -144,6 +158,22 @@ class _PackLoader:
                     )
                     self._note(Fault(PROGRAMMES, f"[{name}], play", fix))
                 yield name, programme
+
+    def _role_games(self) -> list[str]:
+        return [*builtin_role_games(), *(PurePosixPath(file).stem for file in self._files_in("games"))]
+
+    def _role_books(self) -> Iterator[tuple[str, RoleBook]]:
+        taken = {*KINDS, *self._others, "encounter", "programme"}
+        taken |= {key.partition(".")[0] for key in builtin_words().texts}
+        for file in self._files_in("games"):
+            if (name := PurePosixPath(file).stem) in taken or not re.fullmatch(r"\w{1,40}", name):
+                fix = gettext("choose another, of up to 40 letters, digits and _, that the box does not use")
+                self._note(Fault(file, gettext("its name"), fix))
+            elif book := self._parsed(RoleBook, self._table(file), file):
+                self._note(
+                    *(Fault(file, place, fix) for place, fix in (*mistakes_in(book), *_blanks_in(book)))
+                )
+                yield name, book
 
     def _prison(self) -> PrisonBook:
         book = self._parsed(PrisonBook, self._table(PRISON), PRISON) if PRISON in self._files else None
@@ -219,6 +249,16 @@ def _problem_with(key: str, text: object, ours: Mapping[str, str], seen: Mapping
         if blank not in blanks:
             return _cannot_fill(blank, blanks)
     return None
+
+
+def _blanks_in(book: RoleBook) -> Iterator[tuple[str, str]]:
+    for key, text in book.texts(""):
+        if (place := key.lstrip(".")).startswith("words."):
+            fixes = [_problem_with(place.replace("words", "moderator", 1), text, builtin_words().texts, {})]
+        else:
+            allowed = BLANKS.get(key.rpartition(".")[2], []) * (".powers." in key)
+            fixes = [_cannot_fill(blank, allowed) for blank in BLANK.findall(text) if blank not in allowed]
+        yield from ((place, fix) for fix in fixes if fix)
 
 
 def _cannot_fill(blank: str, blanks: list[str]) -> str:

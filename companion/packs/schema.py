@@ -12,6 +12,7 @@ from companion.rules.content import TERRAINS, Terrain
 from companion.rules.modes.slot.programme import Acts
 from companion.rules.party import Item, Need
 from companion.rules.prison_book import PrisonBook
+from companion.rules.role_book import RoleBook
 from companion.rules.scripted.steps import Parts, key_of
 from companion.rules.written import Text, Written
 from companion.text.translation import gettext
@@ -92,6 +93,7 @@ class Pack(Written):
     encounters: dict[str, Page] = {}
     cards: dict[str, Link] = {}
     programmes: dict[str, Programme] = {}
+    role_books: dict[str, RoleBook] = {}
     prison: PrisonBook = PrisonBook()
     """What it adds to the built-in one, or changes in it."""
     media: dict[str, str] = {}
@@ -111,13 +113,14 @@ class Pack(Written):
             encounters=self.encounters | base.encounters | self.encounters,  # its own come first
             cards=base.cards | self.cards,
             programmes=base.programmes | self.programmes,
+            role_books=base.role_books | self.role_books,
             prison=self.prison,
             media=self.media,
         )
 
     def title_of(self, encounter: str) -> str:
         page = self.encounters.get(encounter)
-        return page.title if page else self.words.get(f"{encounter}.title", "")
+        return page.title if page else self.texts.get(f"{encounter}.title", "")
 
     @cached_property
     def whole_prison(self) -> PrisonBook:
@@ -127,7 +130,8 @@ class Pack(Written):
     def texts(self) -> dict[str, str]:
         pages: list[tuple[str, Page | Programme]] = [*self.encounters.items(), *self.programmes.items()]
         prison = dict(self.whole_prison.texts())
-        return prison | self.words | dict(pair for name, page in pages for pair in page.texts(name))
+        games = dict(pair for name, book in self.role_books.items() for pair in book.texts(name))
+        return prison | games | self.words | dict(pair for name, page in pages for pair in page.texts(name))
 
     @cached_property
     def stored(self) -> str:

@@ -33,9 +33,16 @@ class SeatSecret(Model):
     """What one player alone may know."""
 
     card: CardId | None = None
-    dark: bool
-    words: list[str] = []
-    """The keys of what else they are told. Every role's must take as long to read."""
+    role: str
+    title: str
+    """The key of the role's name."""
+    words: list[Line] = []
+    """What else they are told. Every role's should take as long to read."""
+    knows: list[Seat] = []
+    found: dict[Seat, bool] = {}
+    """The answer about each player whom they have inspected."""
+    prompt: list[Line] = []
+    """What they are being asked in secret just now."""
 
 
 class Game(Versioned):
@@ -79,6 +86,8 @@ class Game(Versioned):
 
     role_names: ClassVar[tuple[str, str]] = "light", "dark"
     """As a seat's view gives them."""
+    has_two_roles: ClassVar[bool] = True
+    """So the lantern can tell them. Otherwise the tablet goes round."""
 
     @staticmethod
     def seat_moves(view: Any, seat: Seat, /) -> dict[str, str | None]:
@@ -113,7 +122,18 @@ class Game(Versioned):
 
     def seat_secrets(self) -> dict[Seat, SeatSecret]:
         """Each for that seat's phone. Which seats have one must be no secret."""
-        return {seat: SeatSecret(dark=dark) for seat, dark in self.lantern_roles().items()}
+        return {seat: self.secret_role(dark) for seat, dark in self.lantern_roles().items()}
+
+    def secret_role(self, dark: bool, card: CardId | None = None) -> SeatSecret:
+        title = f"{self.name}.roles.{'dark' if dark else 'light'}"
+        return SeatSecret(card=card, role=self.role_names[dark], title=title)
+
+    def at_the_tablet(self) -> Seat | None:
+        """Who, with every other eye shut, is being called to the tablet."""
+        return None
+
+    def take_back_a_secret_move(self) -> None:
+        """A game that has `secret` moves must undo the last of them here."""
 
     @property
     def holds_secret(self) -> bool:

@@ -11,7 +11,10 @@ from companion.rules.fields import CardId, Seat
 from companion.rules.lines import Blanks
 from companion.rules.party import Party
 
-Place = Literal["hearth", "inn", "thicket", "mire", "gorge", "heart", "flight", "ferry", "feast", "prison"]
+Place = Literal[
+    "hearth", "inn", "thicket", "mire", "gorge", "heart", "flight", "ferry", "feast", "prison",
+    "village", "night",
+]  # fmt: skip
 """Each has a look, a picture and a bed of sound."""
 
 Kind = Literal["verdict", "story", "rule", "news", "ask", "aside"]
@@ -86,6 +89,7 @@ class Ring:
     """Who asks or accuses whom."""
     marked: Seat | None = None
     """Who holds the dark role, once everyone may know."""
+    accused: Sequence[Seat] = ()
     face_up: Sequence[CardId] = ()
 
 

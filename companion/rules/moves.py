@@ -40,17 +40,21 @@ class Move:
     method: str
     undo: str | None
     corrects_ledger: bool
+    secret: bool
 
 
-def move(do: str, *, undo: str | None = None, corrects_ledger: bool = False) -> Callable[[AnyRule], AnyRule]:
+def move(
+    do: str, *, undo: str | None = None, corrects_ledger: bool = False, secret: bool = False
+) -> Callable[[AnyRule], AnyRule]:
     """Declare that a method answers the command `do`.
 
     `undo` tells the GM what Undo takes back. Everyone may read it, so it names no card or role.
     `corrects_ledger` marks a booking by hand, which is no part of any game's rewards.
+    A `secret` move is saved, but makes no revision and tells no screen. It must change no public view.
     """
 
     def declare(rule: AnyRule) -> AnyRule:
-        vars(rule)["move"] = Move(do, rule.__name__, undo, corrects_ledger)
+        vars(rule)["move"] = Move(do, rule.__name__, undo, corrects_ledger, secret)
         return rule
 
     return declare

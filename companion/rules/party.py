@@ -17,7 +17,9 @@ Boon = Literal["blessing", "bargain"]
 Need = Literal["deaf", "blind", "children"]
 NEEDS: tuple[Need, ...] = get_args(Need)
 
+MAX_PLAYERS = 16
 MAX_TRAVELLERS = 10
+"""On a journey, and in a slot."""
 CURSES_TO_FLEE = 3
 TOKEN = "token-"
 
@@ -65,7 +67,7 @@ class Party(Model):
 
     @classmethod
     def seated(cls, seats: list[Seat]) -> Self:
-        require(1 <= len(seats) <= MAX_TRAVELLERS, "party.size", most=MAX_TRAVELLERS)
+        require(1 <= len(seats) <= MAX_PLAYERS, "party.size", most=MAX_PLAYERS)
         require(len(set(seats)) == len(seats), "party.same_name")
         return cls(travellers={seat: Traveller() for seat in seats}, reader=seats[0])
 
@@ -136,13 +138,13 @@ class Party(Model):
 
     def add_player(self, seat: Seat) -> None:
         require(seat not in self.travellers, "party.same_name")
-        require(len(self.seats) < MAX_TRAVELLERS, "party.size", most=MAX_TRAVELLERS)
+        require(len(self.seats) < MAX_PLAYERS, "party.size", most=MAX_PLAYERS)
         self.travellers[seat] = Traveller(keepsakes=self.leavers.pop(seat, {}))
 
     def remove_player(self, seat: Seat) -> None:
         """What they held goes back, and what they owed is forgiven."""
         self.traveller(seat)
-        require(len(self.seats) > 1, "party.size", most=MAX_TRAVELLERS)
+        require(len(self.seats) > 1, "party.size", most=MAX_PLAYERS)
         if self.reader == seat:
             self.pass_the_reading()
         if self.owes == seat:

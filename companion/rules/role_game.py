@@ -58,5 +58,5 @@ class RoleGame(Encounter):
 
     def seat_secrets(self) -> dict[Seat, SeatSecret]:
         hands = self.dealing.cards if self.dealing else self.hands
-        own = {seat: SeatSecret(card=card, dark=card == self.role) for seat, card in hands.items()}
+        own = {seat: self.secret_role(card == self.role, card) for seat, card in hands.items()}
         return own or super().seat_secrets()

@@ -88,6 +88,8 @@ class Countdown:
     """Shown as a stopwatch."""
     hidden: bool = False
     """No screen may show the time."""
+    fixed: bool = False
+    """A party with needs gets no longer."""
 
 
 class Awaited(Model):

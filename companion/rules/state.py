@@ -13,6 +13,7 @@ from companion.rules.fields import Flag, Names
 from companion.rules.game import Game
 from companion.rules.games import GAMES
 from companion.rules.migrations import STATE_MIGRATIONS
+from companion.rules.moderated.game import Moderated
 from companion.rules.modes.free_play import FreePlay
 from companion.rules.modes.journey import Journey
 from companion.rules.modes.mode import Mode, TableScene
@@ -25,17 +26,22 @@ from companion.rules.scripted.game import Tale
 from companion.rules.versions import CannotOpen, Migration, Versioned
 from companion.text.translation import N_, gettext
 
-KINDS: dict[str, type[Game]] = {**GAMES, "tale": Tale}
+KINDS: dict[str, type[Game]] = {**GAMES, "tale": Tale, "moderated": Moderated}
 """Every kind of game that a state can hold."""
 MODES: tuple[type[Mode], ...] = (FreePlay, Journey, Slot)
 UNHURRIED = 1.5
 """How much longer clocks are for a party with any need."""
 
 
+def kind_of(name: str) -> str:
+    """A game's key in KINDS, which also names its templates. A moderated one is named after its file."""
+    return name if name in KINDS else "moderated"
+
+
 def _stored_game(stored: object) -> object:
     if not isinstance(stored, dict):
         return stored
-    if (name := stored.get("name")) not in KINDS:
+    if (name := "moderated" if "ruleset" in stored else stored.get("name")) not in KINDS:
         raise CannotOpen(gettext('its game "%(name).40s" is not installed', name=name))
     return KINDS[name].load(stored)
 
@@ -52,6 +58,8 @@ class State(Versioned):
     """Its id."""
     edition: str | None = None
     """The hash of the stored copy of the pack, while the mode or the game needs one."""
+    secret_moves: int = 0
+    """How many have been made since the last that everyone saw."""
 
     @property
     def journey(self) -> Journey | None:
@@ -78,7 +86,7 @@ class State(Versioned):
 
     def countdown(self) -> Countdown | None:
         countdown = game.countdown() if (game := self.unresolved_game) else None
-        if countdown and self.party.needs and not countdown.counts_up:
+        if countdown and self.party.needs and not (countdown.counts_up or countdown.fixed):
             return replace(countdown, seconds=round(countdown.seconds * UNHURRIED))
         return countdown
 
@@ -90,6 +98,14 @@ class State(Versioned):
         if self.slot and not self.slot.winding_up:
             return False  # the slot refuses it
         return do == "journey" and bool(self.rounds or self.party.fled or not isinstance(self.mode, FreePlay))
+
+    def is_secret(self, do: str) -> bool:
+        return bool((declared := self._declared(do)) and declared.secret)
+
+    def take_back_a_secret_move(self) -> None:
+        if self.game and self.secret_moves:
+            self.game.take_back_a_secret_move()
+            self.secret_moves -= 1
 
     def undo_label(self, do: str) -> str:
         """What the command that led to this state is called. Pass it to `gettext`."""
@@ -120,6 +136,7 @@ class State(Versioned):
         if declared and declared.corrects_ledger and scene.party.owes == owed:  # paying a debt is a reward
             self._correct_the_earlier_ledger(scene, declared, command)
         self.mode.after_move(scene)
+        self.secret_moves = self.secret_moves + 1 if self.is_secret(do) else 0
         if do not in ("practice", "practise") and not self.slot:
             self.mode.practice = None
         if scene.game and scene.game.over:
@@ -143,11 +160,11 @@ class State(Versioned):
         return command
 
     def _start(self, scene: TableScene, fields: Mapping[str, object], names: Names) -> BaseModel:
-        options = dict(fields)
-        name = options.pop("game", None)
-        if not isinstance(name, str) or name not in GAMES:
-            raise Malformed(gettext('The field "game" must be one of: %(games)s.', games=", ".join(GAMES)))
-        command = parse(GAMES[name].start, options, names)
+        name, games = fields.get("game"), [*GAMES, *scene.content.role_books]
+        if not isinstance(name, str) or name not in games:
+            raise Malformed(gettext('The field "game" must be one of: %(games)s.', games=", ".join(games)))
+        options = {field: value for field, value in fields.items() if field != "game" or name not in GAMES}
+        command = parse(KINDS[kind_of(name)].start, options, names)
         self.start(scene, name, command)
         return command
 
@@ -166,10 +183,11 @@ class State(Versioned):
         """The one move whose schema is not its own signature, but that of the game's `start`."""
         require(scene.party.seats, "party.not_seated")
         self.mode.open_round(scene, name)
-        require(not (scene.party.fled and GAMES[name].ends_with_the_flight), "party.fled")
-        players = GAMES[name].players
+        kind = KINDS[kind_of(name)]
+        require(not (scene.party.fled and kind.ends_with_the_flight), "party.fled")
+        players = scene.content.role_books.get(name, kind).players
         require(len(scene.party.seats) in players, "game.players", fewest=players[0], most=players[-1])
-        scene.game = GAMES[name].start(scene, **dict(options))
+        scene.game = kind.start(scene, **dict(options))
 
     @move("journey", undo=N_("setting out"))
     def set_out(self, scene: TableScene, short: Flag = False) -> None:

@@ -134,7 +134,25 @@ def _prison(chance: Generator) -> Wave:
     )
 
 
+def _village(chance: Generator) -> Wave:
+    """A breeze, and a smith at work."""
+    anvil = chime(0.5, 1180, 0.07, ((1, 1), (2.4, 0.5)))
+    return _wind(chance, 200, 1400, 0.5) + 3 * placed(
+        LOOP, ((start, anvil) for start in (3, 3.7, 4.4, 14, 14.7))
+    )
+
+
+def _night(chance: Generator) -> Wave:
+    """Rain and rustling at every pitch, in which a sleeve or a tap is lost."""
+
+    def rustle() -> Wave:
+        return struck(noise(chance, 0.5, 800, 7000), 0.12, attack=0.08)
+
+    rain = noise(chance, LOOP, 150, 7000) + 3 * _drips(chance, 300, 500, 0.01)
+    return rain + 2.5 * scattered(chance, LOOP, 60, rustle)
+
+
 BEDS: dict[str, Callable[[Generator], Wave]] = {
     "inn": _inn, "thicket": _thicket, "mire": _mire, "gorge": _gorge, "heart": _heart, "flight": _flight,
-    "ferry": _ferry, "feast": _feast, "prison": _prison,
+    "ferry": _ferry, "feast": _feast, "prison": _prison, "village": _village, "night": _night,
 }  # fmt: skip

@@ -122,6 +122,13 @@ class Journal(JournalReader):
         entry = self._one(INSERT_ENTRY, table, json.dumps(command), json.dumps(draws), stored, earlier, None)
         return Entry(entry, dict(command), state, earlier, text)
 
+    def amend(self, entry: Entry, state: State) -> Entry:
+        """Change the entry that stands, so that no revision tells of it."""
+        if len(whole := state.model_dump_json()) > MAX_STATE_CHARACTERS:
+            raise Refusal("table.too_long")
+        self.connection.execute("UPDATE entries SET state = ? WHERE id = ?", (whole, entry.id))
+        return Entry(entry.id, entry.command, state, entry.follows, StateText(whole))
+
     def append_undo(self, table: int, restores: int) -> int:
         entry: int = self._one(INSERT_ENTRY, table, json.dumps({"do": "undo"}), "{}", "{}", None, restores)
         return entry

@@ -55,7 +55,7 @@ def test_a_run_from_the_making_of_vampires_to_an_ability_kept_for_the_next(serve
     look(page, "3-run", audit=True)
 
     page.get_by_text("The cast, and more").click()
-    expect(page.locator("#more")).to_contain_text("Ana is Countess Vespertina")
+    expect(page.locator("#more-0")).to_contain_text("Ana is Countess Vespertina")
     tap(page, "Foreshadow the next")
     title = box.box.table.words.say(f"cells.obstacles.{box.view['game']['obstacles']['omen']}.title")
     expect(page.locator(".words .news")).to_have_count(2)

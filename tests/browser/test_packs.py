@@ -115,6 +115,8 @@ def test_an_encounter_is_written_on_the_tablet_mended_and_tried(serve, visit, lo
     expect(page.locator("p.fault", has_text="story:")).to_contain_text("nobody")
     look(page, "1-mistake", audit=True)
     page.get_by_role("textbox", name="Story").fill("It has laid an egg in one of us.")
+    page.reload()
+    tap(page, "Go on with it")
     tap(page, "Change the steps")
     expect(page.get_by_label("The encounter’s file")).to_contain_text("egg in one of us")
     tap(page, "Try it now")

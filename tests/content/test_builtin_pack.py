@@ -8,8 +8,8 @@ from companion.packs.links import Links
 from companion.packs.loader import builtin_pack
 from companion.packs.renderer import TextRenderer
 from companion.rules.chance import Chance
-from companion.rules.modes.journey import Journey
-from companion.rules.party import ITEMS, Party
+from companion.rules.modes.journey import FULL_PATH, Journey
+from companion.rules.party import ITEMS, NEEDS, Party
 from companion.rules.scene import Scene
 from companion.rules.scripted.box_steps import If
 from companion.rules.scripted.script import Scripted
@@ -131,7 +131,8 @@ def test_every_encounter_says_whom_it_excludes_and_which_items_help():
     for name, page in PAGES.items():
         assert "excludes" in page.model_fields_set, name
         assert helpful[name] == {item for item in ITEMS if item.upper() in page.help}, name
-    assert sum(not page.excludes for page in PAGES.values()) >= 18
+    assert sum(not page.excludes for page in PAGES.values()) >= FULL_PATH
+    assert all(sum(need not in page.excludes for page in PAGES.values()) >= 25 for need in NEEDS)
 
 
 def blessed(table):

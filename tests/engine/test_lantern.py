@@ -77,8 +77,8 @@ def test_the_tablet_tells_only_the_player_whose_turn_it_is_and_lights_nothing(ta
     table.do("lantern_pass")
     with pytest.raises(Refused):
         table.table.look("B")
-    assert table.table.look("A").dark is False
-    assert table.wait(3.1).table.look("B").dark is True
+    assert table.table.look("A").role == "faithful"
+    assert table.wait(9.1).table.look("B").role == "betrayer"
     assert table.wait(3.1).glows == []
 
 

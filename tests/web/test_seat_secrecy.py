@@ -109,3 +109,40 @@ def test_a_vote(twins, monkeypatch):
     for seat in "ABCD":
         from_a_phone(twins, seat, do("cast", target="B"), do("cast", target="E"))
         assert seats_that_differ(twins) == ""
+
+
+ROLES = {"A": "werewolf", "B": "seer", "C": "witch", "D": "villager", "E": "doctor"}
+
+
+def tap_in_the_night(witness, seat=None, **tap):
+    url, token = ("/seat/night", f"seat.{seat}") if seat else ("/secrets/night", "RAVEN7")
+    return witness.client.post(url, json=tap, headers={"Authorization": f"Bearer {token}"}).text
+
+
+def test_a_night_of_werewolf_tells_nothing_however_much_is_chosen(twins):
+    start = do("start", game="werewolf", reveal=False)
+    twins.send(start | {"roles": ROLES}, start | {"roles": ROLES | {"B": "villager", "D": "seer"}})
+    busy, idle = twins.both
+    for seat, target in "BA", "DE", "AB", "AE", "EE", "CE":
+        tap_in_the_night(busy, seat, target=target)
+    assert "E" in tap_in_the_night(busy, "C") != tap_in_the_night(idle, "C")
+    assert (
+        len({len(tap_in_the_night(one, seat).encode()) for one in twins.both for seat in [*SEATS, None]}) == 1
+    )
+    assert seats_that_differ(twins) == "BD"
+    while twins.game["phase"] == "night":
+        twins.wait(10)
+    assert (twins.game["out"], seats_that_differ(twins)) == ([], "BD")
+
+
+def test_the_call_of_a_dead_role_is_that_of_a_living_one(twins):
+    start = do("start", game="werewolf", reveal=False)
+    twins.send(start | {"roles": ROLES}, start | {"roles": ROLES | {"B": "villager", "D": "seer"}})
+    twins.send(do("dawn"))
+    twins.send(do("banish", player="B"))
+    told = set()
+    while twins.game["phase"] == "night":
+        if twins.game["called"] == "seer":
+            told |= {tap_in_the_night(witness, target="A").strip() for witness in twins.both}
+        twins.wait(10)
+    assert told == {"<p>Not now.</p>", "<p>A: <strong>yes</strong>, one of the werewolves.</p>"}

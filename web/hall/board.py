@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from companion.convention.hall.board import Board, TooSoon, free_next, needs_someone
 from companion.convention.hall.messages import MAX_ANNOUNCEMENT
-from companion.packs.builtin_words import builtin_words
+from companion.packs.builtin_words import builtin_role_games, builtin_words
 from companion.rules.games import GAMES
 from companion.text.translation import gettext
 from web.app import new_app
@@ -29,7 +29,7 @@ class OrganiserForm(BaseModel):
 def create_board(board: Board, connection: "BrokerConnection", pairing: Pairing) -> Flask:
     app = new_app()
     app.add_template_filter(lambda seconds: ceil(seconds / 60), "minutes")
-    titles = {name: builtin_words().say(f"{name}.title") for name in GAMES}
+    titles = {name: builtin_words().say(f"{name}.title") for name in GAMES} | builtin_role_games()
 
     def render(template: str) -> str:
         tables = board.tables()

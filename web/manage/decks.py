@@ -84,6 +84,17 @@ def _add_the_list(decks: Blueprint, catalogue: DeckCatalogue, changes: DeckChang
         attachment = {"Content-Disposition": "attachment; filename=spirits.pdf"}
         return Response(pdf, mimetype="application/pdf", headers=attachment)
 
+    @decks.get("/roles.pdf")
+    def role_cards() -> Response:
+        from companion.decks.printing import role_cards_pdf  # the table need not wait for fpdf to start
+
+        books = pages.latest.pack_version.links.pack.role_books
+        book = books.get(request.args["game"]) or abort(404, gettext("There is no such game."))
+        with _printing:
+            pdf = role_cards_pdf(book)
+        attachment = {"Content-Disposition": "attachment; filename=roles.pdf"}
+        return Response(pdf, mimetype="application/pdf", headers=attachment)
+
 
 def _add_a_deck(decks: Blueprint, catalogue: DeckCatalogue, changes: DeckChanges, pages: Pages) -> None:
     store = catalogue.store

@@ -31,7 +31,9 @@ def add_encounters(
         met = queue.call(lambda table: table.position.state.party.encountered)
         return pages.render("manage/packs/encounters.html", starters=starters(), met=met, faults=faults)
 
-    def editor(draft: Draft, as_text: bool = False, said: str = "", is_taken: bool = False) -> str:
+    def editor(
+        draft: Draft, as_text: bool = False, said: str = "", is_taken: bool = False, is_saved: bool = False
+    ) -> str:
         as_text = as_text or not draft.fits_a_form()
         return pages.render(
             "manage/packs/editor.html",
@@ -40,6 +42,7 @@ def add_encounters(
             as_text=as_text,
             said=said,
             is_taken=is_taken,
+            is_saved=is_saved,
         )
 
     def begin(name: str) -> None:
@@ -56,12 +59,12 @@ def add_encounters(
             return editor(draft, as_text, str(error)), 400
         name = PurePosixPath(edit.file).stem
         if not then_try:
-            return editor(Draft(draft.source, name), as_text, gettext("Saved."))
+            return editor(Draft(draft.source, name), as_text, gettext("Saved."), is_saved=True)
         try:
             begin(name)
         except Refused as why:
             said = gettext("Saved, but it cannot be tried just now. %(why)s", why=why)
-            return editor(Draft(draft.source, name), as_text, said)
+            return editor(Draft(draft.source, name), as_text, said, is_saved=True)
         return redirect(url_for("gm.panel"), 303)
 
     @packs.get("/encounters")

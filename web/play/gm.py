@@ -7,11 +7,12 @@ from pydantic import BaseModel
 
 from companion.camera.loop import CameraLoop
 from companion.decks.model import Deck
+from companion.engine import night
 from companion.engine.broadcast import Broadcast
 from companion.engine.command_queue import CommandQueue
 from companion.engine.snapshot import Snapshot
 from companion.engine.table import Table
-from companion.engine.views import Json
+from companion.engine.views import Json, as_json
 from companion.text.translation import gettext
 from hardware.cameras.demo import DemoCamera
 from web.pages import Pages
@@ -90,7 +91,16 @@ def routes(
     @gm.post("/secrets/role")
     def role() -> str:
         player = request.args["player"]
-        return pages.render("play/role.html", secret=queue.call(lambda table: table.look(player)))
+        secret = queue.call(lambda table: as_json(table.look(player), table.position.names))
+        return pages.render("play/role.html", secret=secret)
+
+    @gm.post("/secrets/night")
+    def tap_in_the_night() -> str:
+        tap = sent(night.NightTap)
+        lines, is_refused = queue.call(
+            lambda table: night.answer_to(table, night.called_to_the_tablet(table), tap)
+        )
+        return pages.render("play/night_note.html", lines=lines, is_refused=is_refused)
 
     @gm.post("/secrets/tray")
     def accept_tray() -> Response:

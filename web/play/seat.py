@@ -10,14 +10,14 @@ from werkzeug.exceptions import ServiceUnavailable
 
 from companion.camera import photos
 from companion.camera.reader_loader import ReaderLoader
-from companion.engine import seats
+from companion.engine import night, seats
 from companion.engine.broadcast import Broadcast
 from companion.engine.command import Command
 from companion.engine.command_queue import CommandQueue
 from companion.engine.phones import key_of
 from companion.engine.snapshot import Snapshot
 from companion.engine.table import Table
-from companion.engine.views import Json
+from companion.engine.views import Json, as_json
 from companion.text.translation import gettext
 from web.auth.guard import SEAT_TOKEN, YEAR, Guard
 from web.pages import Pages
@@ -130,7 +130,17 @@ def pages(
     def secret() -> str:
         key = _seated_key(guard, broadcast)
         snapshot, secret = queue.call(lambda table: (table.snapshot, seats.secret_of(table, key)))
-        return pages.render("play/seat/secret.html", snapshot, secret=secret)
+        return pages.render(
+            "play/seat/secret.html", snapshot, secret=secret and as_json(secret, snapshot.names)
+        )
+
+    @seat.post("/seat/night")
+    def tap_in_the_night() -> str:
+        key, tap = _seated_key(guard, broadcast), sent(night.NightTap)
+        lines, is_refused = _once_unveiled(
+            queue, broadcast, lambda table: night.answer_to(table, seats.seat_of(table.snapshot, key), tap)
+        )
+        return pages.render("play/night_note.html", lines=lines, is_refused=is_refused)
 
     return seat
 

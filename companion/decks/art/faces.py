@@ -34,6 +34,8 @@ PLACE_SUITS = {
     "heart": "embers",
     "flight": "thorns",
     "prison": "embers",
+    "village": "roots",
+    "night": "mists",
     **dict.fromkeys(("corridor", "crossing", "granary", "belfry", "chase"), "embers"),
     **dict.fromkeys(("moat", "drill"), "mists"),
     **dict.fromkeys(("house", "airlock", "eye", "property"), "roots"),
@@ -65,9 +67,9 @@ def back_picture(height: int) -> Image.Image:
     return _smoothed(back_plate(_oversampled(height)), height)
 
 
-def face_plate(card_id: str, height: int) -> Image.Image:
-    """A spirit's card in five flat colours, as a printer wants it."""
-    spirit = SPIRITS[card_id]
+def face_plate(card_id: str, height: int, role: tuple[str, str] | None = None) -> Image.Image:
+    """A spirit's card in five flat colours, for a printer. A role's title and words may replace its own."""
+    spirit = SPIRITS[card_id].model_copy(update={"name": role[0], "bargain": role[1]} if role else {})
     plate = _Plate(height, spirit.suit)
     plate.stamp(_pictures(spirit.suit)[card_id])
     plate.stamp("ink use frame")

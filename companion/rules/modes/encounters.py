@@ -4,6 +4,7 @@ from companion.rules.content import Terrain
 from companion.rules.fields import CardId
 from companion.rules.games import GAMES
 from companion.rules.modes.mode import Mode, TableScene
+from companion.rules.party import MAX_TRAVELLERS
 from companion.rules.refusal import require
 from companion.rules.scene import Scene
 from companion.rules.scripted.game import Tale
@@ -13,6 +14,9 @@ MIN_TRAVELLERS = Tale.players[0]
 
 def require_enough_travellers(scene: Scene) -> None:
     require(len(scene.party.seats) >= MIN_TRAVELLERS, "journey.few", fewest=MIN_TRAVELLERS)
+    require(
+        len(scene.party.seats) <= MAX_TRAVELLERS, "game.players", fewest=MIN_TRAVELLERS, most=MAX_TRAVELLERS
+    )
 
 
 def suits_everyone(scene: Scene, name: str) -> bool:

@@ -11,7 +11,7 @@ from companion.rules.modes.encounters import open_encounter, require_enough_trav
 from companion.rules.modes.journey_plan import Plan, freshest, plan_for
 from companion.rules.modes.mode import Mode, TableScene
 from companion.rules.moves import move
-from companion.rules.party import Item, Party
+from companion.rules.party import MAX_TRAVELLERS, Item, Party
 from companion.rules.refusal import require
 from companion.rules.scene import Awaited, Cue, Scene
 from companion.text.translation import N_
@@ -98,7 +98,8 @@ class Journey(Mode):
         return journey
 
     def after_move(self, scene: TableScene) -> None:
-        """At the inn the plan follows who is playing."""
+        """Nobody joins a full party. At the inn the plan follows who is playing."""
+        require(len(scene.party.seats) <= MAX_TRAVELLERS, "party.size", most=MAX_TRAVELLERS)
         if not self.departed and not all(suits_everyone(scene, one) for one in self.plan.encounters):
             self._plan_ahead(scene)
 

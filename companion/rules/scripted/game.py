@@ -37,6 +37,7 @@ class Tale(Scripted):
     turned: list[CardId] = []
     ballot: Ballot | None = None
     tallies: list[Tally] = []
+    just_marked: bool = False
 
     @classmethod
     def opened(cls, scene: Scene, encounter: str, card: CardId, terrain: Terrain) -> Self:
@@ -174,7 +175,9 @@ class Tale(Scripted):
 
     def run(self, scene: Scene) -> None:
         """Each poll has a ballot. So has a show of fingers, from the step that calls for it."""
+        had_a_secret = bool(self.marks)
         super().run(scene)
+        self.just_marked = bool(self.marks) and not had_a_secret
         prompt, fingers, self.tallies = self.prompt, self.fingers_wanted(scene), []
         if prompt and prompt.poll:
             voters = [seat for seat in self.seats if seat not in prompt.barred]
@@ -279,6 +282,7 @@ class Tale(Scripted):
             answers=self.answers,
             just_turned=self.just_turned,
             has_secret=bool(self.lantern_roles()),
+            just_marked=self.just_marked,
             ballot=self.ballot.public() if self.ballot and self.prompt else None,
             tallies=self.tallies,
             changes=changes_between(self.party_before_rewards or party, party),

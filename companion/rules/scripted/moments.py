@@ -43,7 +43,7 @@ def tale_moment(tale: TaleView, audience: Audience) -> Moment:
     else:
         passages, step = _question(tale, prompt, answers, audience)
     place = cast(Place, tale.answers.value("terrain"))
-    phones = roles_on_phones(audience) if tale.has_secret and prompt and prompt.wants == "ready" else ()
+    phones = roles_on_phones(audience) if tale.just_marked and prompt and prompt.wants != "clock" else ()
     passages = [*map(_tally, tale.tallies), *phones, *passages]
     name = f"{tale.moves} {prompt.wants if prompt else tale.outcome}"
     return Moment(name, place, passages, step, figure, art=tale.encounter, card=tale.card)

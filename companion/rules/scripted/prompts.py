@@ -37,6 +37,7 @@ class Prompt(Model):
     clock: Literal["countdown", "stopwatch", "turns"] | None = None
     seconds: int = 0
     hidden: bool = False
+    fixed: bool = False
     wait: bool = False
     """The narrator does not go on by itself."""
 
@@ -49,7 +50,7 @@ class Prompt(Model):
         seconds = max(1, self.seconds + (self.extra if helped else 0))
         warning = 0 if self.hidden else min(10, seconds // 3)
         sounds = self.clock == "countdown" and not self.hidden
-        return Countdown(name, seconds, warning, warning_sounds=sounds, hidden=self.hidden)
+        return Countdown(name, seconds, warning, warning_sounds=sounds, hidden=self.hidden, fixed=self.fixed)
 
 
 class TaleView(GameView):
@@ -62,6 +63,7 @@ class TaleView(GameView):
     just_turned: str | None
     """The answer that holds the cards of the step before."""
     has_secret: bool
+    just_marked: bool
     changes: list[Change]
     ballot: BallotView | None
     tallies: list[Tally]

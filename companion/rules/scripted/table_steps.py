@@ -56,6 +56,8 @@ class Clock(Step):
     stop: Text | None = None
     """The label of the button that stops it."""
     hidden: Flag = False
+    fixed: Flag = False
+    """It is not lengthened for a party with needs, since longer would be no easier."""
     wait: Flag = False
     """The table must get ready, so the narrator does not start it. Nor does it ever start a stopwatch."""
     keep: Word | None = None
@@ -77,6 +79,7 @@ class Clock(Step):
             clock=self.kind,
             seconds=self.seconds + drawn,
             hidden=self.hidden or bool(spread),
+            fixed=self.fixed,
             wait=self.wait or self.kind == "stopwatch",
         )
         script.wait_for(prompt)

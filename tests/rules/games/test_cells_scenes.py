@@ -127,14 +127,14 @@ def test_mist_may_call_one_complication_at_each_obstacle(table):
 def test_a_job_is_secret_until_its_vampire_is_unveiled(table):
     run(table, betrayers=["B"])
     secrets = table.table.position.state.game.seat_secrets()
-    assert [secret.words[1].rpartition(".")[2] for secret in secrets.values()] == [
+    assert [secret.words[1].key.rpartition(".")[2] for secret in secrets.values()] == [
         "faithful",
         "betrayer",
         "faithful",
     ]
-    assert len({len(table.table.words.say(secret.words[0])) for secret in secrets.values()}) == 1
+    assert len({len(table.table.words.say(secret.words[0].key)) for secret in secrets.values()}) == 1
     assert table.do("break_out").game["jobs"] == {}
-    assert table.do("unveil", player="B").game["jobs"] == {"B": secrets[1].words[1]}
+    assert table.do("unveil", player="B").game["jobs"] == {"B": secrets[1].words[1].key}
 
 
 @pytest.mark.parametrize(("d6", "is_chased"), [(6, False), (1, True)])

@@ -5,6 +5,7 @@ import { follow } from "./stream.js";
 import "./awake.js";
 import "./finder.js";
 import "./fit.js";
+import "./night.js";
 import "./photo.js";
 import "./preview.js";
 import "./seat_colours.js";

@@ -1,5 +1,6 @@
 // A player's phone.
 import { follow } from "./stream.js";
+import "./night.js";
 import "./photo.js";
 import { send, tell } from "../commands.js";
 import { message } from "../messages.js";

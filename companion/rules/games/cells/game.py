@@ -207,7 +207,9 @@ class Cells(Game):
         misted = [seat for seat in (player, victim) if seat is not None and seat not in prison.inside]
         scene.cues += [Cue.DEATH] * bool(misted)
         self.out += misted
-        if (stretch := self.course.stretch) and victim is None:
+        if stretch := self.course.stretch:
+            stretch.is_new, stretch.last_way = False, None
+        if stretch and victim is None:
             stretch.pay(using)
             if stretch.is_cleared and self.course.ahead and not self.course.foreshadowed:
                 self.foreshadow(scene)
@@ -386,6 +388,9 @@ class Cells(Game):
     def setting_up(self) -> bool:
         return not self.begun
 
+    def undo_warning(self, do: str) -> str | None:
+        return N_("Everyone has seen that role. Undo?") if do == "unveil" else None
+
     def shorten(self, seconds: int) -> None:
         del self.course.ahead[max(1, round(seconds / OBSTACLE_SECONDS)) :]
 
@@ -403,10 +408,10 @@ class Cells(Game):
         return {seat: seat in self.betrayers for seat in self.prison.vampires} if has_roles else {}
 
     def seat_secrets(self) -> dict[Seat, SeatSecret]:
-        return {
-            seat: SeatSecret(dark=dark, words=[f"cells.aims.{self.role_names[dark]}", *self._job_of(seat)])
-            for seat, dark in self.lantern_roles().items()
-        }
+        secrets = super().seat_secrets()
+        for seat, secret in secrets.items():
+            secret.words = [Line(key=key) for key in (f"cells.aims.{secret.role}", *self._job_of(seat))]
+        return secrets
 
     def _job_of(self, seat: Seat) -> list[str]:
         role = self.role_names[seat in self.betrayers]

@@ -1,6 +1,7 @@
 """What These Bloody Cells tells."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from companion.rules.fields import Seat
 from companion.rules.games.cells.run_moments import run_moment
@@ -53,7 +54,7 @@ def _role(game: CellsView, seat: Seat) -> Iterator[Passage]:
 
 def _ending(game: CellsView, ending: Ending) -> Iterator[Passage]:
     for seat in [*game.unveiled][-1:]:
-        yield from _role(game, seat)
+        yield from (replace(told, kind="rule") for told in _role(game, seat))
     yield verdict(f"cells.results.{game.result}")
     if game.result == "betrayers":
         yield news("cells.free_for_ever", players=who(*ending.winners))

@@ -24,6 +24,8 @@ class Stretch(Model):
 
     price: int
     paid: int = 0
+    is_new: bool = True
+    """Nobody has acted since it began."""
     chase: str | None = None
     ways: list[Means] = []
     """Each is good for one action with no weakness in play."""

@@ -70,7 +70,8 @@ def _setting_out(game: CellsView, audience: Audience) -> Iterator[Passage]:
 
 
 def _last_action(game: CellsView) -> Iterator[Passage]:
-    for action in game.actions[-1:]:
+    stretch = game.obstacles.stretch
+    for action in () if stretch and stretch.is_new else game.actions[-1:]:
         split, player = action.split, who(action.player)
         yield aside("cells.paid", player=player, blood=split.blood, plan=split.plan).numbered(
             len(game.actions)
@@ -88,19 +89,19 @@ def _last_action(game: CellsView) -> Iterator[Passage]:
 
 def _scene(game: CellsView, stretch: Stretch) -> Iterator[Passage]:
     if stretch.chase:
-        yield from [story(f"cells.chases.{stretch.chase}")] * (not stretch.is_cleared)
+        yield from [story(f"cells.chases.{stretch.chase}"), rule("cells.chase")] * (not stretch.is_cleared)
     else:
-        yield from _obstacle(f"cells.obstacles.{game.obstacles.met[-1]}", stretch)
+        yield from _obstacle(f"cells.obstacles.{game.obstacles.met[-1]}", stretch, game)
     if stretch.complication:
         yield news("cells.complication", what=keyed(f"cells.complications.{stretch.complication}"))
 
 
-def _obstacle(page: str, stretch: Stretch) -> Iterator[Passage]:
+def _obstacle(page: str, stretch: Stretch, game: CellsView) -> Iterator[Passage]:
     if not stretch.is_cleared:
         yield rule("cells.facing", title=keyed(f"{page}.title"), text=keyed(f"{page}.text"))
     if not stretch.paid:
         yield story(f"{page}.scene")
-    if stretch.last_way in ("charm", "bite"):
+    if stretch.last_way in ("charm", "bite") and not game.actions[-1].split.kills:
         yield news(f"{page}.{'charmed' if stretch.last_way == 'charm' else 'bitten'}")
     if stretch.paid == stretch.price // 2:
         yield news(f"{page}.twist")

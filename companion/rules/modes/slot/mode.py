@@ -7,6 +7,7 @@ from pydantic import Field, StrictInt
 
 from companion.rules.fields import CardId, Flag, Seat
 from companion.rules.games import GAMES
+from companion.rules.moderated.game import Moderated
 from companion.rules.modes.encounters import open_encounter
 from companion.rules.modes.mode import Mode, TableScene
 from companion.rules.modes.practice import Practice, role_cards
@@ -197,6 +198,10 @@ class Slot(Mode):
     def _begin(self, scene: TableScene, act: Act, seconds: int) -> None:
         if self.began_at is None:
             self.began_at = scene.slot_time.used
+        if act.cast_sizes:
+            scene.open_round()
+            scene.game = Moderated.start(scene, act.game)
+            return
         if act.game not in GAMES:
             open_encounter(self, scene, act.game)
             return

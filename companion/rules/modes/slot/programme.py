@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
 from companion.rules.fields import Flag, Model
 from companion.rules.game import Game
 from companion.rules.games import GAMES
+from companion.rules.moderated.game import Moderated
 from companion.rules.scripted.game import Tale
 from companion.rules.slot_fit import Betrayal, SlotNeeds
 
@@ -26,10 +27,12 @@ class Act(BaseModel):
     minutes: Annotated[StrictInt, Field(ge=1, le=60)] | None = None
     practice: Flag = False
     betrayal: Betrayal = "easy"
+    cast_sizes: tuple[int, int] | None = None
+    """The box fills it in for a moderated game."""
 
     @property
     def kind(self) -> type[Game]:
-        return GAMES.get(self.game, Tale)
+        return Moderated if self.cast_sizes else GAMES.get(self.game, Tale)
 
     @property
     def needs(self) -> SlotNeeds:
@@ -37,6 +40,8 @@ class Act(BaseModel):
 
     @property
     def players(self) -> range:
+        if self.cast_sizes:
+            return range(self.cast_sizes[0], self.cast_sizes[1] + 1)
         return self.needs.players or self.kind.players
 
     @property

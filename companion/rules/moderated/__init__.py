@@ -1,0 +1,1 @@
+"""Plays a hidden-role game that a pack describes, with the box as its moderator."""
