@@ -98,7 +98,7 @@ def test_sixteen_fit_the_ring_and_the_screens(serve, visit, look):
     box.do("seat", players=players)
     page, tv = visit(box), visit(box, "/table", "tv")
     box.do("start", game="werewolf")
-    for do in "draw_roles", "lantern_away", "nightfall", "dawn", "call_vote":
+    for do in "draw_roles", "lantern_away", "lantern_away", "nightfall", "dawn", "call_vote":
         box.do(do)
         for screen in page, tv:
             expect(screen.locator("body")).to_have_attribute(

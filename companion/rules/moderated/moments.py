@@ -109,8 +109,8 @@ class _Teller:
             yield self.say("ask", "day")
             yield from (self.say("aside", "nominated", player=who(seat)) for seat in game.nominees)
         else:
-            key = "vote_on_phones" if self._all_have_phones else "vote"
-            yield self.say("ask", key, players=who(*(game.nominees or game.living)))
+            yield from [self.say("news", "accused", players=who(*game.nominees))] * bool(game.nominees)
+            yield self.say("ask", "vote_on_phones" if self._all_have_phones else "vote")
             if game.voted:
                 waiting = who(*(seat for seat in game.living if seat not in game.voted))
                 yield Passage("news", "host.waiting_for", {"players": waiting}).unspoken()
