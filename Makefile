@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run voice test lint messages soak bench chromium test-compatibility test-webkit test-installer test-camera test-vm
+.PHONY: run voice test lint soak bench chromium test-compatibility test-webkit test-installer test-camera test-vm
 
 run: $(VENV)/.run
 	$(BIN)/companion serve $(ARGS)
@@ -20,12 +20,6 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-
-# Every sentence in the code and the templates, as a template for a translator's catalogue.
-messages: $(VENV)/.run
-	@mkdir -p build
-	$(BIN)/pybabel --quiet extract --mapping-file babel.cfg --project table-companion \
-		--output-file build/messages.pot .
 
 soak: $(VENV)/.dev
 	SOAK=1 $(BIN)/pytest -n 2 -m soak $(ARGS)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from companion.cli.bootstrap import open_box
+from companion.text.translation import Language, use_language
 from tests.hosting import Host
 from tests.playing import sitting
 
@@ -35,6 +36,13 @@ def pytest_runtest_makereport(item):
         report.outcome = "failed"
         report.longrepr = f"Skipped in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def _back_to_english():
+    """The language is the whole process's."""
+    yield
+    use_language(Language())
 
 
 @pytest.fixture

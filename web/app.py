@@ -1,8 +1,10 @@
 """What the table's app and the hall's board share: templates, fonts, headers and error replies."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from babel.dates import format_date
 from flask import Flask, Response, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
@@ -13,7 +15,8 @@ from companion.errors import BadInput, Refused
 from companion.rules.games import GAMES
 from companion.rules.refusal import Malformed
 from companion.storage.journal import NotSaved
-from companion.text.translation import N_, gettext, language, listed, number
+from companion.text.catalogues import language_names
+from companion.text.translation import N_, gettext, in_context, language, listed, number
 from web import fonts
 from web.server.bodies import UploadRequest, wants_a_page
 
@@ -81,8 +84,18 @@ def _set_up_templates(app: Flask) -> None:
         newstyle=True,
     )
     templates.policies |= {"json.dumps_kwargs": {"sort_keys": False}, "ext.i18n.trimmed": True}
-    templates.filters |= {"listed": listed, "number": number}
-    templates.globals |= {"GAMES": GAMES, "OLDEST_BROWSERS": OLDEST_BROWSERS, "language": language}
+    templates.filters |= {
+        "listed": listed,
+        "number": number,
+        "long_date": lambda day: format_date(day, "long", language().locale),
+        "index_letter": partial(in_context, "index"),
+    }
+    templates.globals |= {
+        "GAMES": GAMES,
+        "OLDEST_BROWSERS": OLDEST_BROWSERS,
+        "language": language,
+        "language_names": language_names,
+    }
 
 
 def _reply_to(error: Exception) -> ResponseReturnValue:

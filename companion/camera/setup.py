@@ -40,7 +40,7 @@ class CameraSetup:
         self._game_on = game_on
         loop.set_tray(settings.tray)
         loop.window = settings.window
-        readers.indices = settings.indices
+        readers.indices = settings.indices_in_use
         self._hold_the_saved_lock()
 
     def look(self, whole: bool, tries: int = 1) -> Picture:

@@ -275,7 +275,9 @@ def _listeners(box: Box) -> list[Callable[[Snapshot], None]]:
         if snapshot.hosting != saved:
             saved = snapshot.hosting
             try:
-                change_settings(box.data, hosting=saved.model_dump(exclude_none=True))
+                settings = change_settings(box.data, hosting=saved.model_dump(exclude_none=True))
+                if settings.indices_in_use != box.reader_loader.indices:
+                    box.reader_loader.use_indices(settings.indices_in_use)
             except BadInput as error:  # it holds until the next start, and the panel says what is wrong
                 log.warning("%s", error)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from companion.cli.addresses import EVERYWHERE, LOOPBACK, origin, origins, print_row
+from companion.cli.options import language_option
 from companion.convention.hall.board import Board
 from companion.errors import BadInput
 from companion.storage.broker_settings import Broker, Membership, require_paho
@@ -43,6 +44,7 @@ def membership_from(address: str | None, name: str | None, certificate: Path | N
 @click.option("--host", default="127.0.0.1", help="Use 0.0.0.0 to let other screens on the network in.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8100, show_default=True)
 @click.option("--code", help="The organiser's code, for announcements. By default a new one is made.")
+@language_option
 def hall(broker: str, hall_ca: Path | None, host: str, port: int, code: str | None) -> None:
     """Serve the live board of every table that reports to the broker.
 

@@ -15,7 +15,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_LOG_LEVEL", "ERROR")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
-COMMANDS = ("serve", "read", "replay", "deck", "pack", "voice", "doctor", "hall", "box")
+COMMANDS = ("serve", "read", "replay", "deck", "pack", "translation", "voice", "doctor", "hall", "box")
 
 
 class Companion(click.Group):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from companion.cli.options import language_option
 from companion.errors import BadInput
 from companion.files import write_whole
 from companion.text.translation import gettext
@@ -16,6 +17,7 @@ from companion.text.translation import gettext
     type=click.Choice(["a4", "letter"], case_sensitive=False),
     help="Make pages of exactly this size. Without it, they print at true size on either.",
 )
+@language_option
 def print_deck(out: Path, paper: str | None) -> None:
     """Make a PDF of the 52 spirits, to print and cut out."""
     from companion.decks.printing import deck_pdf  # the other `deck` commands need not wait for fpdf

@@ -14,7 +14,7 @@ from companion.errors import BadInput, Refused
 from companion.rules.game import Viewer
 from companion.rules.refusal import Malformed
 from companion.storage.journal import Journal
-from companion.text.translation import gettext
+from companion.text.translation import Language, gettext, use_language
 
 MAX_FILE_BYTES = 10_000_000
 
@@ -46,6 +46,7 @@ def referee(lines: list[str]) -> tuple[dict[int, str], Json]:
                     table.execute(Command.from_json(line))
             except (Malformed, Refused) as error:
                 refused[number] = str(error)
+        use_language(Language())  # each file starts at a new box
         return refused, table.snapshot.view_at(0, Viewer.GM)
 
 

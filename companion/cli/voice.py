@@ -11,8 +11,10 @@ from companion.errors import BadInput
 from companion.narrator import voices
 from companion.narrator.piper import Piper
 from companion.sound.samples import as_wav
+from companion.storage.settings import usable_settings
+from companion.text.catalogues import language_called
 from companion.text.sentences import for_speaking, sentences_of
-from companion.text.translation import gettext
+from companion.text.translation import Language, gettext
 
 MAX_CHARACTERS = 20_000
 
@@ -23,10 +25,14 @@ def voice() -> None:
 
 
 @voice.command()
-@click.argument("name", default=voices.DEFAULT)
+@click.argument("name", required=False)
 @data_option
-def install(name: str, data: Path) -> None:
-    """Fetch one of Piper's voices, and narrate with it from now on. This needs the internet, once."""
+def install(name: str | None, data: Path) -> None:
+    """Fetch one of Piper's voices, and narrate with it. This needs the internet, once.
+
+    The default is the voice for the box's language.
+    """
+    name = name or voices.default_voice(_language_of(data))
     click.echo(gettext("Fetching %(name)s…", name=name))
     model = voices.install(name, data)
     click.echo(
@@ -44,7 +50,11 @@ def say(text: str, out: Path, data: Path) -> None:
     if not sentences or len(text) > MAX_CHARACTERS:
         raise BadInput(gettext("Give some words to say, up to %(limit)s characters.", limit=MAX_CHARACTERS))
     voices.require_piper()
-    if (model := voices.voice_in(data)) is None:
+    if (model := voices.voice_in(data, _language_of(data).code)) is None:
         raise BadInput(gettext("No voice is installed: run `companion voice install`."))
     with closing(Piper(model)) as piper:
         out.write_bytes(as_wav(np.concatenate([piper.say(sentence) for sentence in sentences])))
+
+
+def _language_of(data: Path) -> Language:
+    return language_called(usable_settings(data).settings.hosting.language)

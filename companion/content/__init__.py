@@ -3,3 +3,4 @@
 from pathlib import Path
 
 BUILTIN = Path(__file__).parent / "builtin"
+LOCALE = BUILTIN.with_name("locale")

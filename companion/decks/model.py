@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from companion.text.translation import in_context
+
 
 class Card(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -14,6 +16,11 @@ class Card(BaseModel):
     """The name of the game whose role card this is."""
     spirit: str | None = None
     """The id of the spirit that this card is or stands in for, which gives it a Bargain and an encounter."""
+
+    @property
+    def label(self) -> str:
+        """Its name in the box's language, if it is one of ours."""
+        return in_context("card", self.name) if self.spirit else self.name
 
 
 class Deck(BaseModel):
@@ -37,7 +44,7 @@ class Deck(BaseModel):
     def name_of(self, card_id: str) -> str:
         """A card from outside the deck goes by its id, since commands may name any card."""
         card = self.card(card_id)
-        return card.name if card else card_id
+        return card.label if card else card_id
 
     def standing_for(self, role: str) -> Card | None:
         return next((card for card in self.cards if card.role == role), None)

@@ -11,7 +11,8 @@ from companion.decks.spirits import BY_STAND_IN, SPIRITS
 from companion.decks.standard import RANKS, SUITS
 from companion.errors import BadInput
 from companion.rules.role_book import RoleBook
-from companion.text.translation import N_, gettext
+from companion.text.translation import N_, gettext, in_context
+from companion.text.words import Words, translated
 
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4)}
 EITHER_PAPER = (210, 279.4)
@@ -41,20 +42,25 @@ INSTRUCTIONS = (
 
 def deck_pdf(paper: str | None = None) -> bytes:
     """Sheets of faces, each followed by its backs, then a page of instructions."""
-    pdf = _sheets(gettext("Spirits of the Wood"), dict.fromkeys(SPIRITS), paper)
+    captions = {key: (one.label, translated(f"bargains.{key}", one.bargain)) for key, one in SPIRITS.items()}
+    pdf = _sheets(gettext("Spirits of the Wood"), captions, paper)
     _instructions(pdf)
     return bytes(pdf.output())
 
 
-def role_cards_pdf(book: RoleBook, paper: str | None = None) -> bytes:
+def role_cards_pdf(game: str, book: RoleBook, words: Words, paper: str | None = None) -> bytes:
     """Each is the card of a spirit that stands for the role, under the role's name."""
-    roles = {spirit: (role.title, role.about) for role in book.roles.values() for spirit in role.cards}
+    roles = {
+        spirit: (words.say(f"{game}.roles.{name}.title"), words.say(f"{game}.roles.{name}.about"))
+        for name, role in book.roles.items()
+        for spirit in role.cards
+    }
     if not roles:
         raise BadInput(gettext("The roles of this game name no cards."))
     return bytes(_sheets(book.title, roles, paper).output())
 
 
-def _sheets(title: str, roles: Mapping[str, tuple[str, str] | None], paper: str | None) -> FPDF:
+def _sheets(title: str, roles: Mapping[str, tuple[str, str]], paper: str | None) -> FPDF:
     pdf = FPDF(format=PAPERS[paper] if paper else EITHER_PAPER)
     pdf.set_title(title)
     pdf.viewer_preferences = ViewerPreferences(print_scaling="None", duplex=Duplex.DUPLEX_FLIP_LONG_EDGE)
@@ -109,14 +115,17 @@ def _instructions(pdf: FPDF) -> None:
 
 def _stand_ins() -> list[list[str]]:
     """A column for each suit and a row for each rank, under a row of headings."""
-    headings = [
-        f"{BY_STAND_IN['A' + letter].suit} ({gettext(suit)})".capitalize() for letter, suit in SUITS.items()
-    ]
+    headings = [f"{_own_suit(letter)} ({gettext(suit)})" for letter, suit in SUITS.items()]
     rows = [
         [
-            f"{number} ({rank})" if rank.isalpha() else rank,
-            *(BY_STAND_IN[rank + letter].name for letter in SUITS),
+            f"{number} ({in_context('index', rank)})" if rank.isalpha() else rank,
+            *(BY_STAND_IN[rank + letter].label for letter in SUITS),
         ]
         for number, rank in enumerate(RANKS, start=1)
     ]
     return [["", *headings], *rows]
+
+
+def _own_suit(letter: str) -> str:
+    suit = BY_STAND_IN["A" + letter].suit
+    return translated(f"suits.{suit}", suit.capitalize())

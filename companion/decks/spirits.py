@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from companion.content import BUILTIN
 from companion.decks.model import Card, Deck
+from companion.text.translation import in_context
 
 
 class Spirit(BaseModel):
@@ -21,6 +22,10 @@ class Spirit(BaseModel):
     bargain: str
     """The rule of behaviour that binds whoever holds this card as a Bargain."""
     role: str | None = None
+
+    @property
+    def label(self) -> str:
+        return in_context("card", self.name)
 
 
 class _SpiritsFile(BaseModel):

@@ -1,14 +1,18 @@
-"""The commands for the narrator and the sound. They are the box's, and outlast a table."""
+"""The commands for the language, the narrator and the sound. They are the box's, and outlast a table."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
+from pydantic import StrictStr
+
 from companion.engine.live import Live
 from companion.rules.fields import Flag
 from companion.rules.moves import move
-from companion.rules.refusal import require
+from companion.rules.refusal import Malformed, require
 from companion.storage.hosting_settings import Output, Volume
+from companion.text.catalogues import language_names
+from companion.text.translation import gettext
 
 
 class HostingCommands:
@@ -26,6 +30,14 @@ class HostingCommands:
             hosting=live.hosting.model_copy(update={"narrator": on}),
             telling=replace(telling, current=None).repeated(self._now()) if on else telling,
         )
+
+    @move("language")
+    def choose_the_language(self, live: Live, name: StrictStr) -> Live:
+        if name not in language_names():
+            raise Malformed(
+                gettext('The field "name" must be one of: %(names)s.', names=", ".join(language_names()))
+            )
+        return replace(live, hosting=live.hosting.model_copy(update={"language": name}))
 
     @move("narration")
     def steer(self, live: Live, action: Literal["skip", "repeat", "pause", "resume"]) -> Live:

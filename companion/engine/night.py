@@ -16,9 +16,12 @@ class NightTap(Model):
 
 
 def called_to_the_tablet(table: Table) -> Seat | None:
-    """Nobody while the night is paused, since eyes are then open."""
+    """Nobody while eyes are open: in a pause, or when everyone has a phone."""
     game, clock = table.position.state.game, table.live.clock
-    return game.at_the_tablet() if game and clock and clock.running else None
+    if not (game and clock and clock.running):
+        return None
+    living = {seat for seat in game.seat_secrets() if seat not in game.out}
+    return None if living <= {*table.snapshot.on_phones} else game.at_the_tablet()
 
 
 def answer_to(table: Table, seat: Seat | None, tap: NightTap) -> tuple[list[str], bool]:

@@ -184,6 +184,7 @@ class Snapshot:
             "slot_clock": slot_clock,
             "phones": [*map(self.names.shown, self.on_phones)],
             "phones_moved": [*map(self.names.shown, self.moved_seats)],
+            "language": self.hosting.language,
             "narrator": self.hosting.narrator,
             "narration": self.narration and {"text": self.narration.text},
         }

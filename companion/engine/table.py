@@ -36,7 +36,8 @@ from companion.rules.scene import Awaited, Cue
 from companion.rules.versions import CannotOpen
 from companion.storage.hosting_settings import Hosting
 from companion.storage.journal import Journal, NotSaved
-from companion.text.translation import N_
+from companion.text.catalogues import language_called
+from companion.text.translation import N_, use_language
 from companion.text.words import Words
 
 SAVE_SECONDS = 1.0
@@ -256,6 +257,8 @@ class Table:
 
     def _publish(self, cues: tuple[Cue, ...], silently: bool = False) -> Snapshot:
         last, position = self.snapshot, self.position
+        if self.live.hosting.language != last.hosting.language:
+            use_language(language_called(self.live.hosting.language))
         self._tray_input.ask((position.table, position.state.rounds, self._awaited()))
         self.snapshot = self._snapshot(cues or last.cues, last.cue_number + bool(cues), silently)
         self._published_at = self.now()

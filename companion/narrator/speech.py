@@ -14,6 +14,7 @@ from companion.narrator.piper import Piper
 from companion.narrator.voices import require_piper, voice_in
 from companion.sound.samples import Samples, as_wav
 from companion.text.sentences import for_speaking, paragraphs_of
+from companion.text.translation import gettext, language
 from companion.text.words import BLANK
 
 log = logging.getLogger(__name__)
@@ -51,6 +52,7 @@ class Speech:
         self._cache: SpeechCache | None = None
         self._synthesiser: Synthesiser | None = None
         self._retry_at = 0.0
+        self._language = language().code
         self._snapshot: Snapshot | None = None
         self._texts: Mapping[str, str] = {}
         self._openings: Iterator[str] = iter(())
@@ -71,7 +73,7 @@ class Speech:
 
     @property
     def is_ready(self) -> bool:
-        return self._cache is not None and self.fault is None
+        return self._cache is not None and self.fault is None and self._language == language().code
 
     def seconds_of(self, speech: str) -> float | None:
         return self._cache.seconds_of(speech) if self._cache and self.is_ready else None
@@ -87,6 +89,9 @@ class Speech:
     def _run(self) -> None:
         while not self._stopping.is_set():
             self._wakeup.clear()
+            if self._language != language().code:
+                self._look_for_a_voice()
+                self._on_change()
             if not self._make_one():
                 self._wakeup.wait(LOOK_SECONDS)
                 if self._look_for_a_voice():
@@ -95,11 +100,13 @@ class Speech:
 
     def _look_for_a_voice(self) -> bool:
         """Returns whether it has changed."""
-        if (model := voice_in(self._data)) == self._model:
+        if (model := voice_in(self._data, code := language().code)) == self._model:
+            self._language = code
             return False
         self._rest()
         self._model, self._texts, self.fault, self._retry_at = model, {}, None, 0
         self._cache = SpeechCache(self._data / FOLDER, model.stem) if model else None
+        self._language = code
         return True
 
     def _make_one(self) -> bool:
@@ -112,7 +119,7 @@ class Speech:
             return False
         try:
             self._synthesiser = self._synthesiser or self._start(model)
-            if not (wanted := self._most_wanted(snapshot, cache) or (fault and ("Ready.", True))):
+            if not (wanted := self._most_wanted(snapshot, cache) or (fault and (gettext("Ready."), True))):
                 return False
             cache.keep(wanted[0], as_wav(self._synthesiser.say(wanted[0])), private=wanted[1])
             self.fault = None

@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 
 from companion.errors import BadInput
 from companion.files import sync_folder
-from companion.text.translation import N_, gettext
+from companion.text.catalogues import language_names
+from companion.text.translation import ENGLISH, N_, Language, gettext
 
 REPOSITORY = "rhasspy/piper-voices"
 DEFAULT = "en_US-ljspeech-medium"
@@ -26,9 +27,20 @@ def require_piper() -> None:
         raise BadInput(gettext(NO_PIPER))
 
 
-def voice_in(data: Path) -> Path | None:
-    """The model that was installed last."""
-    return max((data / FOLDER).glob("*.onnx"), key=lambda model: model.stat().st_mtime, default=None)
+def default_voice(spoken: Language) -> str:
+    return spoken.voice or DEFAULT
+
+
+def voice_in(data: Path, code: str) -> Path | None:
+    """That language's latest. A language that the box lacks counts as English."""
+
+    def language_of(model: Path) -> str:
+        return next(
+            (one for one in language_names() if model.name.startswith((f"{one}_", f"{one}-"))), ENGLISH
+        )
+
+    models = (model for model in (data / FOLDER).glob("*.onnx") if language_of(model) == code)
+    return max(models, key=lambda model: model.stat().st_mtime, default=None)
 
 
 def install(name: str, data: Path) -> Path:

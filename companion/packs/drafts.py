@@ -12,8 +12,9 @@ from companion.packs.edits import Edit, multiline, name_for
 from companion.packs.files import ABOUT, Files, builtin_files
 from companion.packs.loader import read_pack
 from companion.packs.problems import BrokenPack, Fault, step_place
+from companion.packs.schema import Pack, Page
 from companion.rules.party import NEEDS
-from companion.rules.scripted.steps import kind_of
+from companion.rules.scripted.steps import KINDS, key_of, kind_of
 from companion.text.toml_errors import parse_toml
 
 PAGE_TEXTS = "title", "blurb", "story", "challenge", "help", "closing", "bargain"
@@ -40,6 +41,11 @@ class StepForm(NamedTuple):
 @cache
 def starters() -> dict[str, "Draft"]:
     return {path.stem: Draft(path.read_text("utf-8")) for path in sorted(BUILTIN.glob("starters/*.toml"))}
+
+
+def starter_texts() -> dict[str, str]:
+    pages = {f"starter-{name}": Page.model_validate(draft.page) for name, draft in starters().items()}
+    return dict(pair for name, page in pages.items() for pair in page.texts(name))
 
 
 @dataclass(frozen=True)
@@ -113,6 +119,21 @@ class Draft:
         if [card := form.get("card", "")] != (self.page.get("cards") or [""])[:1]:
             document["cards"] = [card] * bool(card)
         return replace(self, source=tomlkit.dumps(document))
+
+    def in_language(self, name: str, pack: Pack) -> Self:
+        """With its texts as the table hears them, for a host who does not read the original."""
+        form = {
+            field.name: pack.in_language(f"encounter.{name}.{field.key}", str(field.value))
+            for field in self.fields()
+        }
+        for field in (
+            field for step in self.steps() for field in step.fields if isinstance(field.value, str)
+        ):
+            _, part, index, ending = field.name.split(".", 3)
+            key = key_of(name, part, int(index)) + ("" if ending in KINDS else f".{ending}")
+            form[field.name] = pack.in_language(key, str(field.value))
+        form |= {f"excludes.{need}": "on" for need in self.page.get("excludes", ())}
+        return self.filled(form | {"card": next(iter(self.page.get("cards", ())), "")})
 
     def edit(self, files: Files) -> Edit:
         """For a draft with no faults. A new one `replaces` any that has its title."""

@@ -12,7 +12,6 @@ from tomlkit.items import String
 from companion.errors import BadInput
 from companion.files import write_whole
 from companion.packs.bookings import BOOKINGS, Booking, bookings_in
-from companion.packs.builtin_words import builtin_words
 from companion.packs.files import ABOUT, CARDS, Files, check_size, files_in, paths_in
 from companion.packs.links import plain
 from companion.packs.loader import builtin_pack, read_pack
@@ -195,11 +194,11 @@ def _outcome(result: str, text: str, bookings: list[Booking]) -> Iterator[Table]
         question = _say(boon if does == "give" else f"lost_{boon}")
         yield {"ask": multiline(f"{text}\n\n{question}".strip()), "for": "players", "keep": booking}
         yield {"effect": does, "what": boon, "who": booking}
-    yield {"say": multiline(text or builtin_words().say(f"tale.{result}")), "result": result}
+    yield {"say": multiline(text or builtin_pack().in_language(f"tale.{result}").strip()), "result": result}
 
 
 def _say(key: str) -> str:
-    return builtin_words().say(f"tale.imported.{key}")
+    return builtin_pack().in_language(f"tale.imported.{key}")
 
 
 def _as_written(text: str) -> str:

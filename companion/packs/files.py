@@ -26,7 +26,10 @@ MAX_FILES = 500
 MAX_MEGABYTES, MEGABYTES_WITH_MEDIA = 2, 10
 """For all the text in a pack; and for the whole of it, zipped or not."""
 MAX_BYTES = MAX_MEGABYTES * 10**6
-_READ = re.compile(r"(pack|cards|programmes|prison|(words|encounters|games)/\w[\w ,()'’-]{0,59})\.toml")
+_READ = re.compile(
+    r"(pack|cards|programmes|prison|(words|encounters|games)/\w[\w ,()'’-]{0,59})\.toml"
+    r"|locale/[a-z]{2,3}(_[A-Z]{2})?\.po"
+)
 
 
 def is_read(name: str) -> bool:
@@ -111,7 +114,7 @@ def _is_pack_file(name: str) -> bool:
     """Whether it is meant as a pack's file. "words.toml.txt" is, so that the mistake is reported."""
     leaf = name.rpartition("/")[2]
     return not leaf.startswith((".", "#")) and (
-        leaf.lower().endswith((".toml", ".toml.txt")) or bool(medium_of(name))
+        leaf.lower().endswith((".toml", ".toml.txt", ".po")) or bool(medium_of(name))
     )
 
 

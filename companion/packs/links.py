@@ -13,11 +13,12 @@ from companion.decks.model import Card, Deck
 from companion.decks.spirits import SPIRITS, Spirit
 from companion.packs.files import CARDS
 from companion.packs.problems import Fault
-from companion.packs.schema import Link, Pack
+from companion.packs.schema import Link, Pack, Page
 from companion.rules.content import SUITS, CardFacts, Content
 from companion.rules.games import ROLE_GAMES
+from companion.rules.party import ITEMS, Item
 from companion.rules.scripted.steps import items_used_by, marks_read_by
-from companion.text.translation import gettext, listed
+from companion.text.translation import gettext, in_context, listed
 
 RANKS = 13
 WORD = re.compile(r"(?:(?<!\S)[-−](?=\d))?[^\W_]+|[+×÷%$€£<=>\u2190-\u2bff\U0001f000-\U0001faff]")
@@ -25,11 +26,19 @@ WORD = re.compile(r"(?:(?<!\S)[-−](?=\d))?[^\W_]+|[+×÷%$€£<=>\u2190-\u2bf
 MAX_STRAY_LINKS = 30
 
 
-@lru_cache(maxsize=8192)
+ARTICLES = "the"
+"""Words that a title may begin with or not, between spaces. A catalogue adds its language's."""
+
+
 def plain(title: str) -> str:
     """Normalise a title: “The Widow’s Shears” and widows_shears are the same, “Red 2” and “Red +2” not."""
+    return _plain(title, f"{ARTICLES} {in_context('articles', ARTICLES)}")
+
+
+@lru_cache(maxsize=8192)
+def _plain(title: str, articles: str) -> str:
     words = WORD.findall(re.sub("['’]", "", unicodedata.normalize("NFKC", title).casefold()))
-    return "-".join(words[1:] if words[:1] == ["the"] and words[1:] else words) or title
+    return "-".join(words[1:] if words[1:] and words[0] in articles.split() else words) or title
 
 
 SPIRIT_TITLED = {plain(title): spirit for spirit in SPIRITS.values() for title in (spirit.id, spirit.name)}
@@ -45,16 +54,19 @@ class Links:
         }
         self._listed: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._titled = {
-            plain(title): game for game in ROLE_GAMES for title in (game, pack.title_of(game) or game)
+            plain(title or game): game
+            for game in ROLE_GAMES
+            for title in (game, pack.title_of(game), pack.shown_title(game))
         }
         self._claims: dict[str, list[tuple[int, str]]] = defaultdict(list)
         for order, (name, page) in enumerate(pack.encounters.items()):
-            self._titled.setdefault(plain(page.title), name)
-            self._claims[plain(page.title)].append((order, name))
+            for title in {plain(page.title), plain(pack.shown_title(name))}:
+                self._titled.setdefault(title, name)
+                self._claims[title].append((order, name))
             for card in page.cards:
                 self._listed[plain(card)].append((order, name))
         self._role_titles = {
-            (game, name): plain(role.title)
+            (game, name): (plain(role.title), plain(pack.in_language(f"{game}.roles.{name}.title")))
             for game, book in pack.role_books.items()
             for name, role in book.roles.items()
         }
@@ -68,10 +80,7 @@ class Links:
             terrains={name: page.terrains for name, page in pack.encounters.items()},
             cards={card.id: self._facts(card, place) for place, card in enumerate(deck.cards)},
             excludes={name: frozenset(page.excludes) for name, page in pack.encounters.items()},
-            helpful={
-                name: frozenset({*page.items, *items_used_by(page.steps)})
-                for name, page in pack.encounters.items()
-            },
+            helpful={name: _helpful_in(page, pack) for name, page in pack.encounters.items()},
             unsuited=frozenset(
                 name for name, page in pack.encounters.items() if not marks_read_by(page.steps) <= shown
             ),
@@ -106,7 +115,7 @@ class Links:
         made, spirit = self.made_for(card), _spirit_of(card)
         pages = made.encounter, *(self._titled.get(name) for name in _titles_of(card))
         keys = [f"encounter.{page}.bargain" for page in pages] + ([f"bargains.{spirit.id}"] if spirit else [])
-        return made.bargain or next(filter(None, map(self.pack.texts.get, keys)), None)
+        return made.bargain or next(filter(None, map(self.pack.in_language, keys)), None)
 
     def spirit_for(self, encounter: str, card_id: str | None) -> str | None:
         """Whose picture stands for an encounter: its namesake's, or that of a card that leads to it."""
@@ -122,7 +131,8 @@ class Links:
         names: dict[str, dict[str, None]] = defaultdict(dict)
         for card in self.deck.cards:
             if card.suit and card.suit not in SUITS:
-                names[self.content.cards[card.id].suit][card.suit.capitalize()] = None
+                name = gettext(card.suit) if self.deck.is_ordinary else card.suit
+                names[self.content.cards[card.id].suit][name.capitalize()] = None
         return {f"suits.{suit}": listed(own, "or") for suit, own in names.items()}
 
     def _facts(self, card: Card, place: int) -> CardFacts:
@@ -134,7 +144,7 @@ class Links:
         number = place % RANKS + 1 if card.number is None else card.number
         namesake = next(filter(None, map(self._titled.get, _titles_of(card))), None)
         spirit, name = _spirit_of(card), plain(card.name).rstrip("0123456789-")  # "Villager 2" is a villager
-        roles = tuple(role for role, title in self._role_titles.items() if title == name)
+        roles = tuple(role for role, titles in self._role_titles.items() if name in titles)
         return CardFacts(
             number, suit, self.encounters_of(card), namesake, spirit.id if spirit else None, roles
         )
@@ -169,10 +179,17 @@ def stray_links(pack: Pack, decks: Iterable[Deck]) -> Iterator[Fault]:
 
 def untaught_titles(pack: Pack, deck: Deck) -> list[str]:
     """Of the games, and of the pack's pages that are no spirit's: a card that is given one leads there."""
-    titles = (pack.title_of(name) for name in (*pack.encounters, *ROLE_GAMES))
+    names = (name for name in pack.encounters if plain(pack.title_of(name)) not in SPIRIT_TITLED)
     taught = {plain(card.name) for card in deck.cards}
-    wanted = (title for title in titles if plain(title) in ROLE_GAMES or plain(title) not in SPIRIT_TITLED)
-    return sorted(title for title in wanted if plain(title) not in taught)
+    return sorted(
+        title for title in map(pack.shown_title, (*names, *ROLE_GAMES)) if plain(title) not in taught
+    )
+
+
+def _helpful_in(page: Page, pack: Pack) -> frozenset[Item]:
+    """A page with no `items` is taken to name them in capitals, before any translation."""
+    named = (item for item in ITEMS if pack.texts[f"items.{item}"].upper() in (page.help or ""))
+    return frozenset({*(page.items or named), *items_used_by(page.steps)})
 
 
 def _most_cards_show(mark: str, deck: Deck) -> bool:

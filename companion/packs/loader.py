@@ -10,6 +10,7 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
+from companion.errors import BadInput
 from companion.packs.builtin_words import builtin_prison, builtin_role_games, builtin_words
 from companion.packs.checker import faults_in_script
 from companion.packs.files import ABOUT, CARDS, PRISON, PROGRAMMES, Files, builtin_files, is_read
@@ -17,11 +18,13 @@ from companion.packs.media import EFFECTS, key_of, medium_of, problem_with
 from companion.packs.problems import BrokenPack, Fault, faults_from
 from companion.packs.role_checker import BLANKS, mistakes_in
 from companion.packs.schema import FORMAT, About, Link, Pack, Page, Programme
+from companion.packs.translations import usable_words
 from companion.rules.games import GAMES, ROLE_GAMES
 from companion.rules.moment import Place
 from companion.rules.prison_book import PrisonBook
 from companion.rules.role_book import RoleBook
 from companion.rules.state import KINDS
+from companion.text.catalogues import parse_catalogue
 from companion.text.suggestions import instead_of
 from companion.text.toml_errors import parse_toml, place_and_cause
 from companion.text.translation import gettext
@@ -52,7 +55,25 @@ def _games_with_words() -> tuple[str, ...]:
 
 def read_pack(files: Files) -> Pack:
     """The pack laid over the built-in one. Raises BrokenPack."""
-    return _PackLoader(files, others=(*builtin_pack().encounters, *ROLE_GAMES)).pack().over(builtin_pack())
+    pack = _PackLoader(files, others=(*builtin_pack().encounters, *ROLE_GAMES)).pack().over(builtin_pack())
+    catalogues = {PurePosixPath(file).stem: file for file in files if file.startswith("locale/")}
+    if not catalogues:
+        return pack
+    translations = {code: _translation(file, files[file], pack) for code, file in catalogues.items()}
+    return pack.model_copy(update={"translations": translations})
+
+
+def own_texts(pack: Pack) -> dict[str, str]:
+    """Those that it adds or changes."""
+    ours = builtin_pack().texts
+    return {key: text for key, text in pack.texts.items() if ours.get(key) != text}
+
+
+def _translation(file: str, content: bytes, pack: Pack) -> dict[str, str]:
+    try:
+        return usable_words(parse_catalogue(content), pack.texts)
+    except BadInput as error:
+        raise BrokenPack([Fault(file, gettext("the file"), str(error))]) from None
 
 
 class _PackLoader:
@@ -163,7 +184,7 @@ class _PackLoader:
         return [*builtin_role_games(), *(PurePosixPath(file).stem for file in self._files_in("games"))]
 
     def _role_books(self) -> Iterator[tuple[str, RoleBook]]:
-        taken = {*KINDS, *self._others, "encounter", "programme"}
+        taken = {*KINDS, *self._others, "encounter", "programme", "pack"}
         taken |= {key.partition(".")[0] for key in builtin_words().texts}
         for file in self._files_in("games"):
             if (name := PurePosixPath(file).stem) in taken or not re.fullmatch(r"\w{1,40}", name):

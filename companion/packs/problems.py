@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeGuard, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -46,9 +47,27 @@ def faults_from(error: ValidationError, file: str, model: type[BaseModel], at: s
         if path[:1] == ["steps"] and len(path) > 2 and isinstance(path[2], int):
             place.append(step_place(str(path[1]), path[2]))
             owner, path = KINDS.get(str(path[3]), model) if path[3:] else model, path[4:5]
+        else:
+            owner = _owner_of(path, model)
         key = ".".join(str(piece) for piece in path if isinstance(piece, str) and piece != "[key]")
         where = ", ".join(filter(None, [*place, key])) or gettext("its start")
         yield Fault(file, where, _fix_for(problem, key, owner))
+
+
+def _owner_of(path: list[str | int], model: type[BaseModel]) -> type[BaseModel]:
+    """The model of the table that holds the path's last key."""
+    pieces = iter(path[:-1])
+    for piece in pieces:
+        if field := model.model_fields.get(str(piece)):
+            inner = (one for one in (field.annotation, *get_args(field.annotation)) if _is_model(one))
+            model = next(inner, model)
+            if get_origin(field.annotation) is dict:
+                next(pieces, None)  # the name of one of its tables
+    return model
+
+
+def _is_model(kind: object) -> TypeGuard[type[BaseModel]]:
+    return get_origin(kind) is None and isinstance(kind, type) and issubclass(kind, BaseModel)
 
 
 def _fix_for(problem: Problem, key: str, owner: type[BaseModel]) -> str:
@@ -56,7 +75,7 @@ def _fix_for(problem: Problem, key: str, owner: type[BaseModel]) -> str:
     match problem.kind:
         case "extra_forbidden":
             keys = (field.alias or name for name, field in owner.model_fields.items())
-            return gettext("there is no such key here: %(fix)s", fix=instead_of(key, keys))
+            return gettext("there is no such key here: %(fix)s", fix=instead_of(key.rpartition(".")[2], keys))
         case "list_type":
             return gettext(
                 "a part is a list of steps: head each step with double brackets, as in [[steps.start]]"

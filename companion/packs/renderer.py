@@ -9,7 +9,7 @@ from companion.packs.media import key_of
 from companion.packs.versions import PackVersion
 from companion.rules.fields import Names
 from companion.rules.moment import Cards, Keyed, Moment, NameOf, Passage, Players, Typed, Value
-from companion.rules.party import ITEMS, TOKEN, card_behind
+from companion.rules.party import TOKEN, card_behind
 from companion.rules.refusal import Refusal
 from companion.text.translation import gettext
 from companion.text.words import BLANK, fill, to_html
@@ -24,7 +24,7 @@ class TextRenderer:
         self.deck: Deck = version.links.deck
 
     def title(self, encounter: str) -> str:
-        return self.links.pack.title_of(encounter)
+        return self.links.pack.shown_title(encounter)
 
     def result(self, game: str, result: str) -> str:
         """A result in a word or two: the game's own, if it has words under NAME.results."""
@@ -37,6 +37,10 @@ class TextRenderer:
             values["player"] = names.by_seat[seat]
         if isinstance(card := values.get("card"), str):
             values["card"] = self.card_name(card)
+        if item := values.get("item"):
+            values["item"] = self.say(f"items.{item}").upper()
+        if ability := values.get("ability"):
+            values["ability"] = self.say(f"cells.ability_names.{ability}")
         return self.words.say(f"refused.{refusal.key}", **values)
 
     def line(self, line: Json) -> str:
@@ -52,8 +56,6 @@ class TextRenderer:
 
     def text_of(self, passage: Passage) -> str:
         """With its blanks unfilled. It is empty if the pack does without it."""
-        if passage.only_if and passage.only_if[1] not in self.items_in(passage.only_if[0]):
-            return ""
         return self.words.texts.get(self.words.varied(passage.key, passage.variation), "")
 
     def picture_for(self, moment: Moment) -> str:
@@ -119,11 +121,6 @@ class TextRenderer:
         name = self.say(f"items.{thing}").upper() if what == "item" else self.card_name(thing)
         key = "curse" if what == "curse" else f"{'gained' if change['gained'] else 'lost'}_{what}"
         return self.words.say(f"tale.changes.{key}", player=change["player"], thing=name)
-
-    def items_in(self, key: str) -> list[str]:
-        """The items that a text names in capitals, as item help does."""
-        text = self.words.texts.get(key, "")
-        return [item for item in ITEMS if self.say(f"items.{item}").upper() in text]
 
     def deck_with_role(self, role: str, card_id: str) -> Deck:
         """On the Path, the card that was turned stands for the Infected or the Assassin."""

@@ -15,7 +15,8 @@ from companion.rules.prison_book import PrisonBook
 from companion.rules.role_book import RoleBook
 from companion.rules.scripted.steps import Parts, key_of
 from companion.rules.written import Text, Written
-from companion.text.translation import gettext
+from companion.text.translation import gettext, language
+from companion.text.words import translated
 
 FORMAT = 1
 Title = Annotated[str, StringConstraints(strict=True, pattern=r"\S", max_length=255)]
@@ -96,6 +97,8 @@ class Pack(Written):
     role_books: dict[str, RoleBook] = {}
     prison: PrisonBook = PrisonBook()
     """What it adds to the built-in one, or changes in it."""
+    translations: dict[str, dict[str, str]] = {}
+    """Of its own texts, by language and key."""
     media: dict[str, str] = {}
     """The name of each picture and sound, and a hash of it. They stay in the pack's folder."""
 
@@ -115,8 +118,17 @@ class Pack(Written):
             programmes=base.programmes | self.programmes,
             role_books=base.role_books | self.role_books,
             prison=self.prison,
+            translations=self.translations,
             media=self.media,
         )
+
+    def in_language(self, key: str, text: str | None = None) -> str:
+        """One of its texts, in the box's language if it or the box has a translation."""
+        own = self.translations.get(language().code, {}).get(key)
+        return own or translated(key, self.texts.get(key, "") if text is None else text)
+
+    def shown_title(self, encounter: str) -> str:
+        return self.in_language(f"{'encounter.' * (encounter in self.encounters)}{encounter}.title")
 
     def title_of(self, encounter: str) -> str:
         page = self.encounters.get(encounter)
@@ -131,7 +143,14 @@ class Pack(Written):
         pages: list[tuple[str, Page | Programme]] = [*self.encounters.items(), *self.programmes.items()]
         prison = dict(self.whole_prison.texts())
         games = dict(pair for name, book in self.role_books.items() for pair in book.texts(name))
-        return prison | games | self.words | dict(pair for name, page in pages for pair in page.texts(name))
+        about = {f"pack.{field}": text for field, text in self.about if isinstance(text, str)}
+        return (
+            about
+            | prison
+            | games
+            | self.words
+            | dict(pair for name, page in pages for pair in page.texts(name))
+        )
 
     @cached_property
     def stored(self) -> str:

@@ -11,7 +11,7 @@ from companion.packs.schema import Pack
 from companion.rules.state import State
 from companion.rules.versions import CannotOpen
 from companion.storage.journal_reader import JournalReader
-from companion.text.translation import gettext
+from companion.text.translation import Language, gettext, language
 from companion.text.words import Words
 
 
@@ -21,6 +21,7 @@ class PackVersion:
 
     links: Links
     words: Words
+    language: Language
 
 
 class PackVersions:
@@ -34,11 +35,18 @@ class PackVersions:
 
     def of(self, state: State) -> PackVersion:
         wanted, deck, last = state.edition or self.chosen.edition, self._decks(state.deck), self._last
-        if last and last.links.pack.edition == wanted and last.links.deck == deck:
+        if (
+            last
+            and last.links.pack.edition == wanted
+            and last.links.deck == deck
+            and last.language is language()
+        ):
             return last
         links = Links(self.chosen if wanted == self.chosen.edition else self._stored(wanted), deck)
         # The built-in words come first: they have whatever was added after the copy was stored.
-        self._last = PackVersion(links, Words(links.pack.texts | links.suit_names()).over(builtin_words()))
+        texts = Words(links.pack.texts).over(builtin_words()).texts
+        words = {key: links.pack.in_language(key, text) for key, text in texts.items()} | links.suit_names()
+        self._last = PackVersion(links, Words(words), language())
         return self._last
 
     def _stored(self, edition: str) -> Pack:

@@ -3,13 +3,13 @@
 A moment is made from a public view alone, so nothing that is said or shown can depend on a secret.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from companion.rules.fields import CardId, Seat
 from companion.rules.lines import Blanks
-from companion.rules.party import Party
+from companion.rules.party import Item, Party
 
 Place = Literal[
     "hearth", "inn", "thicket", "mire", "gorge", "heart", "flight", "ferry", "feast", "prison",
@@ -123,8 +123,6 @@ class Passage:
     figure: Figure | None = None
     """What the display shows from this passage on."""
     spoken: bool = True
-    only_if: tuple[str, str] | None = None
-    """The key of another text, and an item that it must name."""
     number: int = 0
     """Within one moment, the same words are told again only under another number."""
     variation: int = 0
@@ -209,6 +207,8 @@ class Audience:
     in_slot: bool = False
     has_spare_cards: bool = False
     """In a slot, enough cards are on the table already to deal another game."""
+    helpful: Mapping[str, Collection[Item]] = field(default_factory=dict)
+    """The items that help in each encounter."""
     on_arrival: Sequence[Passage] = ()
     """Why this encounter comes now."""
 

@@ -158,11 +158,11 @@ class Party(Model):
 
     def give(self, player: Seat, item: Item) -> None:
         holder = self.holder_of(item)
-        require(holder is None, "party.item_held", player=holder, item=item.upper())
+        require(holder is None, "party.item_held", player=holder, item=item)
         self.traveller(player).items.append(item)
 
     def take(self, player: Seat, item: Item) -> None:
-        require(self.holder_of(item) == player, "party.item_not_held", player=player, item=item.upper())
+        require(self.holder_of(item) == player, "party.item_not_held", player=player, item=item)
         self.traveller(player).items.remove(item)
 
     def discard(self, player: Seat, card: CardId) -> None:

@@ -11,6 +11,8 @@ Volume = Annotated[StrictInt, Field(ge=0, le=100)]
 class Hosting(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    language: Annotated[str, Field(pattern="^[a-z]{2,3}(_[A-Z]{2})?$")] = "en"
+    """One that the box lacks is English."""
     narrator: StrictBool = False
     output: Output | None = None
     """Where the voice and the sound play. With none: the speaker, or else the HDMI, or else the tablet."""

@@ -2,7 +2,7 @@
 
 import threading
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import tomlkit
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, ValidationError, field_validator
@@ -49,6 +49,12 @@ class Settings(BaseModel):
     """The owner of a new box has yet to say what they built."""
     indices: Indices = "auto"
     """The language of the letters on ordinary cards."""
+
+    @property
+    def indices_in_use(self) -> Indices:
+        """Unless they are chosen, those of the box's language. In English, any."""
+        own = (one for one in get_args(Indices) if one == self.hosting.language != "en")
+        return self.indices if "indices" in self.model_fields_set else next(own, "auto")
 
     @property
     def wiring(self) -> Wiring:

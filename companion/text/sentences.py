@@ -12,7 +12,7 @@ MAX_PARAGRAPH = 600
 """In characters. A longer one is shown a sentence at a time."""
 MAX_SENTENCE = 130
 """A longer one is said in parts, so that its first part is soon ready."""
-_AFTER_A_SENTENCE = re.compile(r"(?:(?<=[.!?…])|(?<=[.!?…][”’\"]))\s+(?![a-z])")
+_AFTER_A_SENTENCE = re.compile(r"(?:(?<=[.!?…])|(?<=[.!?…][”’\"“«»]))\s+(?![a-zß-ÿ])")
 
 
 class Paragraph(NamedTuple):
@@ -51,4 +51,6 @@ def _parts_of(sentence: str) -> Iterator[str]:
 def for_speaking(text: str) -> str:
     """Without the signs that a voice would spell out, and with an item's capitals as a word."""
     words = re.sub(r"[^\w\s.,;:!?'’…%&+-]|_", " ", text)
-    return " ".join(re.sub(r"\b[A-Z]{3,}\b", lambda word: word[0].capitalize(), words).split())
+    return " ".join(
+        re.sub(r"\w{3,}", lambda word: word[0].capitalize() if word[0].isupper() else word[0], words).split()
+    )

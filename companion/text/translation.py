@@ -1,7 +1,7 @@
 """Every button, heading and error passes through here, so that a catalogue can translate it.
 
 Write whole sentences with named blanks: `gettext("No deck is named %(name)s.", name=name)`.
-A literal % is written %%. The stories and the rules' refusals are a pack's words, and do not pass here.
+A literal % is written %%. Stories and the rules' refusals are a pack's words, with keys as contexts.
 Babel is imported only where it is used, so that the doctor can still report that it is missing.
 """
 
@@ -10,11 +10,19 @@ from dataclasses import dataclass, field
 from gettext import NullTranslations
 from typing import Literal
 
+ENGLISH = "en"
+
 
 @dataclass(frozen=True)
 class Language:
     locale: str = "en_GB"
     catalogue: NullTranslations = field(default_factory=NullTranslations)
+    voice: str | None = None
+    """The Piper voice that its catalogue names."""
+
+    @property
+    def code(self) -> str:
+        return ENGLISH if self.locale == "en_GB" else self.locale
 
 
 _language = Language()
@@ -37,6 +45,11 @@ def gettext(message: str, /, **values: object) -> str:
 def ngettext(singular: str, plural: str, num: int, /, **values: object) -> str:
     """The form that suits `num`, which fills the blank %(num)s."""
     return _language.catalogue.ngettext(singular, plural, num) % ({"num": num} | values)
+
+
+def in_context(context: str, text: str) -> str:
+    """For text that is data, such as a card's name. It has no blanks."""
+    return _language.catalogue.pgettext(context, text)
 
 
 def N_(message: str) -> str:  # noqa: N802  gettext's customary name

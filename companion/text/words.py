@@ -10,12 +10,26 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from companion.text.translation import in_context
+
 # Not str.format, which would let a pack reach into the attributes of its values.
 BLANK = re.compile(r"\{(\w+)\}")
+_WRAP = re.compile(r"(?<!\n) *\n *(?![ \n]|[-*] |\d+\. )")
 
 # A pack's text stays text: no HTML, and no link or picture that leads out of the box.
 MARKDOWN = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable("smartquotes")
 MARKDOWN.disable(["link", "image", "autolink", "reference"])
+
+
+def unwrapped(text: str) -> str:
+    """With each paragraph and each item of a list on one line, as a catalogue has it."""
+    return _WRAP.sub(" ", text.strip())
+
+
+def translated(key: str, text: str) -> str:
+    """As the box's catalogue has it. Words that a pack has changed are not there, and stay as they are."""
+    found = in_context(key, source := unwrapped(text))
+    return text if found == source else found
 
 
 def fill(text: str, values: Mapping[str, object]) -> str:

@@ -135,7 +135,7 @@ class TestTheCommandLine:
         assert run("install").exit_code == 0
         assert "The line went down." in run("install", "de_DE-cut-low").output
         assert "has a name such as" in run("install", "../../x").output
-        assert voices.voice_in(data).read_text() == "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+        assert voices.voice_in(data, "en").read_text().endswith("/medium/en_US-ljspeech-medium.onnx")
         assert len(list((data / "voices").iterdir())) == 2
 
     def test_a_line_is_spoken_into_a_file(self, run, data, tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from companion.decks.printing import role_cards_pdf
 from companion.decks.teaching import reader_for
 from companion.packs.loader import builtin_pack, read_pack
 from companion.packs.problems import BrokenPack
+from companion.text.words import Words
 from tests.made_up_decks import in_two_rows, photo
 from tests.packing import files_of
 from tests.playing import listen, sitting
@@ -60,6 +61,7 @@ def test_the_manuals_game_is_played_and_keeps_its_copy_of_the_pack():
         ("5 = { mutineer = 1,", "5 = { mutineer = 4,", "casts.5: it has more roles than 5 players"),
         ("5 = { mutineer = 1,", "5 = { mutineer = 0,", '"crew" has won before the first night'),
         ('wins = "half"', 'wins = "banished"', 'cannot end if only "mutiny" is left'),
+        ('does = "guard"', 'does = "guard", togehter = true', 'write "together"'),
         ("10 = {", "17 = {", "casts.17"),
         ("{target} is safe", "{who} is safe", "cannot fill in {who}"),
         ("dusk =", "dusc =", "words.dusc: unknown key"),
@@ -88,4 +90,4 @@ def test_the_printed_role_cards_are_read_as_the_spirits_that_stand_for_them(tmp_
             for one in some
         ]
         assert {seen.card for seen in reader.read(photo(in_two_rows(faces)))} == {*some}
-    assert role_cards_pdf(book).count(b"/Type /Page\n") == 6
+    assert role_cards_pdf("werewolf", book, Words(builtin_pack().texts)).count(b"/Type /Page\n") == 6

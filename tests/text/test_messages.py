@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pytest
 from babel.messages.catalog import Catalog
-from babel.messages.extract import extract_from_dir
-from babel.messages.frontend import parse_mapping_cfg
 from babel.messages.mofile import write_mo
 from babel.support import Translations
 
 from companion.packs.loader import read_pack
 from companion.packs.problems import BrokenPack
-from companion.text.translation import Language, language, listed, ngettext, number, use_language
+from companion.text.catalogues import forms_of
+from companion.text.translation import Language, listed, ngettext, number, use_language
+from tests.languages import box_template
 from tests.packing import files_of
 
 ROOT = Path(__file__).parents[2]
@@ -118,11 +118,8 @@ def test_the_check_catches_a_planted_fault(source, problem):
 
 
 def test_extraction_finds_every_message_in_the_code_and_nothing_else():
-    with (ROOT / "babel.cfg").open() as file:
-        methods, _ = parse_mapping_cfg(file)
-    python_only = [(pattern, method) for pattern, method in methods if method == "python"]
-    found = extract_from_dir(ROOT, python_only)
-    extracted = {message if isinstance(message, str) else message[0] for _, _, message, _, _ in found}
+    in_code = (one for one in box_template() if any(file.endswith(".py") for file, _ in one.locations))
+    extracted = {forms_of(message.id)[0] for message in in_code}
     written = {
         call.args[0].value
         for source in SOURCES.values()
@@ -140,16 +137,9 @@ class Bracketed(NullTranslations):
         return f"[{super().ngettext(singular, plural, count)}]"
 
 
-@pytest.fixture
-def speak():
-    before = language()
-    yield use_language
-    use_language(before)
-
-
-def test_the_language_reaches_an_api_error_and_the_doctor(start, speak):
+def test_the_language_reaches_an_api_error_and_the_doctor(start):
     with start() as host:
-        speak(Language(catalogue=Bracketed()))
+        use_language(Language(catalogue=Bracketed()))
         assert host.send("dance").json == {"error": '[There is no command "dance".]'}
         assert host.app.test_client().get("/api/doctor").json == {"error": "[This needs the GM's code.]"}
         findings = host.tablet.get("/api/doctor").json["findings"]
@@ -158,37 +148,37 @@ def test_the_language_reaches_an_api_error_and_the_doctor(start, speak):
     assert all(finding["topic"].startswith("[") for finding in findings)
 
 
-def test_the_language_reaches_a_pack_problem(speak):
+def test_the_language_reaches_a_pack_problem():
     files = files_of() | {"words/mine.toml": b'journey.titel = "A"\njourney.title = ""'}
-    speak(Language(catalogue=Bracketed()))
+    use_language(Language(catalogue=Bracketed()))
     with pytest.raises(BrokenPack) as broken:
         read_pack(files)
     first = 'words/mine.toml: journey.titel: [unknown key: [write "journey.title"]].'
     assert str(broken.value) == f"[{first} (And 1 more.)]"
 
 
-def test_health_names_no_folder_in_any_language(start, speak, tmp_path):
+def test_health_names_no_folder_in_any_language(start, tmp_path):
     (folder := tmp_path / "private").mkdir()
     with start(camera=f"folder:{folder}") as host:
         assert host.tablet.get("/api/health").json["camera"]["kind"] == "Pictures in a folder"
-        speak(Language(catalogue=Bracketed()))
+        use_language(Language(catalogue=Bracketed()))
         assert host.box.camera_loop.label == "[Pictures in the folder private]"
         assert host.tablet.get("/api/health").json["camera"]["kind"] == "[Pictures in a folder]"
 
 
-def test_plurals_follow_the_language(speak):
+def test_plurals_follow_the_language():
     english = "%(num)s card", "%(num)s cards"
     assert [ngettext(*english, count) for count in (1, 2)] == ["1 card", "2 cards"]
     polish, file = Catalog(locale="pl"), BytesIO()
     polish.add(english, ("%(num)s karta", "%(num)s karty", "%(num)s kart"))
     write_mo(file, polish)
-    speak(Language("pl", Translations(BytesIO(file.getvalue()))))
+    use_language(Language("pl", Translations(BytesIO(file.getvalue()))))
     assert [ngettext(*english, count) for count in (1, 2, 5)] == ["1 karta", "2 karty", "5 kart"]
 
 
-def test_lists_and_numbers_follow_the_language(speak):
+def test_lists_and_numbers_follow_the_language():
     assert (listed("ABC"), listed("AB", "or"), number(50_000)) == ("A, B and C", "A or B", "50,000")
-    speak(Language("de"))
+    use_language(Language("de"))
     assert (listed("ABC"), listed("AB", "or"), number(50_000)) == ("A, B und C", "A oder B", "50.000")
 
 

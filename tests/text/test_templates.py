@@ -252,7 +252,7 @@ def pseudo(message):
 def test_a_page_is_shown_in_the_language_of_the_catalogue(gm, path, message):
     page = Page(gm.get(path).text)
     assert pseudo(message) in page.shown()
-    assert page.values_of({"lang"}) == ["de-AT"]
+    assert page.values_of({"lang"})[0] == "de-AT"  # the rest are the menu's languages
     assert all(value.count("⟦") == value.count("⟧") for _, value in page.attributes)
 
 

@@ -138,6 +138,7 @@ def test_a_night_of_werewolf_tells_nothing_however_much_is_chosen(twins):
 def test_the_call_of_a_dead_role_is_that_of_a_living_one(twins):
     start = do("start", game="werewolf", reveal=False)
     twins.send(start | {"roles": ROLES}, start | {"roles": ROLES | {"B": "villager", "D": "seer"}})
+    twins.send(do("free_seat", player="E"))  # so that eyes are shut, and the tablet answers
     twins.send(do("dawn"))
     twins.send(do("banish", player="B"))
     told = set()
@@ -146,3 +147,13 @@ def test_the_call_of_a_dead_role_is_that_of_a_living_one(twins):
             told |= {tap_in_the_night(witness, target="A").strip() for witness in twins.both}
         twins.wait(10)
     assert told == {"<p>Not now.</p>", "<p>A: <strong>yes</strong>, one of the werewolves.</p>"}
+
+
+def test_the_tablet_answers_nobody_while_everyone_has_a_phone_and_open_eyes(start):
+    with start() as host:
+        host.seat(*ROLES)
+        for player in ROLES:
+            host.tablet.post("/api/seats", json={"player": player})
+        host.do("start", game="werewolf", roles=ROLES).do("expire")
+        assert "Not now." in host.tablet.post("/secrets/night", json={"target": "B"}).text
+        assert host.do("dawn").view["game"]["out"] == []

@@ -11,6 +11,7 @@ from companion.convention.hall.messages import MAX_ANNOUNCEMENT
 from companion.packs.builtin_words import builtin_role_games, builtin_words
 from companion.rules.games import GAMES
 from companion.text.translation import gettext
+from companion.text.words import translated
 from web.app import new_app
 from web.auth.pairing import Pairing, TooManyGuesses
 from web.server.bodies import sent
@@ -29,7 +30,8 @@ class OrganiserForm(BaseModel):
 def create_board(board: Board, connection: "BrokerConnection", pairing: Pairing) -> Flask:
     app = new_app()
     app.add_template_filter(lambda seconds: ceil(seconds / 60), "minutes")
-    titles = {name: builtin_words().say(f"{name}.title") for name in GAMES} | builtin_role_games()
+    english = {name: builtin_words().say(f"{name}.title") for name in GAMES} | builtin_role_games()
+    titles = {name: translated(f"{name}.title", title) for name, title in english.items()}
 
     def render(template: str) -> str:
         tables = board.tables()

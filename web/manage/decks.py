@@ -17,7 +17,7 @@ from companion.decks.tablet_teaching import CardDetails, Teaching
 from companion.decks.teaching import warnings_for
 from companion.decks.zip_file import MAX_MEGABYTES, export_deck, import_deck
 from companion.errors import BadInput
-from companion.text.translation import gettext
+from companion.text.translation import gettext, language
 from companion.vision.detection import FACE_DOWN
 from web.app import error_reply
 from web.manage.deck_changes import DeckChanges
@@ -80,7 +80,7 @@ def _add_the_list(decks: Blueprint, catalogue: DeckCatalogue, changes: DeckChang
         if paper not in (None, "a4", "letter"):
             abort(400, gettext("The paper is a4 or letter."))
         with _printing:
-            pdf = _deck_pdf(paper)
+            pdf = _deck_pdf(paper, language().code)
         attachment = {"Content-Disposition": "attachment; filename=spirits.pdf"}
         return Response(pdf, mimetype="application/pdf", headers=attachment)
 
@@ -88,10 +88,10 @@ def _add_the_list(decks: Blueprint, catalogue: DeckCatalogue, changes: DeckChang
     def role_cards() -> Response:
         from companion.decks.printing import role_cards_pdf  # the table need not wait for fpdf to start
 
-        books = pages.latest.pack_version.links.pack.role_books
-        book = books.get(request.args["game"]) or abort(404, gettext("There is no such game."))
+        version, game = pages.latest.pack_version, request.args["game"]
+        book = version.links.pack.role_books.get(game) or abort(404, gettext("There is no such game."))
         with _printing:
-            pdf = role_cards_pdf(book)
+            pdf = role_cards_pdf(game, book, version.words)
         attachment = {"Content-Disposition": "attachment; filename=roles.pdf"}
         return Response(pdf, mimetype="application/pdf", headers=attachment)
 
@@ -184,7 +184,8 @@ def _add_a_card(
 
 
 @cache
-def _deck_pdf(paper: str | None) -> bytes:
+def _deck_pdf(paper: str | None, language_code: str) -> bytes:
+    """The language is given for the cache's sake."""
     from companion.decks.printing import deck_pdf  # the table need not wait for fpdf to start
 
     return deck_pdf(paper)

@@ -93,7 +93,11 @@ def add_encounters(
         draft = (
             Draft.of(name, pack_store.editable_files()) if name else starters().get(request.args["starter"])
         )
-        return editor(draft or abort(404, gettext("There is no such encounter.")))
+        if draft is None:
+            abort(404, gettext("There is no such encounter."))
+        return editor(
+            draft.in_language(name or f"starter-{request.args['starter']}", pages.latest.chosen_pack)
+        )
 
     @packs.post("/editor")
     def change() -> ResponseReturnValue:

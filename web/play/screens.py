@@ -74,7 +74,11 @@ class Screens:
                 values = {"seat": seat, "asking": asking, "moves": moves, "page": seats.page_of(snapshot)}
                 with self._app.test_request_context():
                     self._seats[seat, asking] = self._pages.render("play/seat/body.html", snapshot, **values)
-            return {"html": self._seats[seat, asking], "revision": snapshot.revision}
+            return {
+                "html": self._seats[seat, asking],
+                "revision": snapshot.revision,
+                "language": snapshot.hosting.language,
+            }
 
     def shows_in_public(self, card_id: str) -> bool:
         snapshot = self._broadcast.latest
@@ -90,6 +94,7 @@ class Screens:
             "sound": sound,
             "flashes": snapshot.hosting.flash or view.slot is not None or "deaf" in view.needs,
             "revision": snapshot.revision,
+            "language": snapshot.hosting.language,
             "beacon": snapshot.beacon,
             "clock": self._time_on(snapshot.clock),
             "slot_clock": self._time_on(snapshot.slot_clock),

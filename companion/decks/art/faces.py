@@ -25,6 +25,8 @@ SUIT_COLOURS = {
     "mists": {"hue": "2f7f9f", "tint": "d7eaee"},
     "roots": {"hue": "5c8538", "tint": "e6edcd"},
 }
+MAX_TITLE = 21
+"""A longer name is set smaller."""
 PLACE_SUITS = {
     "hearth": "embers",
     "inn": "mists",
@@ -67,9 +69,11 @@ def back_picture(height: int) -> Image.Image:
     return _smoothed(back_plate(_oversampled(height)), height)
 
 
-def face_plate(card_id: str, height: int, role: tuple[str, str] | None = None) -> Image.Image:
-    """A spirit's card in five flat colours, for a printer. A role's title and words may replace its own."""
-    spirit = SPIRITS[card_id].model_copy(update={"name": role[0], "bargain": role[1]} if role else {})
+def face_plate(card_id: str, height: int, caption: tuple[str, str] | None = None) -> Image.Image:
+    """A spirit's card in five flat colours, for a printer. Another title and text may replace its own."""
+    spirit = SPIRITS[card_id].model_copy(
+        update={"name": caption[0], "bargain": caption[1]} if caption else {}
+    )
     plate = _Plate(height, spirit.suit)
     plate.stamp(_pictures(spirit.suit)[card_id])
     plate.stamp("ink use frame")
@@ -86,10 +90,11 @@ def back_plate(height: int) -> Image.Image:
 def _caption(plate: "_Plate", spirit: Spirit) -> None:
     plate.stamp(f"hue use {spirit.suit} | at 44.5,123.4")
     plate.write(str(spirit.number), -44.5 + 126.4j, "Black", 9.5, "hue")
-    plate.write(spirit.name, 126j, "Bold", 7.6)
-    lines = _balanced_lines(spirit.bargain)
+    plate.write(spirit.name, 126j, "Bold", 7.6 * min(1, MAX_TITLE / len(spirit.name)))
+    scale = 1 if len(_balanced_lines(spirit.bargain)) <= 3 else 0.8
+    lines = _balanced_lines(spirit.bargain, round(46 / scale))
     for row, line in enumerate(lines):
-        plate.write(line, (139.2 + 5.2 * (row - (len(lines) - 1) / 2)) * 1j, "It", 4.9)
+        plate.write(line, (139.2 + 5.2 * scale * (row - (len(lines) - 1) / 2)) * 1j, "It", 4.9 * scale)
 
 
 def _balanced_lines(text: str, most: int = 46) -> list[str]:

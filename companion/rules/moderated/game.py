@@ -256,6 +256,10 @@ class Moderated(Casting):
         if self.setting_up:
             self.day_seconds = max(45, min(self.day_seconds, seconds // DAYS_IN_A_SLOT))
 
+    def undo_warning(self, do: str) -> str | None:
+        warning = N_("Night choices made since then are lost, and a seer could ask again. Undo anyway?")
+        return warning if self.phase == "night" else None
+
     def countdown(self) -> Countdown | None:
         if self.phase == "day":
             return Countdown(f"day {len(self.rounds)}", self.day_seconds)

@@ -1,7 +1,6 @@
 """What a written encounter tells."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import cast
 
 from companion.rules.moment import (
@@ -64,12 +63,11 @@ def challenge_of(tale: TaleView, audience: Audience) -> Iterator[Passage]:
     page, answers = f"encounter.{tale.encounter}", values_of(tale.answers)
     yield ask(f"{page}.challenge", **answers)
     yield rule(f"{page}.help", **answers)
-    for item in ITEMS:
+    for item in (item for item in ITEMS if item in audience.helpful.get(tale.encounter, ())):
         holders = tale.answers.players[item]
-        carried = rule(
+        yield rule(
             "tale.carried" if holders else "tale.not_carried", player=who(*holders), item=NameOf("item", item)
         )
-        yield replace(carried, only_if=(f"{page}.help", item))
     if audience.party.needs:
         yield rule("host.unhurried").unspoken()
 

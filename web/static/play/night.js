@@ -17,9 +17,10 @@ addEventListener("click", ({ target }) => {
 });
 
 // Every living player's phone asks alike, so that a werewolf sees the pack's choice and the witch the victim.
+// A tablet that shares the night with phones does so once it has been tapped.
 setInterval(() => {
-  const ring = document.querySelector("[data-night][data-refreshes]");
-  if (ring) ask(ring, {});
+  const ring = document.querySelector('[data-refreshes="always"], [data-refreshes="tapped"]');
+  if (ring && (ring.dataset.refreshes === "always" || ring.querySelector(".note").innerHTML)) ask(ring, {});
 }, REFRESH_MS);
 
 // Clockwise from the top, as the players sit. The style sheet uses these places only on a wide screen.

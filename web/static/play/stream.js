@@ -47,6 +47,7 @@ function connect() {
   stream.onmessage = ({ data }) => {
     heard();
     waiting = JSON.parse(data);
+    if (waiting.language !== document.documentElement.dataset.language) return location.reload();
     onUpdate(waiting, first);
     first = false;
     draw();

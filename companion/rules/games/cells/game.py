@@ -240,7 +240,7 @@ class Cells(Game):
     def learn(self, scene: Scene, player: Seat, ability: Ability) -> None:
         require(player in self.escaped and not self.prison.vampires[player].learned, "cells.no_lesson")
         vampire = self.prison.vampires[player]
-        require(ability in vampire.lacks, "cells.has_it", player=player, ability=ability.title())
+        require(ability in vampire.lacks, "cells.has_it", player=player, ability=ability)
         vampire.learned = ability
         if self.over:
             self._keep_abilities(scene.party, player)

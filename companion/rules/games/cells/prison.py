@@ -38,7 +38,7 @@ class Prison(Model):
     def attempt(self, player: Seat, using: list[Means]) -> Attempt:
         vampire = self.prisoner(player)
         for means in using:
-            require(vampire.can_use(means), "cells.lacks", player=player, ability=means.title())
+            require(vampire.can_use(means), "cells.lacks", player=player, ability=means)
         calm, weakened = vampire.die_for(using, weakness=False), vampire.die_for(using, weakness=True)
         return Attempt(player=player, using=using, die=calm, die_with_weakness=weakened)
 
