@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from companion.cli.main import main
 from companion.content import LOCALE
-from companion.narrator.voices import default_voice
+from companion.narrator.voices import default_voice, voice_in
 from companion.packs.loader import read_pack
 from companion.packs.problems import BrokenPack
 from companion.packs.translations import problems_of, unlike_secrets
@@ -47,6 +47,14 @@ def test_the_language_is_the_default_for_the_voice_and_the_letters_on_cards(star
         host.do("language", name="de")
     with start() as host:
         assert host.box.reader_loader.indices == "de"
+
+
+def test_a_voice_speaks_only_its_own_language(data):
+    (folder := data / "voices").mkdir(parents=True)
+    (english := folder / "en_US-ljspeech-medium.onnx").touch()
+    assert voice_in(data, "de") is None
+    (german := folder / "de_DE-thorsten-medium.onnx").touch()
+    assert (voice_in(data, "en"), voice_in(data, "de")) == (english, german)
 
 
 def test_a_line_that_is_missing_or_has_the_wrong_blanks_is_shown_in_english(tmp_path):
