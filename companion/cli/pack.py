@@ -12,7 +12,7 @@ from companion.packs.bookings import LABELS
 from companion.packs.edits import CheckedPage, apply, files_or_new, page_edit
 from companion.packs.files import MAX_BYTES, files_in
 from companion.packs.links import stray_links
-from companion.packs.loader import read_pack
+from companion.packs.loader import read_pack, translation_warnings
 from companion.packs.page_import import split_page, text_of
 from companion.packs.problems import BrokenPack
 from companion.text.translation import N_, gettext, listed, ngettext
@@ -47,7 +47,7 @@ def check(folder: Path, data: Path) -> None:
         raise BadInput(
             ngettext("%(num)s problem found.", "%(num)s problems found.", len(broken.faults))
         ) from None
-    for warning in stray_links(loaded, DeckCatalogue(data).all()):
+    for warning in *stray_links(loaded, DeckCatalogue(data).all()), *translation_warnings(files, loaded):
         click.echo(gettext("Warning: %(warning)s", warning=warning))
     encounters = sum(file.startswith("encounters/") for file in files)
     click.echo(

@@ -122,18 +122,28 @@ class Draft:
 
     def in_language(self, name: str, pack: Pack) -> Self:
         """With its texts as the table hears them, for a host who does not read the original."""
-        form = {
-            field.name: pack.in_language(f"encounter.{name}.{field.key}", str(field.value))
-            for field in self.fields()
-        }
-        for field in (
-            field for step in self.steps() for field in step.fields if isinstance(field.value, str)
-        ):
-            _, part, index, ending = field.name.split(".", 3)
-            key = key_of(name, part, int(index)) + ("" if ending in KINDS else f".{ending}")
-            form[field.name] = pack.in_language(key, str(field.value))
-        form |= {f"excludes.{need}": "on" for need in self.page.get("excludes", ())}
-        return self.filled(form | {"card": next(iter(self.page.get("cards", ())), "")})
+        return self._with_texts(
+            {field: pack.in_language(_key_of(name, field), text) for field, text in self._texts().items()}
+        )
+
+    def as_written(self, original: "Draft", pack: Pack) -> Self:
+        """With the original's words wherever their translation was left alone, so that none are lost."""
+        written, shown = original._texts(), original.in_language(str(original.name), pack)._texts()
+        return self._with_texts(
+            {field: written[field] for field, text in self._texts().items() if shown.get(field) == text}
+        )
+
+    def _texts(self) -> dict[str, str]:
+        if not self.fits_a_form():
+            return {}
+        fields = *self.fields(), *(field for step in self.steps() for field in step.fields)
+        return {field.name: field.value.strip() for field in fields if isinstance(field.value, str)}
+
+    def _with_texts(self, texts: dict[str, str]) -> Self:
+        if texts.items() <= self._texts().items():
+            return self
+        needs = {f"excludes.{need}": "on" for need in self.page.get("excludes", ())}
+        return self.filled(texts | needs | {"card": next(iter(self.page.get("cards", ())), "")})
 
     def edit(self, files: Files) -> Edit:
         """For a draft with no faults. A new one `replaces` any that has its title."""
@@ -142,3 +152,11 @@ class Draft:
         return Edit(
             {f"encounters/{name}.toml": self.source.encode()}, name != self.name and name in encounters
         )
+
+
+def _key_of(encounter: str, field: str) -> str:
+    """The key of the text in a field of the form."""
+    if not field.startswith("steps."):
+        return f"encounter.{encounter}.{field}"
+    _, part, index, ending = field.split(".", 3)
+    return key_of(encounter, part, int(index)) + ("" if ending in KINDS else f".{ending}")

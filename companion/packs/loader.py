@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import Any, TypeVar, get_args
 
+from babel.messages import Catalog
 from pydantic import BaseModel, ValidationError
 
 from companion.errors import BadInput
@@ -18,16 +19,16 @@ from companion.packs.media import EFFECTS, key_of, medium_of, problem_with
 from companion.packs.problems import BrokenPack, Fault, faults_from
 from companion.packs.role_checker import BLANKS, mistakes_in
 from companion.packs.schema import FORMAT, About, Link, Pack, Page, Programme
-from companion.packs.translations import usable_words
+from companion.packs.translations import add_words, problems_of, usable_words
 from companion.rules.games import GAMES, ROLE_GAMES
 from companion.rules.moment import Place
 from companion.rules.prison_book import PrisonBook
 from companion.rules.role_book import RoleBook
 from companion.rules.state import KINDS
-from companion.text.catalogues import parse_catalogue
+from companion.text.catalogues import language_names, parse_catalogue
 from companion.text.suggestions import instead_of
 from companion.text.toml_errors import parse_toml, place_and_cause
-from companion.text.translation import gettext
+from companion.text.translation import gettext, listed
 from companion.text.words import BLANK, flatten
 
 MAX_FAULTS = 100
@@ -56,8 +57,7 @@ def _games_with_words() -> tuple[str, ...]:
 def read_pack(files: Files) -> Pack:
     """The pack laid over the built-in one. Raises BrokenPack."""
     pack = _PackLoader(files, others=(*builtin_pack().encounters, *ROLE_GAMES)).pack().over(builtin_pack())
-    catalogues = {PurePosixPath(file).stem: file for file in files if file.startswith("locale/")}
-    if not catalogues:
+    if not (catalogues := _catalogues_in(files)):
         return pack
     translations = {code: _translation(file, files[file], pack) for code, file in catalogues.items()}
     return pack.model_copy(update={"translations": translations})
@@ -67,6 +67,21 @@ def own_texts(pack: Pack) -> dict[str, str]:
     """Those that it adds or changes."""
     ours = builtin_pack().texts
     return {key: text for key, text in pack.texts.items() if ours.get(key) != text}
+
+
+def translation_warnings(files: Files, pack: Pack) -> Iterator[str]:
+    """What would be shown untranslated."""
+    for code, file in _catalogues_in(files).items():
+        problems = [*problems_of(parse_catalogue(files[file]), add_words(Catalog(), own_texts(pack).items()))]
+        if code not in language_names():
+            problems = [
+                gettext("The box has only these languages: %(codes)s.", codes=listed(language_names()))
+            ]
+        yield from (f"{file}: {problem}" for problem in problems)
+
+
+def _catalogues_in(files: Files) -> dict[str, str]:
+    return {PurePosixPath(file).stem: file for file in files if file.startswith("locale/")}
 
 
 def _translation(file: str, content: bytes, pack: Pack) -> dict[str, str]:

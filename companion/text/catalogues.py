@@ -18,6 +18,8 @@ from companion.text.words import BLANK
 
 MESSAGE_BLANK = re.compile(r"%\(\w+\)[-+.\d]*[sdrf]|%%|%|</?\w[^>]*>|\{\w+\}")
 """A message of the box's must keep its blanks and its HTML."""
+PO_LINE = re.compile(r'|#.*|(msg[\w\[\]]+\s*)?"[^"\\]*(\\.[^"\\]*)*"')
+"""Babel takes a line with a missing quote, and drops some of its letters."""
 
 
 @cache
@@ -41,7 +43,14 @@ def language_called(code: str) -> Language:
 
 def parse_catalogue(content: bytes) -> Catalog:
     try:
-        return read_po(StringIO(content.decode("utf-8-sig").replace("\r\n", "\n")), abort_invalid=True)
+        text = content.decode("utf-8-sig").replace("\r\n", "\n")
+        for number, line in enumerate(text.split("\n"), 1):
+            if not PO_LINE.fullmatch(line.strip()):
+                problem = gettext(
+                    'line %(number)s needs quotes round its text, and \\" within it', number=number
+                )
+                raise ValueError(problem)
+        return read_po(StringIO(text), abort_invalid=True)
     except UnicodeDecodeError:
         raise BadInput(gettext("it is not UTF-8 text: save it again with that encoding")) from None
     except (PoFileError, UnknownLocaleError, ValueError, LookupError) as error:

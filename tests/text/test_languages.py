@@ -7,8 +7,10 @@ from click.testing import CliRunner
 
 from companion.cli.main import main
 from companion.content import LOCALE
+from companion.errors import BadInput
 from companion.narrator.voices import default_voice, voice_in
-from companion.packs.loader import read_pack
+from companion.packs.drafts import Draft
+from companion.packs.loader import builtin_pack, read_pack, translation_warnings
 from companion.packs.problems import BrokenPack
 from companion.packs.translations import problems_of, unlike_secrets
 from companion.text.catalogues import language_called, language_names, parse_catalogue
@@ -99,6 +101,34 @@ def test_a_translator_extracts_a_pack_and_is_told_what_is_missing_stale_or_wrong
     assert "is complete" in checked(whole)
     assert "Wrong blanks: journey.title: {who}" in checked(whole.replace('msgstr "Our', 'msgstr "{who}'))
     assert "Stale" in checked(whole.replace('msgid "Our walk', 'msgid "Our stroll'))
+
+
+@pytest.mark.parametrize("line", ["msgstr Der Troll", 'msgstr "Wer "singt"?'])
+def test_a_line_with_a_missing_quote_is_refused(line):
+    with pytest.raises(BadInput, match="line 5 needs quotes"):
+        parse_catalogue(po(f'msgid "Troll"\n{line}'))
+
+
+def test_a_pack_is_warned_of_a_catalogue_that_falls_short_or_would_not_be_used():
+    files = files_of() | MINE | {"locale/de.po": po(), "locale/de_DE.po": po()}
+    warnings = [*translation_warnings(files, read_pack(files))]
+    assert "locale/de.po: Missing: journey.title" in warnings
+    assert "locale/de_DE.po: The box has only these languages: en and de." in warnings
+
+
+def test_saving_in_the_editor_keeps_the_original_of_each_text_that_was_left_alone(start):
+    with start() as host:
+        host.do("language", name="de")
+        original = Draft.of("bog-uncle", {})
+        shown = original.in_language("bog-uncle", builtin_pack())
+        assert shown.page["title"] in host.page("/packs/editor?name=bog-uncle")
+        assert shown.page["title"] != original.page["title"]
+        source = shown.filled({"story": "Meine Geschichte."}).source
+        form = {"source": source, "name": "bog-uncle", "as_text": "", "then": "save", "replace": ""}
+        sent = {"headers": {"Origin": "http://localhost"}, "content_type": "multipart/form-data"}
+        assert host.tablet.post("/packs/editor", data=form, **sent).status_code == 200
+        page = host.box.broadcast.latest.chosen_pack.encounters["bog-uncle"]
+    assert (page.title, page.story) == (original.page["title"], "Meine Geschichte.")
 
 
 def test_twin_secrets_of_unlike_length_are_named():

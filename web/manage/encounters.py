@@ -51,7 +51,9 @@ def add_encounters(
     def save(draft: Draft, as_text: bool, then_try: bool) -> ResponseReturnValue:
         try:
             with changes.changing():
-                edit = pack_store.draft(draft.edit)
+                original = Draft.of(draft.name, pack_store.editable_files()) if draft.name else None
+                to_keep = draft.as_written(original, pages.latest.chosen_pack) if original else draft
+                edit = pack_store.draft(to_keep.edit)
                 if edit.replaces and "replace" not in request.form:
                     return editor(draft, as_text, is_taken=True), 409
                 pack_store.keep(edit)

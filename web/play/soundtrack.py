@@ -15,7 +15,7 @@ def soundtrack(snapshot: Snapshot) -> Json:
     return {
         "output": snapshot.output,
         "volume": snapshot.hosting.gain,
-        "effects": {name: address(name) for name in EFFECTS if snapshot.hosting.sound},
+        "effect_urls": {name: address(name) for name in EFFECTS if snapshot.hosting.sound},
         "loops": [address(name) for name in snapshot.loops],
         "speech": _speech(snapshot),
     }

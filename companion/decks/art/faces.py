@@ -90,7 +90,12 @@ def back_plate(height: int) -> Image.Image:
 def _caption(plate: "_Plate", spirit: Spirit) -> None:
     plate.stamp(f"hue use {spirit.suit} | at 44.5,123.4")
     plate.write(str(spirit.number), -44.5 + 126.4j, "Black", 9.5, "hue")
-    plate.write(spirit.name, 126j, "Bold", 7.6 * min(1, MAX_TITLE / len(spirit.name)))
+    plate.write(
+        spirit.name,
+        126j,
+        "Bold",
+        7.6 * (1 if len(spirit.name) <= MAX_TITLE else (MAX_TITLE - 2) / len(spirit.name)),
+    )
     scale = 1 if len(_balanced_lines(spirit.bargain)) <= 3 else 0.8
     lines = _balanced_lines(spirit.bargain, round(46 / scale))
     for row, line in enumerate(lines):

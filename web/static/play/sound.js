@@ -84,7 +84,7 @@ export function followSound(sound = latest) {
   mix ??= newMix(context);
   mix.all.gain.value = sound.volume;
   // All of them beforehand, so that no request tells which one is about to be played.
-  if (isOurs()) Object.values(sound.effects).forEach(recording);
+  if (isOurs()) Object.values(sound.effect_urls).forEach(recording);
   followLoops(isOurs() ? sound.loops : []);
   // The box's speaker cannot play a browser's voice, so then the tablet reads.
   const reads = sound.speech && !sound.speech.url && ["speaker", "hdmi"].includes(sound.output);
@@ -92,7 +92,7 @@ export function followSound(sound = latest) {
 }
 
 export async function playEffect(name) {
-  const url = mix && isOurs() && latest.effects[name];
+  const url = mix && isOurs() && latest.effect_urls[name];
   const buffer = url && (await recording(url));
   if (buffer) start(buffer, mix.all);
 }
