@@ -14,4 +14,10 @@ def _one_mode(state: Stored) -> None:
         state["mode"] = {"kind": "free", "sought": sought}
 
 
-STATE_MIGRATIONS: tuple[Migration, ...] = (_one_mode,)
+def _a_slot_keeps_its_scenes(state: Stored) -> None:
+    """2 to 3: the prison has more scenes, which would change what a seated group draws."""
+    if state["mode"]["kind"] == "slot":
+        state["mode"]["new_scenes"] = False
+
+
+STATE_MIGRATIONS: tuple[Migration, ...] = (_one_mode, _a_slot_keeps_its_scenes)

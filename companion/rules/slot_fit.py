@@ -29,6 +29,8 @@ class SlotPlan:
     """The card that stands for the game's role, if it has one."""
     betrayal: Betrayal
     """As the programme asks, for a game with betrayers."""
+    new_scenes: bool = True
+    """False for a group that an older version seated: it plays on with the draws that it would have had."""
 
 
 @dataclass(frozen=True)

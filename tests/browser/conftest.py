@@ -29,7 +29,10 @@ OUT_OF_SIGHT = """() => [...document.querySelectorAll("html, .words, .told, .mom
 UNDER_24_PX = """() => [...document.querySelectorAll(innerWidth === 1920 ? ".table #screen *" : "nothing")]
     .filter((one) => one.checkVisibility() && !one.matches(".unseen"))
     .filter((one) => [...one.childNodes].some((node) => node.data?.trim()))
-    .filter((one) => parseFloat(getComputedStyle(one).fontSize) * (one.getScreenCTM?.().a ?? 1) < 24)
+    .filter((one) => {
+        const { a, b } = one.getScreenCTM?.() ?? { a: 1, b: 0 };  // a drawing may be scaled and turned
+        return parseFloat(getComputedStyle(one).fontSize) * Math.hypot(a, b) < 24;
+    })
     .map((one) => one.textContent.trim())"""
 GO_AHEAD = """window.asked = [];
     const { showModal } = HTMLDialogElement.prototype;

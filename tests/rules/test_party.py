@@ -11,8 +11,8 @@ def test_a_new_table_has_an_empty_ledger_and_the_first_seat_reads(table):
     assert (table.view["reader"], table.view["curses"], table.view["game"]) == ("Zed", 0, None)
 
 
-@pytest.mark.parametrize("players", [[], ["Ana", "Ana"], list("ABCDEFGHIJK")])
-def test_a_table_seats_one_to_ten_different_names(table, players):
+@pytest.mark.parametrize("players", [[], ["Ana", "Ana"], list("ABCDEFGHIJKLMNOPQ")])
+def test_a_table_seats_one_to_sixteen_different_names(table, players):
     table.refuses("seat", players=players)
 
 

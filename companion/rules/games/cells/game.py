@@ -120,7 +120,8 @@ class Cells(Game):
     def start_in_slot(cls, scene: Scene, plan: SlotPlan) -> Self:
         seats, obstacles = scene.party.seats, min(max(1, plan.seconds // OBSTACLE_SECONDS), 6)
         mode = plan.betrayal if len(seats) > 1 else "super_easy"  # a vampire alone has nobody to betray
-        game = cls.start(scene, mode=mode, obstacles=obstacles, tables="both", prologue=True)
+        tables: Tables = "both" if plan.new_scenes else "first"
+        game = cls.start(scene, mode=mode, obstacles=obstacles, tables=tables, prologue=True)
         game.fits_the_party = True
         game.ready_made(scene, seats)
         return game

@@ -33,6 +33,7 @@ class Slot(Mode):
 
     kind: Literal["slot"] = "slot"
     setup: Setup
+    new_scenes: bool = True
     group: int = 0
     """Counted through the day."""
     players: int = 0
@@ -207,7 +208,7 @@ class Slot(Mode):
             return
         scene.open_round()
         role = role_cards(scene.content).get(act.game) or scene.party.token_for()
-        scene.game = act.kind.start_in_slot(scene, SlotPlan(seconds, role, act.betrayal))
+        scene.game = act.kind.start_in_slot(scene, SlotPlan(seconds, role, act.betrayal, self.new_scenes))
         if act.kind.deals_unseen:
             others, roles = len(scene.party.seats) - 1, role_cards(scene.content).values()
             self.dealt_from_the_table = self.tally.count_but({*scene.party.held, *roles}) >= others
