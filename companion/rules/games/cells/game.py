@@ -39,6 +39,7 @@ from companion.rules.prison_book import Ability
 from companion.rules.refusal import Malformed, Refusal, require
 from companion.rules.scene import Countdown, Cue, Scene
 from companion.rules.slot_fit import Betrayal, PracticeRound, SlotNeeds, SlotPlan
+from companion.rules.versions import Migration, Stored
 from companion.text.translation import N_, gettext
 
 MAX_VAMPIRES = 8
@@ -48,7 +49,13 @@ MINUTES_AN_OBSTACLE = 8
 THE_HOUR = Countdown("run", 10 * 3600, counts_up=True)
 
 
+def _without_jobs(stored: Stored) -> None:
+    """1 to 2: a run from before the secret jobs plays on without them."""
+    stored["has_jobs"] = False
+
+
 class Cells(Game):
+    migrations: ClassVar[tuple[Migration, ...]] = (_without_jobs,)
     players: ClassVar[range] = range(1, MAX_TRAVELLERS + 1)  # not everyone seated need be a vampire
     list_order: ClassVar[int] = 3
     needs_its_pack: ClassVar[bool] = True
@@ -75,6 +82,7 @@ class Cells(Game):
     stock_plan: str | None = None
     begun: bool = False
     betrayers: list[Seat] = []
+    has_jobs: bool = True
     jobs: dict[Seat, str] = {}
     attempt: Attempt | None = None
     escaped: list[Seat] = []
@@ -122,7 +130,7 @@ class Cells(Game):
         mode = plan.betrayal if len(seats) > 1 else "super_easy"  # a vampire alone has nobody to betray
         tables: Tables = "both" if plan.new_scenes else "first"
         game = cls.start(scene, mode=mode, obstacles=obstacles, tables=tables, prologue=True)
-        game.fits_the_party = True
+        game.fits_the_party, game.has_jobs = True, plan.new_scenes
         game.ready_made(scene, seats)
         return game
 
@@ -161,7 +169,8 @@ class Cells(Game):
         self.betrayers = draw_betrayers(scene.chance, self.prison.inside, self.mode, betrayers, pouch)
         book, self.begun, self.plan_in_words = scene.content.prison, True, plan
         self.stock_plan = [*book.plans][self.prison.full_plan % len(book.plans)]
-        self.jobs = dict(zip(self.lantern_roles(), cycle(scene.chance.shuffled("jobs", book.jobs))))
+        if self.has_jobs:
+            self.jobs = dict(zip(self.lantern_roles(), cycle(scene.chance.shuffled("jobs", book.jobs))))
         if self.fits_the_party:
             del self.course.ahead[self._prices.obstacles :]
         scene.calls_for_lantern = self.mode != "super_easy"
