@@ -80,7 +80,7 @@ def test_a_whole_game_on_the_demo_table(serve, visit, look):
     def lay():
         unfold(page, "the demo table")
         for card in identities:
-            page.locator(f'[data-post="/demo"] [value="{card}"]').check()
+            page.locator(f'[data-post="/demo"] [value="{card}"]').click()  # the last one takes the form away
 
     def show(card):
         if not box.view["game"]["must_show"]:

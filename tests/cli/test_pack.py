@@ -4,7 +4,7 @@ from click.testing import CliRunner
 from companion.cli.main import main
 from companion.content import BUILTIN
 from companion.packs.files import files_in
-from companion.packs.loader import builtin_pack, read_pack
+from companion.packs.loader import builtin_pack, own_texts, read_pack
 from companion.packs.renderer import TextRenderer
 from tests.packing import HEAD, PAGE, PASS, encounter, write_pack
 
@@ -77,7 +77,7 @@ def test_a_published_page_for_a_built_in_game_replaces_only_its_words(shared, tm
     source = shared / "sources" / f"the-{game}.txt"
     assert run("import", source, "--pack", tmp_path).exit_code == run("check", tmp_path).exit_code == 0
     pack, ours = read_pack(files_in(tmp_path)), builtin_pack()
-    changed = {key for key in pack.texts if pack.texts[key] != ours.texts[key]}
+    changed = own_texts(pack).keys() - {"pack.title"}
     parts = ["story", "challenge", "rules", "passed", "failed", "out_of_time", "closing"]
     assert changed == {f"{game}.{part}" for part in parts} & ours.texts.keys()
     assert source.read_text("utf-8").splitlines()[4] in pack.texts[f"{game}.story"]
