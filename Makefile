@@ -13,7 +13,7 @@ voice: $(VENV)/.run
 	$(BIN)/companion voice install $(ARGS)
 
 test: $(VENV)/.dev chromium
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

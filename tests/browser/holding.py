@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+from companion.engine.lantern import READING
 from tests.browser.tapping import tap
 
 
@@ -45,7 +46,7 @@ def deal_with_two_fingers(page, deal, while_held=lambda: None):
     page.wait_for_selector("body:not([aria-busy])")
 
 
-def pass_the_tablet(page, players, while_held=lambda: None):
+def pass_the_tablet(box, page, players, while_held=lambda: None):
     """Returns the role that each player saw."""
     roles = {}
     tap(page, "Pass it round")
@@ -54,5 +55,6 @@ def pass_the_tablet(page, players, while_held=lambda: None):
         with holding(page, "Hold to see your role") as role:
             roles[player] = role
             while_held()
+        box.clock.ahead += READING  # everyone has the tablet for as long
         expect(page.get_by_text(f"I am {player},")).to_have_count(0)
     return roles

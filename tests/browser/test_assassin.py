@@ -79,7 +79,7 @@ def test_without_cards_the_tablet_goes_round_and_the_box_gives_the_verdict(serve
     tap(page, "Play without cards")
     tap(page, "Tell the roles")
     look(page, "2-practice", audit=True)
-    roles = pass_the_tablet(page, players, while_held)
+    roles = pass_the_tablet(box, page, players, while_held)
     killer, accuser, _ = sorted(players, key=roles.get)
     assert sorted(roles.values()) == ["Assassin", "Innocent", "Innocent"]
     look(page, "4-briefing")

@@ -118,7 +118,7 @@ def test_betrayers_learn_their_roles_in_secret_and_are_unveiled_before_the_resul
         page.get_by_label("White stones").fill("0")
     look(page, f"{mode}-1-made")
     tap(page, "Start the run")
-    roles = pass_the_tablet(page, players, lambda: look(page, f"{mode}-2-held"))
+    roles = pass_the_tablet(box, page, players, lambda: look(page, f"{mode}-2-held"))
     betrayers = [player for player in players if roles[player].startswith("Betrayer")]
     assert betrayers == {"easy": ["Bo"], "medium": players}.get(mode, betrayers)
     if mode == "easy":
@@ -140,5 +140,6 @@ def test_betrayers_learn_their_roles_in_secret_and_are_unveiled_before_the_resul
         page.get_by_role("button", name=f"Unveil {player}").wait_for()
         look(page, f"{mode}-6-unveiling")
         tap(page, f"Unveil {player}")
+        box.listen()
     expect(page.locator(".words .verdict")).to_have_text(verdict)
     look(page, f"{mode}-7-ending")
