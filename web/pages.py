@@ -17,6 +17,7 @@ from companion.rules.games import GAMES, ROLE_GAMES
 from companion.rules.moment import Moment, Ring, Route
 from companion.rules.party import ITEMS, TOKEN, card_behind
 from companion.rules.state import kind_of
+from companion.text.translation import language
 from hardware.system.requests import HOTSPOT_ADDRESS
 
 
@@ -80,7 +81,7 @@ def card_picture(snapshot: Snapshot, entry: str) -> str | None:
     card = deck.card(card_behind(entry))
     if card is None or deck.gone:
         return None
-    version = "" if deck.name in BUILTIN_DECKS else snapshot.box.taught_version
+    version = language().code if deck.name in BUILTIN_DECKS else snapshot.box.taught_version
     return url_for("assets.card", deck=deck.name, id=card.id, v=version)
 
 

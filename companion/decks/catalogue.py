@@ -2,16 +2,13 @@
 
 import logging
 import threading
-from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
 from pydantic import BaseModel
 
-from companion.decks.art.faces import face_picture
-from companion.decks.art.ordinary import ordinary_picture
 from companion.decks.builtin import BUILTIN_DECKS
+from companion.decks.builtin_faces import builtin_face
 from companion.decks.model import Deck
 from companion.decks.standard import STANDARD
 from companion.decks.store import DeckStore
@@ -21,11 +18,9 @@ from companion.files import write_whole
 from companion.text.names import composed
 from companion.text.translation import gettext
 from companion.vision.detection import Picture
-from companion.vision.pictures import decode_picture, encode_jpeg
+from companion.vision.pictures import decode_picture
 
 log = logging.getLogger(__name__)
-
-CARD_HEIGHT = 420
 
 
 class DeckCatalogue:
@@ -65,7 +60,7 @@ class DeckCatalogue:
 
     def face(self, name: str, card_id: str) -> bytes:
         """A card's picture, as a JPEG."""
-        return _drawn(name, card_id) if name in BUILTIN_DECKS else self.store.taught(name, card_id).face
+        return builtin_face(name, card_id) if name in BUILTIN_DECKS else self.store.taught(name, card_id).face
 
     def face_in_use(self, card_id: str) -> bytes:
         if self.in_use.gone:  # another deck may have its name by now
@@ -141,9 +136,3 @@ class _Played:
                 write_whole(self._path, _PlayedFile(decks=self._decks).model_dump_json().encode())
         except OSError as error:
             log.warning("%s cannot be written: %s.", self._path, error.strerror)
-
-
-@lru_cache(maxsize=128)
-def _drawn(name: str, card_id: str) -> bytes:
-    draw = ordinary_picture if BUILTIN_DECKS[name].is_ordinary else face_picture
-    return encode_jpeg(np.asarray(draw(card_id, CARD_HEIGHT).convert("RGB"))[..., ::-1].copy())

@@ -6,7 +6,7 @@ from font_source_serif_pro import font_files_ttf
 from fpdf import FPDF, ViewerPreferences
 from fpdf.enums import Duplex
 
-from companion.decks.art.faces import back_plate, face_plate
+from companion.decks.art.faces import Caption, back_plate, caption_of, face_plate
 from companion.decks.spirits import BY_STAND_IN, SPIRITS
 from companion.decks.standard import RANKS, SUITS
 from companion.errors import BadInput
@@ -42,8 +42,7 @@ INSTRUCTIONS = (
 
 def deck_pdf(paper: str | None = None) -> bytes:
     """Sheets of faces, each followed by its backs, then a page of instructions."""
-    captions = {key: (one.label, translated(f"bargains.{key}", one.bargain)) for key, one in SPIRITS.items()}
-    pdf = _sheets(gettext("Spirits of the Wood"), captions, paper)
+    pdf = _sheets(gettext("Spirits of the Wood"), {key: caption_of(key) for key in SPIRITS}, paper)
     _instructions(pdf)
     return bytes(pdf.output())
 
@@ -60,7 +59,7 @@ def role_cards_pdf(game: str, book: RoleBook, words: Words, paper: str | None = 
     return bytes(_sheets(book.title, roles, paper).output())
 
 
-def _sheets(title: str, roles: Mapping[str, tuple[str, str]], paper: str | None) -> FPDF:
+def _sheets(title: str, roles: Mapping[str, Caption], paper: str | None) -> FPDF:
     pdf = FPDF(format=PAPERS[paper] if paper else EITHER_PAPER)
     pdf.set_title(title)
     pdf.viewer_preferences = ViewerPreferences(print_scaling="None", duplex=Duplex.DUPLEX_FLIP_LONG_EDGE)

@@ -1,11 +1,12 @@
 """The one way from a ValidationError to a sentence. It never repeats a value, which may be secret."""
 
+import re
 from dataclasses import dataclass
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from companion.text.translation import N_, gettext
+from companion.text.translation import N_, gettext, listed
 
 _TEXT = N_("it must be text: put it in double quotes")
 _WHOLE_NUMBER = N_("it must be a whole number, with no quotes")
@@ -76,6 +77,8 @@ def _reason(details: ErrorDetails) -> str:
         return str(context["error"])
     if details["type"] == "string_pattern_mismatch" and context["pattern"] in PATTERNS:
         return gettext(PATTERNS[context["pattern"]])
+    if details["type"] == "literal_error":  # pydantic has listed the choices in English
+        context = {"expected": listed(re.split(", | or ", context["expected"]), "or")}
     if known := REASONS.get(details["type"]):
         return gettext(known, **context)
     return gettext("it is not in the expected form")

@@ -51,6 +51,25 @@ def test_the_language_is_the_default_for_the_voice_and_the_letters_on_cards(star
         assert host.box.reader_loader.indices == "de"
 
 
+@pytest.mark.parametrize(
+    ("card", "changes"),
+    [("deck=standard&id=QS", True), ("deck=standard&id=KS", False), ("deck=spirits&id=windfall", True)],
+)
+def test_a_cards_picture_is_lettered_in_the_language(start, card, changes):
+    with start() as host:
+        english = host.tablet.get(f"/card.jpg?{card}&v=en")
+        german = host.do("language", name="de").tablet.get(f"/card.jpg?{card}&v=de")
+        assert (english.data != german.data) == changes
+        assert german.cache_control.max_age == english.cache_control.max_age > 0
+        assert not host.tablet.get(f"/card.jpg?{card}&v=en").cache_control.max_age
+
+
+def test_the_choices_in_an_error_are_listed_in_the_language(start):
+    with start() as host:
+        error = host.do("language", name="de").send("sound", output="radio").json["error"]
+        assert ("' oder '" in error, " or " in error) == (True, False)
+
+
 def test_a_voice_speaks_only_its_own_language(data):
     (folder := data / "voices").mkdir(parents=True)
     (english := folder / "en_US-ljspeech-medium.onnx").touch()

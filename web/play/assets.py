@@ -6,9 +6,10 @@ import segno
 from flask import Blueprint, Response, abort, request, url_for
 
 from companion.decks.builtin import BUILTIN_DECKS
+from companion.decks.builtin_faces import builtin_face
 from companion.decks.catalogue import DeckCatalogue
 from companion.errors import BadInput
-from companion.text.translation import gettext
+from companion.text.translation import gettext, language
 from web.auth.guard import Guard
 from web.play.screens import Screens
 from web.server.caching import A_DAY
@@ -35,9 +36,11 @@ def routes(
             if "Authorization" not in request.headers:
                 abort(404, gettext("The deck has no such card."))
             guard.require_gm()
-        pinned = "deck" in request.args and request.args.get("v", "") == decks.version_of(name)
+        is_builtin = name in BUILTIN_DECKS
+        version = language().code if is_builtin else decks.version
+        pinned = "deck" in request.args and request.args.get("v") == version
         try:
-            face = decks.face(name, card_id) if name in BUILTIN_DECKS else decks.face_in_use(card_id)
+            face = builtin_face(name, card_id, translated=True) if is_builtin else decks.face_in_use(card_id)
         except BadInput:
             abort(404, gettext("That card's picture is gone."))
         return Response(face, mimetype="image/jpeg", headers=A_DAY if pinned else {})

@@ -12,6 +12,10 @@ from pydantic import BaseModel
 from companion.content import BUILTIN
 from companion.decks.art.linocut import carve
 from companion.decks.spirits import SPIRITS, Spirit
+from companion.text.words import translated
+
+Caption = tuple[str, str]
+"""A card's title, and the text under it."""
 
 # Lengths are in the pictures' own unit.
 PICTURE = 100, 116
@@ -46,9 +50,15 @@ PLACE_SUITS = {
 """Whose colours each place is printed in."""
 
 
-def face_picture(card_id: str, height: int) -> Image.Image:
+def face_picture(card_id: str, height: int, caption: Caption | None = None) -> Image.Image:
     """A spirit's card, antialiased, in RGB."""
-    return _smoothed(face_plate(card_id, _oversampled(height)), height)
+    return _smoothed(face_plate(card_id, _oversampled(height), caption), height)
+
+
+def caption_of(card_id: str) -> Caption:
+    """In the box's language."""
+    spirit = SPIRITS[card_id]
+    return spirit.label, translated(f"bargains.{card_id}", spirit.bargain)
 
 
 def has_art(name: str) -> bool:
@@ -69,7 +79,7 @@ def back_picture(height: int) -> Image.Image:
     return _smoothed(back_plate(_oversampled(height)), height)
 
 
-def face_plate(card_id: str, height: int, caption: tuple[str, str] | None = None) -> Image.Image:
+def face_plate(card_id: str, height: int, caption: Caption | None = None) -> Image.Image:
     """A spirit's card in five flat colours, for a printer. Another title and text may replace its own."""
     spirit = SPIRITS[card_id].model_copy(
         update={"name": caption[0], "bargain": caption[1]} if caption else {}

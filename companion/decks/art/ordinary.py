@@ -39,13 +39,16 @@ PIPS: dict[str, tuple[Sequence[tuple[float, float]], Sequence[tuple[float, float
 }
 
 
-def ordinary_picture(card_id: str, height: int) -> Image.Image:
-    """An RGB picture of the card's face with square corners, `height` pixels high."""
+def ordinary_picture(card_id: str, height: int, index: str | None = None) -> Image.Image:
+    """An RGB picture of the card's face with square corners, `height` pixels high.
+
+    `index` replaces the English letter in its corners.
+    """
     if STANDARD.card(card_id) is None:
         raise BadInput(gettext("An ordinary deck has no card %(card)r.", card=card_id))
     rank, suit = card_id[:-1], card_id[-1]
     pen = Pen(height * OVERSAMPLING / HEIGHT, suit)
-    pen.index(rank)
+    pen.index(index or rank)
     if rank in "JQK":
         _court(pen, rank)
     in_both_halves, drawn_once = PIPS.get(rank, ((), ()))
