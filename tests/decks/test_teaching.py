@@ -6,11 +6,14 @@ import pypdfium2
 import pytest
 
 from companion.decks import printing, teaching
+from companion.decks.art.faces import caption_of, face_picture
 from companion.decks.model import Card
 from companion.decks.spirits import SPIRITS
 from companion.decks.store import DeckStore
 from companion.decks.teaching import TeachingWarning
 from companion.errors import BadInput
+from companion.text.catalogues import language_called
+from companion.text.translation import use_language
 from companion.vision.detection import FACE_DOWN
 from companion.vision.taught.cutting import cut_out
 from tests.made_up_decks import TABLES, corners_at, illustrated, in_two_rows, ordinary, photo
@@ -124,3 +127,14 @@ def test_the_printed_spirits_are_read_with_no_teaching(cut_from_the_pdf, tmp_pat
         hand = cards[first : first + 8]
         laid = in_two_rows([printer(cut_from_the_pdf[card]) for card in hand], seed)
         assert named(reader, photo(laid, list(TABLES)[seed % 4], seed=seed, slant=0.05)) == sorted(hand)
+
+
+def test_so_are_those_printed_in_another_language(tmp_path):
+    use_language(language_called("de"))
+    reader, cards = teaching.reader_for("spirits", tmp_path), list(SPIRITS)
+    for seed, first in enumerate(range(0, len(cards), 8)):
+        hand = cards[first : first + 8]
+        faces = [np.asarray(face_picture(card, 400, caption_of(card)))[..., ::-1].copy() for card in hand]
+        assert named(reader, photo(in_two_rows(faces, seed), list(TABLES)[seed % 4], seed=seed)) == sorted(
+            hand
+        )
