@@ -80,7 +80,7 @@ class Panel:
         if self.mocked:
             return gettext("Mock pins, with no real lights or buzzer")
         pins = ", ".join(gettext(PIN_LABELS[part], pin=pin) for part, pin in self.wiring.pins.items())
-        return gettext("GPIO pins: %(pins)s", pins=pins)
+        return gettext("GPIO pins: %(pins)s", pins=pins) if pins else gettext("No pins are in use")
 
     @property
     def has_lantern(self) -> bool:

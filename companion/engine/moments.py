@@ -40,6 +40,7 @@ def moment_of(view: TableView, party: Party, box: BoxStatus, pack: PackVersion, 
         in_slot=view.slot is not None,
         has_spare_cards=view.slot is not None and view.slot.spare_cards,
         helpful=pack.links.content.helpful,
+        need_a_blessing=pack.links.content.need_a_blessing,
         on_arrival=[*detour_of(view.journey.path[-1])] if view.journey and view.journey.path else (),
     )
     moment = _of_the_game_or_mode(view, audience, pack.links.content)

@@ -267,12 +267,13 @@ class Table:
         return self.snapshot
 
     def _drive_the_lantern(self) -> None:
-        before, lantern = self.live.lantern, self.live.lantern.at(self.now())
+        now = self.now()  # once, or a window that is just closing could begin another flash
+        before, lantern = self.live.lantern, self.live.lantern.at(now)
         self.live = replace(self.live, lantern=lantern)
-        self._glow(lantern.is_lit(self.now(), self._button_held))
+        self._glow(lantern.is_lit(now, self._button_held))
         if lantern.roles != before.roles:
             if not lantern.roles:
-                self._button_wakes = self.now() + HANDOVER
+                self._button_wakes = now + HANDOVER
                 with suppress(NotSaved):  # the page will then offer to tell the roles again
                     self.live = self._handler.roles_told(self.live)
             self.publish([Cue.CHIRP])

@@ -17,7 +17,7 @@ from companion.packs.schema import Link, Pack, Page
 from companion.rules.content import SUITS, CardFacts, Content
 from companion.rules.games import ROLE_GAMES
 from companion.rules.party import ITEMS, Item
-from companion.rules.scripted.steps import items_used_by, marks_read_by
+from companion.rules.scripted.steps import items_that_need_a_blessing, items_used_by, marks_read_by
 from companion.text.translation import gettext, in_context, listed
 
 RANKS = 13
@@ -81,6 +81,9 @@ class Links:
             cards={card.id: self._facts(card, place) for place, card in enumerate(deck.cards)},
             excludes={name: frozenset(page.excludes) for name, page in pack.encounters.items()},
             helpful={name: _helpful_in(page, pack) for name, page in pack.encounters.items()},
+            need_a_blessing={
+                name: items_that_need_a_blessing(page.steps) for name, page in pack.encounters.items()
+            },
             unsuited=frozenset(
                 name for name, page in pack.encounters.items() if not marks_read_by(page.steps) <= shown
             ),

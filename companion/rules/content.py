@@ -45,6 +45,8 @@ class Content:
     """Whom each encounter would leave out."""
     helpful: Mapping[str, frozenset[Item]] = field(default_factory=dict)
     """The items that help in each encounter."""
+    need_a_blessing: Mapping[str, frozenset[Item]] = field(default_factory=dict)
+    """Those of them that help only a holder who has a Blessing."""
 
     def card_for(self, encounter: str) -> CardId | None:
         """A card that opens it: its namesake, if there is one."""

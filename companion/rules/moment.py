@@ -209,6 +209,7 @@ class Audience:
     """In a slot, enough cards are on the table already to deal another game."""
     helpful: Mapping[str, Collection[Item]] = field(default_factory=dict)
     """The items that help in each encounter."""
+    need_a_blessing: Mapping[str, Collection[Item]] = field(default_factory=dict)
     on_arrival: Sequence[Passage] = ()
     """Why this encounter comes now."""
 

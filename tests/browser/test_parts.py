@@ -16,7 +16,12 @@ def test_a_new_owner_is_walked_through_what_they_built(tmp_path, visit, look):
         tap(page, "Sound it")
         expect(page.locator("#progress")).to_contain_text("If the buzzer did not sound")
         look(page, "buzzer", audit=True)
-        for choice in "Only clicks", "Three beeps", "It blinked":
+        for said, choice in (
+            ("an active", "Only clicks"),
+            ("a passive", "Three beeps"),
+            ("light", "It blinked"),
+        ):
+            expect(page.locator("#part")).to_contain_text(said)
             with page.expect_navigation():
                 page.get_by_role("button", name=choice).click()
         unfold(page, "It is not on GPIO 27")

@@ -1,5 +1,7 @@
 """The lantern's pin, compared whole. Times are from the first press."""
 
+from functools import partial
+
 import pytest
 
 from companion.errors import Refused
@@ -120,3 +122,12 @@ def test_an_interrupted_round_is_not_taken_for_a_finished_one(table, interrupt):
     look("ABCD")
     table.do("lantern").restart()
     assert not table.table.snapshot.roles_untold
+
+
+def test_a_window_that_closes_during_a_tick_begins_no_other_flash(table):
+    table.do("lantern_pass").table.button(held=True)
+    window = table.table.live.lantern.window
+    end, table.glows[:] = window.opened + window.seconds, []
+    table.table.now = partial(next, iter([end - 0.001]), end + 0.001)
+    table.table.tick()
+    assert table.glows == []

@@ -188,3 +188,13 @@ def test_every_encounter_is_told_to_its_end_with_no_blank_left(table, name):
         said += listen(table.do(**next_command(table.view, random)))
     assert len(said) > 10
     assert [text for text in said if set(text) & set("{}*<")] == []
+
+
+@pytest.mark.parametrize(("blessed", "curses"), [("A", 0), ("B", 1)])
+def test_the_table_is_told_whether_an_item_can_spare_the_curse_and_that_it_has(table, blessed, curses):
+    table.do("give", player="A", item="rope").do("grant", as_="blessing", card="QS", player=blessed)
+    opening = " ".join(listen(table.do("encounter", name="buried-sun")))
+    assert ("A carries the ROPE, but has no Blessing" in opening) == bool(curses)
+    table.do("next").do("stop")
+    outcome = " ".join(listen(table.do("answer", option="few")))
+    assert (table.view["curses"], "There is no Curse" in outcome) == (curses, not curses)

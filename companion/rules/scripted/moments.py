@@ -65,9 +65,11 @@ def challenge_of(tale: TaleView, audience: Audience) -> Iterator[Passage]:
     yield rule(f"{page}.help", **answers)
     for item in (item for item in ITEMS if item in audience.helpful.get(tale.encounter, ())):
         holders = tale.answers.players[item]
-        yield rule(
-            "tale.carried" if holders else "tale.not_carried", player=who(*holders), item=NameOf("item", item)
-        )
+        key = "tale.carried" if holders else "tale.not_carried"
+        is_blessed = any(one.blessings for seat, one in audience.party.travellers.items() if seat in holders)
+        if holders and not is_blessed and item in audience.need_a_blessing.get(tale.encounter, ()):
+            key = "tale.carried_unblessed"
+        yield rule(key, player=who(*holders), item=NameOf("item", item))
     if audience.party.needs:
         yield rule("host.unhurried").unspoken()
 
@@ -129,11 +131,13 @@ def _just_turned(tale: TaleView) -> Iterator[Passage]:
 
 
 def _outcome(tale: TaleView, answers: dict[str, Value], audience: Audience) -> Told:
+    is_spared = tale.result == "failed" and all(change.what != "curse" for change in tale.changes)
     passages = [
         result_of(tale.result),
         story(str(tale.outcome), **answers),
         story(f"encounter.{tale.encounter}.closing", **answers),
         *(passage for change in tale.changes for passage in change_of(change)),
+        *[news("tale.no_curse")] * is_spared,
         *cards_back(audience),
     ]
     return passages, closing(audience)

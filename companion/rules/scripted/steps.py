@@ -74,6 +74,13 @@ def items_used_by(parts: Parts) -> set[Item]:
     return {item for item in ITEMS if item in named or item in tested}
 
 
+def items_that_need_a_blessing(parts: Parts) -> frozenset[Item]:
+    """Those whose holder is tested for one."""
+    steps = (step for part in parts.values() for step in part)
+    tested = {step.name for step in steps if isinstance(step, If) and step.holds == "blessing"}
+    return frozenset(item for item in ITEMS if item in tested)
+
+
 def tallied(parts: Parts, first: str) -> set[str]:
     """Every answer that an `each` over this part adds up."""
     reached = [first]
