@@ -36,6 +36,7 @@ def open_from_the_menu(page, name):
 
 def cut_out_by_enter(page, count):
     expect(page.get_by_role("button", name="Cut them out")).to_be_focused()
+    page.wait_for_load_state()  # it has the focus before its script has come
     page.keyboard.press("Enter")
     expect(page.locator("#cuts li")).to_have_count(count)
 
