@@ -95,6 +95,7 @@ def visit(browser, serve):
         page.goto(path or f"/#code={box.code}")
         if path is None:
             page.wait_for_selector("#screen")
+            page.wait_for_load_state()
         return page
 
     yield open_page

@@ -4,6 +4,8 @@ def tap(page, name, exact=False):
 
 
 def press(button):
+    button.wait_for()
+    button.page.wait_for_load_state()  # a new page shows its buttons before their script has come
     button.click()
     button.page.wait_for_selector("body:not([aria-busy])")
 
