@@ -12,9 +12,8 @@ voice: $(VENV)/.run
 	$(BIN)/pip install --quiet --editable '.[voice]'
 	$(BIN)/companion voice install $(ARGS)
 
-# Three at once keep two cores busy, since the browser tests often wait.
 test: $(VENV)/.dev chromium
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 2 $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import logging
 import os
 from contextlib import contextmanager
 from pathlib import Path
@@ -43,6 +44,13 @@ def _back_to_english():
     """The language is the whole process's."""
     yield
     use_language(Language())
+
+
+@pytest.fixture(autouse=True)
+def _back_to_the_usual_log_level():
+    """`companion doctor` quietens the whole process."""
+    yield
+    logging.getLogger("companion").setLevel(logging.NOTSET)
 
 
 @pytest.fixture
